@@ -1,0 +1,13 @@
+//! The 68000 instruction set, and programs made of it.
+//!
+//! One [`Instruction`] type serves instruction selection, the assembler, the encoder, listings and the cycle table.
+
+mod instruction;
+mod operand;
+mod program;
+mod symbol;
+
+pub use instruction::{Cond, Instruction, Opcode, Size};
+pub use operand::{Expr, Index, Operand, Reg, Width};
+pub use program::{Item, Program, Section};
+pub use symbol::{Symbol, SymbolKind, Symbols};

@@ -1,0 +1,118 @@
+//! Registers and addressing modes.
+
+use crate::{Size, Symbol};
+
+/// A register: 0 to 7 are `d0` to `d7`, 8 to 15 are `a0` to `a7`, and the rest are virtual, awaiting allocation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Reg(pub u32);
+
+impl Reg {
+    /// The stack pointer, `a7`.
+    pub const SP: Self = Self::a(7);
+
+    /// Data register `n`.
+    pub const fn d(n: u32) -> Self {
+        Self(n)
+    }
+
+    /// Address register `n`.
+    pub const fn a(n: u32) -> Self {
+        Self(8 + n)
+    }
+
+    /// Whether this is one of `d0` to `d7`.
+    pub const fn is_data(self) -> bool {
+        self.0 < 8
+    }
+
+    /// Whether this is one of `a0` to `a7`.
+    pub const fn is_address(self) -> bool {
+        8 <= self.0 && self.0 < 16
+    }
+
+    /// Whether this is no real register yet.
+    pub const fn is_virtual(self) -> bool {
+        self.0 >= 16
+    }
+}
+
+/// A 32-bit value known at link time: `plus - minus + addend`, wrapping.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Expr {
+    /// The symbol whose address is added.
+    pub plus: Option<Symbol>,
+    /// The symbol whose address is subtracted.
+    pub minus: Option<Symbol>,
+    /// The constant part.
+    pub addend: i32,
+}
+
+impl Expr {
+    /// A plain number.
+    pub const fn number(addend: i32) -> Self {
+        Self { plus: None, minus: None, addend }
+    }
+
+    /// The address of `symbol`, plus `addend`.
+    pub const fn address(symbol: Symbol, addend: i32) -> Self {
+        Self { plus: Some(symbol), minus: None, addend }
+    }
+
+    /// The value, if it depends on no symbol.
+    pub const fn as_number(self) -> Option<i32> {
+        if self.plus.is_none() && self.minus.is_none() { Some(self.addend) } else { None }
+    }
+}
+
+/// Which encoding an address or a branch gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Width {
+    /// The cheapest that reaches, chosen once the layout is known.
+    Auto,
+    /// Exactly this one.
+    Exact(Size),
+}
+
+/// The index of an indexed addressing mode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Index {
+    /// The index register.
+    pub reg: Reg,
+    /// `Word` sign-extends the register's low half; `Long` takes all of it.
+    pub size: Size,
+}
+
+/// An operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operand {
+    /// `Dn` or `An`.
+    Reg(Reg),
+    /// `(An)`.
+    Indirect(Reg),
+    /// `(An)+`.
+    PostIncrement(Reg),
+    /// `-(An)`.
+    PreDecrement(Reg),
+    /// `d16(An)`.
+    Displaced(Expr, Reg),
+    /// `d8(An,Xn)`.
+    Indexed(Expr, Reg, Index),
+    /// An absolute address.
+    Absolute(Expr, Width),
+    /// `target(PC)`; the expression is the target's address, not the distance to it.
+    PcRelative(Expr),
+    /// `target(PC,Xn)`; the expression is the target's address, not the distance to it.
+    PcIndexed(Expr, Index),
+    /// `#value`, which is also the operand of the quick forms, of shifts by a constant and of `TRAP`.
+    Immediate(Expr),
+    /// Where a `Bcc`, `BSR` or `DBcc` goes.
+    Target(Expr, Width),
+    /// The registers of a `MOVEM`; bit `n` is `Reg(n)` in every addressing mode.
+    List(u16),
+    /// The status register.
+    Sr,
+    /// The condition codes.
+    Ccr,
+    /// The user stack pointer.
+    Usp,
+}

@@ -1,0 +1,44 @@
+//! Code and data before they have addresses: what the code generator and the assembler give the linker.
+
+use crate::{Expr, Instruction, Size, Symbol, Symbols};
+
+/// A whole program.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// Its symbols.
+    pub symbols: Symbols,
+    /// Its input sections, in a reproducible order. Several may share a name.
+    pub sections: Vec<Section>,
+    /// Symbols that stand for a value rather than a place in a section.
+    pub equates: Vec<(Symbol, Expr)>,
+}
+
+/// The unit that the linker places or drops: as a rule, one function or one static.
+#[derive(Clone, Debug)]
+pub struct Section {
+    /// The name that the linker script matches, such as `.text.main`.
+    pub name: String,
+    /// The alignment of its start, a power of two.
+    pub align: u32,
+    /// Whether it stays even if nothing refers to it.
+    pub keep: bool,
+    /// Its contents.
+    pub items: Vec<Item>,
+}
+
+/// A piece of a section.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Item {
+    /// Defines a symbol as this place.
+    Label(Symbol),
+    /// An instruction.
+    Instruction(Instruction),
+    /// Literal bytes.
+    Bytes(Vec<u8>),
+    /// This many zero bytes.
+    Zeros(u32),
+    /// A big-endian value known at link time.
+    Value(Size, Expr),
+    /// Padding up to a multiple of this power of two.
+    Align(u32),
+}
