@@ -1,1 +1,42 @@
 //! Compiles the LLVM IR of a whole program to 68000 code.
+
+mod error;
+
+pub use error::Error;
+use mega_isa::Program;
+
+/// The IR to compile, as text.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    /// The whole program, after fat LTO.
+    pub program: &'a str,
+    /// Modules whose definitions are compiled only if the program needs them, such as `compiler_builtins`.
+    pub libraries: &'a [&'a str],
+}
+
+/// What to favour where speed and size conflict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Goal {
+    /// Fewer cycles.
+    #[default]
+    Speed,
+    /// Fewer bytes.
+    Size,
+}
+
+/// How to compile.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// What to favour.
+    pub goal: Goal,
+    /// Whether to check the compiler's own invariants after every pass, which is slower.
+    pub verify: bool,
+}
+
+/// Options for LLVM's optimiser, whose defaults assume a CPU with a conditional move and a cache.
+pub const LLVM_ARGS: &[&str] = &[];
+
+/// Compiles everything that the program's exported items and assembly can reach.
+pub fn compile(_input: &Input, _options: &Options) -> Result<Program, Error> {
+    Err(Error::new("the code generator has no passes yet"))
+}
