@@ -1,0 +1,35 @@
+//! The macros through which generated code enters a game.
+
+/// Declares the module `assets`, which `mega_assets::build()` generates from `assets.toml` in the game's `build.rs`.
+#[macro_export]
+macro_rules! include_assets {
+    () => {
+        /// The assets that `assets.toml` lists.
+        #[allow(dead_code, unused_imports, reason = "a game need not use every asset")]
+        pub mod assets {
+            use $crate as formats;
+            include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+        }
+    };
+}
+
+/// A generated file as a value of `$type`. The `unsafe` stays in here so that games can forbid it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __include_as {
+    ($type:ty, $file:literal) => {
+        // SAFETY: the packer names only arrays of integers and of tiles, in which every bit pattern is valid, and
+        // writes them in the target's byte order. `transmute` checks the size.
+        unsafe { ::core::mem::transmute::<[u8; size_of::<$type>()], $type>(*include_bytes!($file)) }
+    };
+}
+
+/// A [`Packed`](crate::Packed) over a stream from the packer's compressors.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __packed {
+    ($codec:ident, $stream:expr, $len:literal) => {
+        // SAFETY: the packer unpacks every stream that it writes, and compares the result with the original.
+        unsafe { $crate::Packed::new_unchecked($crate::Codec::$codec, $stream, $len) }
+    };
+}

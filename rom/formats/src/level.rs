@@ -1,0 +1,155 @@
+//! What a Tiled map holds besides its picture.
+
+use crate::{Grid, Map, Point, Shape};
+
+/// The parts of a map that game logic reads, as in `assets::maps::cave::LEVEL`.
+#[derive(Debug)]
+pub struct Level {
+    /// Its picture.
+    pub map: &'static Map,
+    /// The tile layers that bodies collide with, from the bottom up.
+    pub collision_layers: &'static [&'static TileLayer],
+    /// From the bottom up.
+    pub object_layers: &'static [&'static ObjectLayer],
+    /// The map's own properties.
+    pub properties: Properties,
+}
+
+/// Which tile of a tileset lies where, on the editor's grid.
+#[derive(Debug)]
+pub struct TileLayer {
+    /// The position of its outermost group among the map's groups, from 0 at the bottom.
+    pub storey: u16,
+    /// The grid's step in pixels.
+    pub tile_width: u16,
+    /// The grid's step in pixels.
+    pub tile_height: u16,
+    /// 0 where the layer is empty, and otherwise one more than an index into `kinds`.
+    pub grid: Grid<'static>,
+    /// The tiles that the map uses, a flipped one apart from its original. All its layers share this list.
+    pub kinds: &'static [TileKind],
+    /// The layer's own properties.
+    pub properties: Properties,
+}
+
+impl TileLayer {
+    /// The tile at a place on the editor's grid, if there is one.
+    #[inline]
+    pub fn tile(&self, column: u16, row: u16) -> Option<&'static TileKind> {
+        self.kinds.get(usize::from(self.grid.get(column, row)?.checked_sub(1)?))
+    }
+}
+
+/// What a tileset says of one tile.
+#[derive(Debug)]
+pub struct TileKind {
+    /// The position of its tileset in the map, from 0.
+    pub tileset: u16,
+    /// Its ID within that tileset.
+    pub id: u16,
+    /// Its class, if it has one.
+    pub class: Option<Class>,
+    /// Its collision shapes, flipped as the tile is, from the top left corner of its place on the grid.
+    pub shapes: &'static [Shape],
+    /// Its properties.
+    pub properties: Properties,
+}
+
+/// A layer of objects.
+#[derive(Debug)]
+pub struct ObjectLayer {
+    /// As [`TileLayer::storey`].
+    pub storey: u16,
+    /// In the editor's order.
+    pub objects: &'static [Object],
+    /// The layer's own properties.
+    pub properties: Properties,
+}
+
+/// Something placed on a map.
+#[derive(Debug)]
+pub struct Object {
+    /// The editor's ID, which [`Value::Object`] refers to.
+    pub id: u16,
+    /// Empty if it has none.
+    pub name: &'static str,
+    /// Its class, or else that of its template or tile.
+    pub class: Option<Class>,
+    /// Where it is on the map. For a box, an ellipse or a tile, the top left corner before any rotation.
+    pub position: Point,
+    /// Its form, relative to `position`.
+    pub shape: Shape,
+    /// The tile that it shows in the editor, if it is a tile object.
+    pub tile: Option<&'static TileKind>,
+    /// Whether that tile is mirrored left to right.
+    pub flip_x: bool,
+    /// Whether that tile is upside down.
+    pub flip_y: bool,
+    /// Whether the editor shows it.
+    pub visible: bool,
+    /// Its properties, over those of its template and tile.
+    pub properties: Properties,
+}
+
+/// A class of objects or tiles, as in `assets::classes::ENEMY`. The number changes between builds: do not save it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Class(pub u16);
+
+/// A property's name, as in `assets::properties::HEALTH`. The number changes between builds: do not save it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Key(pub u16);
+
+/// A named value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Property {
+    /// Its name.
+    pub key: Key,
+    /// Its value.
+    pub value: Value,
+}
+
+/// The value of a [`Property`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Value {
+    /// A `bool`.
+    Bool(bool),
+    /// An `int`.
+    Int(i32),
+    /// A `float` in 1024ths: the bits of a `Fix32`.
+    Fixed(i32),
+    /// A `string` or a `file`.
+    Text(&'static str),
+    /// A `color`, as `0x0BGR`.
+    Color(u16),
+    /// The [`Object::id`] of another object.
+    Object(u16),
+    /// The members of a custom class that were set.
+    Members(Properties),
+}
+
+/// The custom properties of a map, layer, tile or object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Properties(pub &'static [Property]);
+
+impl Properties {
+    /// The value of a property, if it is set.
+    pub fn get(&self, key: Key) -> Option<Value> {
+        self.0.iter().find(|property| property.key == key).map(|property| property.value)
+    }
+
+    /// Whether a property is set, and is the `bool` true.
+    pub fn is_true(&self, key: Key) -> bool {
+        matches!(self.get(key), Some(Value::Bool(true)))
+    }
+
+    /// The value of a property, if it is set and is an `int`.
+    pub fn int(&self, key: Key) -> Option<i32> {
+        if let Some(Value::Int(value)) = self.get(key) { Some(value) } else { None }
+    }
+
+    /// The value of a property, if it is set and is a `string` or a `file`.
+    pub fn text(&self, key: Key) -> Option<&'static str> {
+        if let Some(Value::Text(value)) = self.get(key) { Some(value) } else { None }
+    }
+}

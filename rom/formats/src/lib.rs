@@ -1,0 +1,31 @@
+//! What the asset packer puts into a ROM, and the code that reads it back.
+//!
+//! Games meet these types as the statics of their generated `assets` module (see [`include_assets!`]). Read their
+//! fields freely, but leave building them to the packer: a later release may add fields.
+
+#![no_std]
+
+mod codec;
+mod font;
+mod grid;
+mod image;
+mod include;
+mod level;
+mod map;
+mod palette;
+mod scene;
+mod shape;
+mod sprite;
+mod tile;
+
+pub use codec::{Codec, Packed};
+pub use font::{CharRange, Font};
+pub use grid::Grid;
+pub use image::Image;
+pub use level::{Class, Key, Level, Object, ObjectLayer, Properties, Property, TileKind, TileLayer, Value};
+pub use map::{Map, MapPlane, TileAnimation, TileStep};
+pub use palette::Palette;
+pub use scene::Scene;
+pub use shape::{Point, Rect, Shape};
+pub use sprite::{Animation, Collider, Frame, Piece, SpriteSheet, Step};
+pub use tile::{Tile, Tiles};

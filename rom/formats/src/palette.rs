@@ -1,0 +1,10 @@
+/// One line of colour memory, as the packer laid it out for an asset or a scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Palette {
+    /// Words of the form `0x0BGR`. Entries outside `used` hold the colours of the assets that share the line.
+    pub colors: [u16; 16],
+    /// Bit `n` is set if the owner needs entry `n`. Loading only those leaves the line's other users intact.
+    pub used: u16,
+    /// The line, 0 to 3, that the owner's cells and sprite pieces name.
+    pub line: u8,
+}

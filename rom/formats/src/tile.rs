@@ -1,0 +1,87 @@
+use crate::Packed;
+
+/// 8x8 pixels as video memory holds them: four bytes a row, the left pixel of each pair in the high nibble.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C, align(2))]
+pub struct Tile(pub [u8; 32]);
+
+impl Tile {
+    /// Wholly transparent.
+    pub const BLANK: Tile = Tile([0; 32]);
+
+    /// From rows written as eight hexadecimal digits, one a pixel.
+    pub const fn from_rows(rows: [u32; 8]) -> Tile {
+        let mut bytes = [0; 32];
+        let mut index = 0;
+        while index < 32 {
+            bytes[index] = rows[index / 4].to_be_bytes()[index % 4];
+            index += 1;
+        }
+        Tile(bytes)
+    }
+
+    /// The palette entry at a place, with `x` and `y` from 0 to 7.
+    pub const fn pixel(&self, x: usize, y: usize) -> u8 {
+        let pair = self.0[y * 4 + x / 2];
+        if x.is_multiple_of(2) { pair >> 4 } else { pair & 15 }
+    }
+
+    /// The tiles as big-endian words, which is what the video chip's data port takes.
+    pub fn words(tiles: &[Tile]) -> impl ExactSizeIterator<Item = u16> {
+        // SAFETY: a tile is 32 bytes with no padding, aligned to 2, and every bit pattern is a `u16`.
+        let words = unsafe { core::slice::from_raw_parts(tiles.as_ptr().cast::<u16>(), tiles.len() * 16) };
+        words.iter().map(|word| u16::from_be(*word))
+    }
+
+    fn from_words(words: &[u16]) -> &[Tile] {
+        // SAFETY: both types are aligned to 2 and accept every bit pattern; the length is rounded down.
+        unsafe { core::slice::from_raw_parts(words.as_ptr().cast(), words.len() / 16) }
+    }
+
+    fn words_mut(tiles: &mut [Tile]) -> &mut [u16] {
+        // SAFETY: as in `from_words`.
+        unsafe { core::slice::from_raw_parts_mut(tiles.as_mut_ptr().cast(), tiles.len() * 16) }
+    }
+}
+
+/// A run of tiles, compressed or not.
+#[derive(Clone, Copy, Debug)]
+pub enum Tiles {
+    /// Ready for DMA from ROM.
+    Raw(&'static [Tile]),
+    /// To be unpacked first.
+    Packed(Packed<'static>),
+}
+
+impl Tiles {
+    /// How many tiles there are.
+    #[inline]
+    pub const fn count(&self) -> u16 {
+        match self {
+            Tiles::Raw(tiles) => tiles.len() as u16,
+            Tiles::Packed(packed) => (packed.unpacked_len() / 32) as u16,
+        }
+    }
+
+    /// Writes the tiles to the start of `buffer` and returns that part.
+    ///
+    /// # Panics
+    /// If `buffer` is shorter than [`count`](Self::count).
+    pub fn unpack<'b>(&self, buffer: &'b mut [Tile]) -> &'b mut [Tile] {
+        let buffer = &mut buffer[..usize::from(self.count())];
+        match self {
+            Tiles::Raw(tiles) => buffer.copy_from_slice(tiles),
+            Tiles::Packed(packed) => packed.unpack_words(Tile::words_mut(buffer)),
+        }
+        buffer
+    }
+
+    /// Hands all the tiles to `take`, in order, a run at a time, using at most 2 KiB of stack for them.
+    /// A run is overwritten once `take` returns.
+    pub fn stream(&self, take: &mut dyn FnMut(&[Tile])) {
+        match self {
+            Tiles::Raw(tiles) => take(tiles),
+            Tiles::Packed(packed) => packed.stream_words(&mut |words| take(Tile::from_words(words))),
+        }
+    }
+}
