@@ -1,0 +1,69 @@
+//! The machine's Rust compiler.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail};
+
+use crate::process::{self, Diagnostics};
+use crate::status;
+
+/// The minor version of Rust whose IR and unstable flags are tested.
+const TESTED: u32 = 95;
+
+/// A rustc of a version that can build for the console.
+#[derive(Debug)]
+pub struct Rustc {
+    pub(crate) program: PathBuf,
+    pub(crate) sysroot: PathBuf,
+    /// Such as `1.95.0`.
+    pub(crate) release: String,
+    /// All of `rustc -vV`.
+    pub(crate) identity: String,
+}
+
+impl Rustc {
+    /// The compiler that `RUSTC` names, or else the one on the path.
+    pub fn find() -> Result<Self> {
+        let named = env::var_os("RUSTC").filter(|program| !program.is_empty()).map(PathBuf::from);
+        let program = named.as_deref().unwrap_or(Path::new("rustc"));
+        let ask = |args: &[&str]| {
+            process::run(Command::new(program).args(args), Diagnostics::Captured)
+                .context("no working Rust compiler was found; install one with rustup")
+        };
+        let identity = ask(&["-vV"])?;
+        let release = identity.lines().find_map(|line| line.strip_prefix("release: ")).unwrap_or_default().to_owned();
+        check_release(&release)?;
+        let sysroot = PathBuf::from(ask(&["--print", "sysroot"])?.trim_end());
+        // Rustup's proxy picks a toolchain by the current folder, so name the compiler behind it.
+        let direct = sysroot.join("bin").join("rustc").with_extension(env::consts::EXE_EXTENSION);
+        let program = if named.is_none() && direct.is_file() { direct } else { program.to_owned() };
+        Ok(Self { program, sysroot, release, identity })
+    }
+
+    /// The compiler's version, such as `1.95.0`.
+    pub fn release(&self) -> &str {
+        &self.release
+    }
+
+    /// Custom targets are an unstable feature, which this variable opens on a stable compiler.
+    pub(crate) fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.env("RUSTC_BOOTSTRAP", "1");
+        command
+    }
+}
+
+fn check_release(release: &str) -> Result<()> {
+    let minor = release.strip_prefix("1.").and_then(|rest| rest.split('.').next()?.parse::<u32>().ok());
+    let fix = format!("`rustup toolchain install 1.{TESTED}`, then `rustup override set 1.{TESTED}`");
+    match minor {
+        Some(TESTED) => {}
+        Some(..TESTED) => bail!("cargo-mega needs Rust 1.{TESTED}, and this is {release}; run {fix}"),
+        _ => status::warning(format_args!(
+            "cargo-mega is tested with Rust 1.{TESTED}, and this is {release}; if the build fails, run {fix}"
+        )),
+    }
+    Ok(())
+}
