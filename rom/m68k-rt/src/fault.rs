@@ -1,0 +1,109 @@
+//! What the fault hook is told. `asm/fault.s` builds these values, so their layout is fixed.
+
+use core::fmt;
+
+/// Why the program cannot go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[repr(u16)]
+pub enum Cause {
+    /// The hardware refused a memory access.
+    BusError,
+    /// A word or a long was read or written at an odd address, or the program jumped to one.
+    AddressError,
+    /// The CPU met something that is no instruction. An abort is compiled to this.
+    IllegalInstruction,
+    /// `DIVU` or `DIVS` divided by zero. Rust's own division panics instead.
+    DivideByZero,
+    /// `CHK` found a value out of bounds.
+    Check,
+    /// `TRAPV` found the overflow flag set.
+    Overflow,
+    /// A supervisor's instruction ran in user mode.
+    PrivilegeViolation,
+    /// The trace bit was set.
+    Trace,
+    /// A `TRAP` instruction ran.
+    Trap,
+    /// An interrupt came that has no handler.
+    UnhandledInterrupt,
+    /// The stack is full.
+    StackOverflow,
+}
+
+impl Cause {
+    /// The cause in a few lower-case words.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::BusError => "bus error",
+            Self::AddressError => "address error",
+            Self::IllegalInstruction => "illegal instruction",
+            Self::DivideByZero => "division by zero",
+            Self::Check => "CHK",
+            Self::Overflow => "TRAPV",
+            Self::PrivilegeViolation => "privilege violation",
+            Self::Trace => "trace",
+            Self::Trap => "TRAP",
+            Self::UnhandledInterrupt => "unhandled interrupt",
+            Self::StackOverflow => "stack overflow",
+        }
+    }
+}
+
+/// A CPU exception or a stack overflow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct Fault {
+    pc: u32,
+    address: u32,
+    cause: Cause,
+}
+
+impl Fault {
+    /// What happened.
+    pub const fn cause(&self) -> Cause {
+        self.cause
+    }
+
+    /// The program counter that the CPU saved: at, or a few bytes after, the instruction at fault. A stack overflow
+    /// has none.
+    pub const fn pc(&self) -> Option<u32> {
+        match self.cause {
+            Cause::StackOverflow => None,
+            _ => Some(self.pc),
+        }
+    }
+
+    /// The address whose access caused a bus error or an address error.
+    pub const fn address(&self) -> Option<u32> {
+        match self.cause {
+            Cause::BusError | Cause::AddressError => Some(self.address),
+            _ => None,
+        }
+    }
+}
+
+/// As in `address error on $FF0101 near $000A2C`.
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.cause.name())?;
+        for (label, address) in [(" on $", self.address()), (" near $", self.pc())] {
+            if let Some(address) = address {
+                f.write_str(label)?;
+                write_address(f, address)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The 24 bits that reach the bus. `{:06X}` would put `core`'s padding code into every ROM.
+fn write_address(f: &mut fmt::Formatter<'_>, mut address: u32) -> fmt::Result {
+    for _ in 0..6 {
+        address <<= 4;
+        let digit = [b"0123456789ABCDEF"[(address >> 24) as usize & 15]];
+        // SAFETY: it is ASCII.
+        f.write_str(unsafe { core::str::from_utf8_unchecked(&digit) })?;
+    }
+    Ok(())
+}
