@@ -142,6 +142,22 @@ pub enum Opcode {
     Unlk,
 }
 
+impl Opcode {
+    /// Every operation.
+    pub fn all() -> impl Iterator<Item = Self> {
+        use Opcode::*;
+        let plain = [
+            Abcd, Add, Addq, Addx, And, Asl, Asr, Bchg, Bclr, Bset, Bsr, Btst, Chk, Clr, Cmp, Divs, Divu, Eor, Exg,
+            Ext, Illegal, Jmp, Jsr, Lea, Link, Lsl, Lsr, Move, Movem, Movep, Moveq, Muls, Mulu, Nbcd, Neg, Negx, Nop,
+            Not, Or, Pea, Reset, Rol, Ror, Roxl, Roxr, Rte, Rtr, Rts, Sbcd, Stop, Sub, Subq, Subx, Swap, Tas, Trap,
+            Trapv, Tst, Unlk,
+        ];
+        let conditional = Cond::ALL.into_iter().flat_map(|cond| [Bcc(cond), Dbcc(cond), Scc(cond)]);
+        // The encoding that would mean "branch never" is BSR's.
+        plain.into_iter().chain(conditional.filter(|&opcode| opcode != Bcc(Cond::F)))
+    }
+}
+
 /// One instruction. A lone operand is always `dst`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Instruction {

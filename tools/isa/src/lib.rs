@@ -2,11 +2,20 @@
 //!
 //! One [`Instruction`] type serves instruction selection, the assembler, the encoder, listings and the cycle table.
 
+mod cycles;
+mod display;
+mod encode;
+mod error;
+mod form;
 mod instruction;
+mod listing;
+mod mode;
 mod operand;
 mod program;
 mod symbol;
 
+pub use cycles::Cycles;
+pub use error::EncodeError;
 pub use instruction::{Cond, Instruction, Opcode, Size};
 pub use operand::{Expr, Index, Operand, Reg, Width};
 pub use program::{Item, Program, Section};

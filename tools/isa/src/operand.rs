@@ -62,6 +62,17 @@ impl Expr {
     pub const fn as_number(self) -> Option<i32> {
         if self.plus.is_none() && self.minus.is_none() { Some(self.addend) } else { None }
     }
+
+    /// The symbols that the value depends on.
+    pub fn symbols(self) -> impl Iterator<Item = Symbol> {
+        self.plus.into_iter().chain(self.minus)
+    }
+
+    /// The value, given each symbol's address.
+    pub fn evaluate(self, address_of: impl Fn(Symbol) -> u32) -> i32 {
+        let [plus, minus] = [self.plus, self.minus].map(|symbol| symbol.map_or(0, &address_of));
+        self.addend.wrapping_add(plus.wrapping_sub(minus) as i32)
+    }
 }
 
 /// Which encoding an address or a branch gets.
@@ -115,4 +126,25 @@ pub enum Operand {
     Ccr,
     /// The user stack pointer.
     Usp,
+}
+
+impl Operand {
+    /// The link-time value in the operand, if it has one.
+    pub fn expr(mut self) -> Option<Expr> {
+        self.expr_mut().copied()
+    }
+
+    /// The link-time value in the operand, for changing.
+    pub fn expr_mut(&mut self) -> Option<&mut Expr> {
+        match self {
+            Self::Displaced(expr, _)
+            | Self::Indexed(expr, ..)
+            | Self::Absolute(expr, _)
+            | Self::PcRelative(expr)
+            | Self::PcIndexed(expr, _)
+            | Self::Immediate(expr)
+            | Self::Target(expr, _) => Some(expr),
+            _ => None,
+        }
+    }
 }

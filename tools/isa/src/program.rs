@@ -11,6 +11,8 @@ pub struct Program {
     pub sections: Vec<Section>,
     /// Symbols that stand for a value rather than a place in a section.
     pub equates: Vec<(Symbol, Expr)>,
+    /// Weak definitions: each counts only if nothing else defines its symbol.
+    pub fallbacks: Vec<(Symbol, Expr)>,
 }
 
 /// The unit that the linker places or drops: as a rule, one function or one static.
@@ -41,4 +43,16 @@ pub enum Item {
     Value(Size, Expr),
     /// Padding up to a multiple of this power of two.
     Align(u32),
+}
+
+impl Item {
+    /// The link-time values that the item uses.
+    pub fn exprs(&self) -> impl Iterator<Item = Expr> + use<> {
+        let exprs = match *self {
+            Self::Instruction(instruction) => [instruction.src, instruction.dst].map(|operand| operand?.expr()),
+            Self::Value(_, expr) => [Some(expr), None],
+            _ => [None, None],
+        };
+        exprs.into_iter().flatten()
+    }
 }
