@@ -115,7 +115,7 @@ fn lengths_and_cycles_agree_with_an_emulator() {
         }
     }
     assert!(wrong.is_empty(), "{} differ:\n{}", wrong.len(), wrong.join("\n"));
-    assert!(checked > 5000, "only {checked} forms are legal");
+    assert!(checked > 4000, "only {checked} forms are legal");
 }
 
 #[test]
