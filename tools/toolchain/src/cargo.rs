@@ -1,7 +1,7 @@
 //! Running cargo for the console.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -40,7 +40,7 @@ impl Toolchain {
     pub fn cargo(&self, subcommand: &str, overrides: Overrides) -> Command {
         let mut flags = self.target_flags();
         flags.extend(portable_flags(&environment_flags()));
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        let mut cargo = host_cargo();
         cargo.env("RUSTC", &self.rustc.program).env("RUSTC_BOOTSTRAP", "1");
         // Either would replace the target's flags.
         cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
@@ -52,6 +52,16 @@ impl Toolchain {
         }
         cargo
     }
+}
+
+/// What `cargo metadata` says of the workspace that a manifest belongs to, without its dependencies.
+pub fn workspace_metadata(manifest_path: &Path, diagnostics: Diagnostics) -> Result<String> {
+    let args = ["metadata", "--format-version=1", "--no-deps", "--manifest-path"];
+    process::run(host_cargo().args(args).arg(manifest_path), diagnostics)
+}
+
+fn host_cargo() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }
 
 fn executable_opt_level(message: &str) -> Option<OptLevel> {

@@ -1,0 +1,102 @@
+//! Finding the package and the program that the user means.
+
+use std::path::{self, Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::metadata::{Package, Workspace};
+use crate::settings::Settings;
+
+/// One of a package's programs.
+#[derive(Clone, Debug, Default)]
+pub enum Program {
+    /// Its only binary, or the one that `default-run` names.
+    #[default]
+    Only,
+    /// The binary of this name.
+    Bin(String),
+    /// The example of this name.
+    Example(String),
+}
+
+/// A cargo package whose programs run on the console.
+#[derive(Debug)]
+pub struct Project {
+    package: Package,
+    output_dir: PathBuf,
+    pub(crate) settings: Settings,
+}
+
+/// The absolute path of the given manifest, or else of the nearest one at or above the current folder.
+pub fn locate_manifest(given: Option<&Path>) -> Result<PathBuf> {
+    if let Some(given) = given {
+        ensure!(!given.is_dir(), "{} is a folder; name the Cargo.toml in it", given.display());
+        ensure!(given.is_file(), "there is no manifest at {}", given.display());
+        return Ok(path::absolute(given)?);
+    }
+    let here = env::current_dir().context("cannot read the current folder")?;
+    here.ancestors().map(|folder| folder.join("Cargo.toml")).find(|manifest| manifest.is_file()).with_context(|| {
+        format!("there is no Cargo.toml in {} or above it; start a game with `cargo mega new DIR`", here.display())
+    })
+}
+
+impl Project {
+    /// Opens the named package of a manifest's workspace, or else the manifest's own, or else the workspace's only game.
+    pub fn open(manifest_path: Option<&Path>, package: Option<&str>) -> Result<Self> {
+        let manifest_path = locate_manifest(manifest_path)?;
+        let workspace = Workspace::read(&manifest_path)?;
+        let package = choose_package(&workspace, &manifest_path, package)?.clone();
+        let settings = Settings::read(&package.manifest_path, &package.name)?;
+        Ok(Self { package, output_dir: workspace.target_directory.join("mega"), settings })
+    }
+
+    /// The package's `Cargo.toml`.
+    pub fn manifest_path(&self) -> &Path {
+        &self.package.manifest_path
+    }
+
+    /// Where ROMs go unless the user says otherwise.
+    pub fn output_dir(&self) -> &Path {
+        &self.output_dir
+    }
+
+    /// Cargo's target folder for console builds.
+    pub fn cargo_dir(&self) -> PathBuf {
+        self.output_dir.join("cargo")
+    }
+
+    /// Cargo's flag for a program, and the program's name.
+    pub(crate) fn select<'a>(&'a self, program: &'a Program) -> Result<(&'static str, &'a str)> {
+        let package = &self.package.name;
+        match (program, &self.package.default_run) {
+            (Program::Example(name), _) => Ok(("--example", name)),
+            (Program::Bin(name), _) | (Program::Only, Some(name)) => Ok(("--bin", name)),
+            (Program::Only, None) => match (&self.package.targets("bin")[..], &self.package.targets("example")[..]) {
+                ([name], _) => Ok(("--bin", name)),
+                ([], []) => bail!("`{package}` has no program to build; give it a src/main.rs"),
+                ([], examples) => bail!("`{package}` has no binary; choose an --example: {}", examples.join(", ")),
+                (names, _) => bail!("`{package}` has several binaries; choose one with --bin: {}", names.join(", ")),
+            },
+        }
+    }
+}
+
+fn choose_package<'a>(workspace: &'a Workspace, manifest_path: &Path, name: Option<&str>) -> Result<&'a Package> {
+    let games: Vec<&Package> = workspace.packages.iter().filter(|package| package.is_game()).collect();
+    let choices = match games.iter().map(|game| game.name.as_str()).collect::<Vec<_>>().join(", ") {
+        names if names.is_empty() => "no package there has a binary that uses `megadrive`".to_owned(),
+        names => format!("choose a game with --package: {names}"),
+    };
+    let place = manifest_path.display();
+    if let Some(name) = name {
+        let named = workspace.packages.iter().find(|package| package.name == name);
+        return named.with_context(|| format!("the workspace of {place} has no package `{name}`; {choices}"));
+    }
+    let real_path = fs::canonicalize(manifest_path).ok();
+    let own = workspace.packages.iter().find(|package| fs::canonicalize(&package.manifest_path).ok() == real_path);
+    match (own, &games[..]) {
+        (Some(package), _) | (None, &[package]) => Ok(package),
+        (None, _) => bail!("{place} is a workspace; {choices}"),
+    }
+}

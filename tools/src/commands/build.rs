@@ -1,0 +1,90 @@
+//! `cargo mega build`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
+use mega_build::{Built, Diagnostics, Options, Program};
+use mega_toolchain::status;
+
+use super::package::PackageChoice;
+use crate::files;
+
+#[derive(Args)]
+pub struct Build {
+    /// Where to write the ROM; the other outputs go beside it [default: target/mega/NAME.md]
+    #[arg(long, value_name = "FILE.md")]
+    out: Option<PathBuf>,
+    /// More to write beside the ROM
+    #[arg(long, value_name = "KINDS", value_delimiter = ',')]
+    emit: Vec<Emit>,
+    #[command(flatten)]
+    package: PackageChoice,
+    /// The binary to build, if the package has several
+    #[arg(long, value_name = "NAME")]
+    bin: Option<String>,
+    /// An example to build instead
+    #[arg(long, value_name = "NAME", conflicts_with = "bin")]
+    example: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Emit {
+    /// The 68000 code, as NAME.s
+    Asm,
+    /// The code generator's input, as NAME.ll
+    LlvmIr,
+}
+
+impl Build {
+    /// Returns the ROM's path too.
+    pub fn run(&self) -> Result<(PathBuf, Built)> {
+        self.check_out()?;
+        let project = self.package.open()?;
+        let compiled = project.compile(&self.options())?;
+        let folder = project.output_dir().join(if self.example.is_some() { "examples" } else { "" });
+        let rom = self.out.clone().unwrap_or_else(|| folder.join(format!("{}.md", compiled.name)));
+        // This is most wanted when the next step fails.
+        if self.emit.contains(&Emit::LlvmIr) {
+            files::replace_all(&[(rom.with_extension("ll"), &compiled.ir.text)])?;
+        }
+
+        status::step("Generating", format_args!("68000 code for {}", compiled.name));
+        let built = compiled.finish()?;
+        let mut outputs = vec![(rom.with_extension("elf"), built.linked.elf())];
+        if self.emit.contains(&Emit::Asm) {
+            outputs.push((rom.with_extension("s"), built.program.listing().to_string().into_bytes()));
+        }
+        outputs.push((rom.clone(), built.rom.clone()));
+        files::replace_all(&outputs)?;
+
+        let report = built.linked.size_report();
+        let sizes: Vec<_> =
+            report.regions.iter().map(|region| format!("{} {} bytes", region.name, region.used)).collect();
+        status::step("Built", format_args!("{} ({})", files::shown(&rom), sizes.join(", ")));
+        Ok((rom, built))
+    }
+
+    fn check_out(&self) -> Result<()> {
+        let Some(out) = &self.out else { return Ok(()) };
+        let names_folder = out.is_dir() || out.to_string_lossy().ends_with(std::path::is_separator);
+        ensure!(!names_folder, "--out {} is a folder; name the ROM's file, such as game.md", out.display());
+        let extension = out.extension().unwrap_or_default();
+        ensure!(
+            !["elf", "ll", "s"].iter().any(|other| extension.eq_ignore_ascii_case(other)),
+            "--out {} would clash with a file that goes beside the ROM; end the name in .md",
+            out.display()
+        );
+        Ok(())
+    }
+
+    fn options(&self) -> Options {
+        let program = match (self.bin.clone(), self.example.clone()) {
+            (Some(name), _) => Program::Bin(name),
+            (_, Some(name)) => Program::Example(name),
+            _ => Program::Only,
+        };
+        let cargo_args = self.package.cargo_args();
+        Options { program, cargo_args, diagnostics: Diagnostics::Shown, ..Options::default() }
+    }
+}

@@ -1,0 +1,48 @@
+//! The subcommands, one to a file.
+
+mod build;
+mod check;
+mod doctor;
+mod info;
+mod new;
+mod package;
+mod run;
+mod size;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Start a game
+    New(new::New),
+    /// Build a ROM
+    Build(build::Build),
+    /// Build a ROM and play it in BlastEm
+    Run(run::Run),
+    /// Run `cargo check` for the console
+    Check(check::Check),
+    /// Run `cargo clippy` for the console
+    Clippy(check::Check),
+    /// Build a ROM and show what takes its ROM and RAM
+    Size(size::Size),
+    /// Show any ROM's header, and what is wrong with it
+    Info(info::Info),
+    /// Check that this machine can build and run games
+    Doctor,
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::New(command) => command.run(),
+            Self::Build(command) => command.run().map(drop),
+            Self::Run(command) => command.run(),
+            Self::Check(command) => command.run("check"),
+            Self::Clippy(command) => command.run("clippy"),
+            Self::Size(command) => command.run(),
+            Self::Info(command) => command.run(),
+            Self::Doctor => doctor::run(),
+        }
+    }
+}
