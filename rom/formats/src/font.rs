@@ -13,6 +13,8 @@ pub struct Font {
     pub ranges: &'static [CharRange],
     /// The glyph shown for any other character.
     pub stand_in: u16,
+    /// How many glyphs video memory holds at a time, loaded as they are needed; 0 if it holds them all.
+    pub cached_glyphs: u16,
     /// Its colours.
     pub palette: Palette,
 }

@@ -19,6 +19,8 @@ pub struct SpriteSheet {
     pub max_frame_tiles: u16,
     /// The most hardware sprites in any frame.
     pub max_frame_pieces: u16,
+    /// Whether each sprite loads its frames as it shows them, and not all of `tiles` beforehand.
+    pub streamed: bool,
     /// One line, unless the sheet has more than 15 colours.
     pub palettes: &'static [Palette],
 }
