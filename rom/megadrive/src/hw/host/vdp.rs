@@ -1,0 +1,117 @@
+//! The video chip's registers and memories.
+
+use std::string::String;
+use std::vec::Vec;
+
+use crate::hw::{COMMAND_COPY, COMMAND_DMA, Memory, register};
+
+pub struct VdpModel {
+    pub registers: [u8; 24],
+    pub video: Vec<u8>,
+    pub colors: [u16; 64],
+    pub scroll: [u16; 64],
+    /// The flags that the next status read gives and clears.
+    pub status: u16,
+    pub log: Vec<String>,
+    /// Bytes sent by DMA since the vertical blank began.
+    pub transferred: usize,
+    line: Vec<u8>,
+    memory: Memory,
+    address: u16,
+    filling: bool,
+}
+
+impl Default for VdpModel {
+    /// Full of junk, like a real one.
+    fn default() -> Self {
+        Self {
+            registers: [0x55; 24],
+            video: std::vec![0x55; 0x1_0000],
+            colors: [0x444; 64],
+            scroll: [0x55; 64],
+            status: 0,
+            log: Vec::new(),
+            transferred: 0,
+            line: Vec::new(),
+            memory: Memory::Video,
+            address: 0,
+            filling: false,
+        }
+    }
+}
+
+impl VdpModel {
+    pub fn register(&self, number: u8) -> u8 {
+        self.registers[usize::from(number)]
+    }
+
+    fn register_pair(&self, low: u8) -> u16 {
+        u16::from_le_bytes([self.register(low), self.register(low + 1)])
+    }
+
+    pub fn word(&self, address: u16) -> u16 {
+        u16::from_be_bytes([self.video[usize::from(address)], self.video[usize::from(address ^ 1)]])
+    }
+
+    pub fn interrupted_lines(&self) -> Vec<u8> {
+        let interval = usize::from(self.register(register::LINE_INTERVAL)) + 1;
+        let enabled = self.register(register::MODE_1) & 0x10 != 0;
+        (0..240).step_by(interval).skip(1).filter(|_| enabled).collect()
+    }
+
+    pub fn write_register(&mut self, word: u16) {
+        let [number, value] = (word & 0x1FFF).to_be_bytes();
+        match (number, value) {
+            (register::DEBUG_TEXT, 0) => {
+                let line = String::from_utf8_lossy(&core::mem::take(&mut self.line)).into_owned();
+                std::println!("{line}");
+                self.log.push(line);
+            }
+            (register::DEBUG_TEXT, _) => self.line.push(value),
+            _ => self.registers[usize::from(number)] = value,
+        }
+    }
+
+    pub fn write_command(&mut self, command: u32) {
+        self.address = (command >> 16) as u16 & 0x3FFF | (command as u16) << 14;
+        self.memory = match command & 0xC000_0030 {
+            0xC000_0000 => Memory::Color,
+            0x4000_0010 => Memory::Scroll,
+            _ => Memory::Video,
+        };
+        self.filling = command & COMMAND_COPY == COMMAND_DMA;
+        if command & COMMAND_COPY == COMMAND_COPY {
+            let source = self.register_pair(register::DMA_SOURCE);
+            for offset in 0..self.dma_length() {
+                let byte = self.video[usize::from(source.wrapping_add(offset as u16) ^ 1)];
+                self.write_byte(byte);
+            }
+        }
+    }
+
+    pub fn write_data(&mut self, word: u16) {
+        let (address, [high, low]) = (usize::from(self.address), word.to_be_bytes());
+        match self.memory {
+            Memory::Video => (self.video[address], self.video[address ^ 1]) = (high, low),
+            Memory::Color => self.colors[address / 2 % 64] = word & 0xEEE,
+            Memory::Scroll => self.scroll[address / 2 % 64] = word,
+        }
+        self.advance();
+        if core::mem::take(&mut self.filling) {
+            (0..self.dma_length()).for_each(|_| self.write_byte(high));
+        }
+    }
+
+    fn dma_length(&self) -> u32 {
+        u32::from(self.register_pair(register::DMA_LENGTH).wrapping_sub(1)) + 1
+    }
+
+    fn write_byte(&mut self, byte: u8) {
+        self.video[usize::from(self.address ^ 1)] = byte;
+        self.advance();
+    }
+
+    fn advance(&mut self) {
+        self.address = self.address.wrapping_add(self.register(register::STEP).into());
+    }
+}

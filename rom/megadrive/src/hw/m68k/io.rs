@@ -1,0 +1,52 @@
+//! The version register, the lock-out and the controller ports.
+
+use volatile_register::{RO, RW, WO};
+
+use super::register_at;
+
+#[inline(always)]
+pub fn version() -> u8 {
+    // SAFETY: this is the console's memory map.
+    unsafe { register_at::<RO<u8>>(0xA1_0001) }.read()
+}
+
+/// Satisfies TMSS, without which later consoles hang at the first use of the video chip, and undoes what a game may
+/// have left in the cartridge and the ports before a reset.
+pub fn unlock() {
+    // SAFETY: this is the console's memory map. Only consoles with a version number have the TMSS register.
+    unsafe {
+        if version() & 0x0F != 0 {
+            register_at::<WO<u32>>(0xA1_4000).write(u32::from_be_bytes(*b"SEGA"));
+        }
+        // Save RAM, if mapped, hides part of the ROM.
+        register_at::<WO<u8>>(0xA1_30F1).write(0);
+    }
+}
+
+/// Chooses the pins of controller port 0 or 1 that the console drives.
+#[inline(always)]
+pub fn set_port_outputs(port: usize, pins: u8) {
+    // SAFETY: this is the console's memory map.
+    unsafe { register_at::<WO<u8>>(0xA1_0009 + 2 * (port & 1)).write(pins) }
+}
+
+#[inline(always)]
+fn data(port: usize) -> &'static RW<u8> {
+    // SAFETY: this is the console's memory map.
+    unsafe { register_at(0xA1_0003 + 2 * (port & 1)) }
+}
+
+/// Sets the output pins, and gives the device time to answer.
+#[inline(always)]
+pub fn write_port(port: usize, pins: u8) {
+    // SAFETY: the port reaches no memory.
+    unsafe {
+        data(port).write(pins);
+        m68k_rt::asm!("nop", "nop", options(nostack, preserves_flags));
+    }
+}
+
+#[inline(always)]
+pub fn read_port(port: usize) -> u8 {
+    data(port).read()
+}

@@ -1,0 +1,66 @@
+//! DMA from the 68000's memory, kept as the very words that the control port takes.
+
+use super::vdp::CONTROL;
+use super::with_z80_stopped;
+use crate::hw::{COMMAND_DMA, Memory, Source, register, set_register, write_command};
+
+#[repr(C)]
+pub struct Transfer {
+    /// Writes to the step, the three source registers and the two length registers, high bytes first.
+    registers: [u16; 6],
+    command: u32,
+}
+
+impl Transfer {
+    /// All zeros; it needs [`Self::prepare`].
+    pub const EMPTY: Self = Self { registers: [0; 6], command: 0 };
+
+    /// Puts in the register numbers, which never change.
+    #[inline]
+    pub fn prepare(&mut self) {
+        self.registers = [0x8F00, 0x9700, 0x9600, 0x9500, 0x9400, 0x9300];
+    }
+
+    /// `source` holds from 1 to 65,535 words within one 128 KiB block. They are read when the transfer is sent.
+    #[inline(always)]
+    pub fn set(&mut self, source: Source<'_>, memory: Memory, address: u16, step: u8) {
+        let step_and_source = u32::from(step) << 24 | source.word_address() & 0x7F_FFFF;
+        // SAFETY: it writes the odd bytes of `registers`. No Rust compiles to `movep`, which is made for this.
+        unsafe {
+            m68k_rt::asm!(
+                "movep.l {source},1({registers})",
+                "movep.w {length},9({registers})",
+                registers = in(reg_addr) &raw mut self.registers,
+                source = in(reg_data) step_and_source,
+                length = in(reg_data) source.len() as u16,
+                options(nostack),
+            );
+        }
+        self.command = write_command(memory, address) | COMMAND_DMA;
+    }
+}
+
+/// Performs the transfers in order. Interrupts must be masked.
+#[inline(always)]
+pub fn send(transfers: &[Transfer]) {
+    let Some(last) = (transfers.len() as u16).checked_sub(1) else { return };
+    with_z80_stopped(|| {
+        // SAFETY: it reads the transfers, and the chip reads their sources; without `nomem`, both are up to date.
+        // Some consoles need the last word, which starts the transfer, to be a word write from work RAM.
+        unsafe {
+            m68k_rt::asm!(
+                "1: move.l ({next})+,({port})",
+                "move.l ({next})+,({port})",
+                "move.l ({next})+,({port})",
+                "move.w ({next})+,({port})",
+                "move.w ({next})+,({port})",
+                "dbra {count},1b",
+                next = inout(reg_addr) transfers.as_ptr() => _,
+                port = in(reg_addr) CONTROL,
+                count = inout(reg_data) last => _,
+                options(nostack),
+            );
+        }
+    });
+    set_register(register::STEP, 2);
+}

@@ -1,0 +1,77 @@
+use crate::formats::Tile;
+
+/// Words for the video chip to fetch, at an even address.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'a> {
+    words: &'a [u16],
+    /// Whether the words lie in memory as on the console, whatever the host's own order.
+    #[cfg(not(target_arch = "m68k"))]
+    big_endian: bool,
+}
+
+impl<'a> Source<'a> {
+    #[inline(always)]
+    pub const fn words(words: &'a [u16]) -> Self {
+        Self {
+            words,
+            #[cfg(not(target_arch = "m68k"))]
+            big_endian: false,
+        }
+    }
+
+    #[inline(always)]
+    pub const fn tiles(tiles: &'a [Tile]) -> Self {
+        // SAFETY: a tile is 32 plain bytes aligned to 2.
+        unsafe { Self::big_endian(tiles) }
+    }
+
+    /// # Safety
+    /// `T` is aligned to 2 and has no padding, and `items` does not change while the result lives.
+    #[inline(always)]
+    pub const unsafe fn big_endian<T>(items: &'a [T]) -> Self {
+        Self {
+            // SAFETY: by the caller's promise, and every bit pattern is a `u16`.
+            words: unsafe { core::slice::from_raw_parts(items.as_ptr().cast(), items.len() * (size_of::<T>() / 2)) },
+            #[cfg(not(target_arch = "m68k"))]
+            big_endian: true,
+        }
+    }
+
+    /// In words.
+    #[inline(always)]
+    pub const fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    /// The address in words, which is how the video chip counts.
+    #[inline(always)]
+    pub fn word_address(&self) -> u32 {
+        self.words.as_ptr().expose_provenance() as u32 >> 1
+    }
+
+    /// Whether it runs over the end of a 128 KiB block, where the chip's address would wrap. It must hold from 1 to
+    /// 65,535 words.
+    #[inline(always)]
+    pub fn crosses_block(&self) -> bool {
+        (self.word_address() as u16).checked_add(self.len() as u16 - 1).is_none()
+    }
+
+    /// The words from its start to the end of its 128 KiB block.
+    pub fn left_in_block(&self) -> usize {
+        usize::from(!(self.word_address() as u16)) + 1
+    }
+
+    /// Removes and returns the first `count` words, or all if there are fewer.
+    #[inline]
+    pub fn take(&mut self, count: usize) -> Self {
+        let (front, rest) = self.words.split_at(count.min(self.len()));
+        let mut taken = *self;
+        (taken.words, self.words) = (front, rest);
+        taken
+    }
+
+    #[cfg(not(target_arch = "m68k"))]
+    pub fn values(self) -> impl Iterator<Item = u16> {
+        self.words.iter().map(move |&word| if self.big_endian { u16::from_be(word) } else { word })
+    }
+}

@@ -1,0 +1,107 @@
+//! Three- and six-button pads: their state, and how they are read.
+
+use super::Buttons;
+use crate::hw;
+
+/// What sort of pad a player has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PadKind {
+    /// A, B, C and Start.
+    ThreeButton,
+    /// X, Y, Z and Mode too.
+    SixButton,
+}
+
+/// One pad in one frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pad {
+    now: Buttons,
+    before: Buttons,
+    kind: Option<PadKind>,
+}
+
+impl Pad {
+    pub(super) const ABSENT: Self = Self { now: Buttons::NONE, before: Buttons::NONE, kind: None };
+
+    pub(super) fn followed_by(self, kind: Option<PadKind>, held: Buttons) -> Self {
+        Self { now: held, before: self.now, kind }
+    }
+
+    /// `None` while nothing is plugged in.
+    pub const fn kind(self) -> Option<PadKind> {
+        self.kind
+    }
+
+    /// The buttons that are down.
+    pub const fn buttons(self) -> Buttons {
+        self.now
+    }
+
+    /// Whether any of `buttons` is down.
+    pub const fn held(self, buttons: Buttons) -> bool {
+        self.now.intersects(buttons)
+    }
+
+    /// Whether any of `buttons` went down in this frame.
+    pub const fn pressed(self, buttons: Buttons) -> bool {
+        self.now.without(self.before).intersects(buttons)
+    }
+
+    /// Whether any of `buttons` came up in this frame.
+    pub const fn released(self, buttons: Buttons) -> bool {
+        self.before.without(self.now).intersects(buttons)
+    }
+
+    /// -1 for left, 1 for right, else 0.
+    pub const fn x(self) -> i16 {
+        self.held(Buttons::RIGHT) as i16 - self.held(Buttons::LEFT) as i16
+    }
+
+    /// -1 for up, 1 for down, else 0.
+    pub const fn y(self) -> i16 {
+        self.held(Buttons::DOWN) as i16 - self.held(Buttons::UP) as i16
+    }
+}
+
+/// The pin with which the console chooses what the other six show. It rests high.
+const SELECT: u8 = 0x40;
+
+pub(super) fn connect(port: usize) {
+    hw::with_z80_stopped(|| {
+        hw::write_port(port, SELECT);
+        hw::set_port_outputs(port, SELECT);
+    });
+}
+
+/// Interrupts must be masked, since a six-button pad loses count after a pause, and the Z80 stopped.
+#[inline(always)]
+pub(super) fn read(port: usize) -> (Option<PadKind>, Buttons) {
+    // A button that is down pulls its pin low.
+    let sample = |select| {
+        hw::write_port(port, select);
+        !hw::read_port(port)
+    };
+    let first_high = !hw::read_port(port);
+    let first_low = sample(0);
+    hw::write_port(port, SELECT);
+    if first_low & 0x0C != 0x0C {
+        return (None, Buttons::NONE);
+    }
+    let basic = u16::from(first_high & 0x3F | (first_low & 0x30) << 2);
+
+    hw::write_port(port, 0);
+    hw::write_port(port, SELECT);
+    let third_low = sample(0);
+    let extra = sample(SELECT);
+    // The fourth low ends the pad's cycle. What it shows differs between makes, so it is not read.
+    hw::write_port(port, 0);
+    hw::write_port(port, SELECT);
+
+    // A worn three-button pad with up and down both closed would look the same, were it not for its first low.
+    if third_low & 0x0F == 0x0F && first_low & 0x03 != 0x03 {
+        (Some(PadKind::SixButton), Buttons::from_bits(basic | u16::from(extra) << 8))
+    } else {
+        (Some(PadKind::ThreeButton), Buttons::from_bits(basic))
+    }
+}

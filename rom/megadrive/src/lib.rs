@@ -1,0 +1,63 @@
+//! The Sega Mega Drive in safe Rust.
+//!
+//! `main` gets the one [`Console`]. A game then loops: read the pads, move things, draw a [`Frame`](video::Frame)
+//! and commit it.
+//!
+//! ```no_run
+//! #![no_main]
+//!
+//! use megadrive::input::Buttons;
+//! use megadrive::video::Plane;
+//!
+//! #[megadrive::entry]
+//! fn main(mut console: megadrive::Console) -> ! {
+//!     let mut presses = 0;
+//!     loop {
+//!         if console.input.pad(0).pressed(Buttons::A) {
+//!             presses += 1;
+//!         }
+//!         write!(console.video.text(Plane::A, 2, 2), "A was pressed {presses} times");
+//!         console.video.frame().commit();
+//!     }
+//! }
+//! ```
+//!
+//! On the host the same API drives a model of the hardware, so that games run under `cargo test`: see `testing`.
+#![no_std]
+
+#[cfg(not(target_arch = "m68k"))]
+extern crate std;
+
+mod console;
+#[cfg(target_arch = "m68k")]
+mod crash;
+mod global;
+mod hw;
+mod in_place;
+pub mod input;
+mod log;
+#[cfg(not(target_arch = "m68k"))]
+pub mod testing;
+pub mod video;
+
+pub use console::Console;
+pub use mega_formats as formats;
+pub use mega_formats::include_assets;
+pub use megadrive_math as math;
+
+/// Marks the game's `fn main(console: megadrive::Console) -> !`.
+pub use mega_macros::console_entry as entry;
+
+/// Sharing data with interrupt handlers.
+pub mod interrupt {
+    pub use m68k_rt::interrupt::{CriticalSection, Mutex, free};
+}
+
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::console::boot;
+    pub use crate::in_place::InPlace;
+    pub use crate::log::log;
+    #[cfg(not(target_arch = "m68k"))]
+    pub use std::boxed::Box;
+}

@@ -1,0 +1,125 @@
+//! The end of a frame: queue what has changed, wait for the vertical blank, upload.
+
+use core::mem::ManuallyDrop;
+
+use super::{Video, dma, memory, palette, plane, raster, sprite, status};
+use crate::{hw, input};
+
+/// How the last committed frame fared against the hardware's limits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FrameReport {
+    /// Hardware sprites in the table.
+    pub sprites: u16,
+    /// Hardware sprites that found no room in it, and take their turn in later frames.
+    pub sprites_dropped: u16,
+    /// Whether a line of the frame last shown had more sprites than the chip can draw.
+    pub line_overflow: bool,
+    /// The time that the uploads took of the vertical blank, in bytes' worth.
+    pub dma_used: u16,
+    /// What the vertical blank has to give, in the same unit.
+    pub dma_budget: u16,
+    /// Sprite frames, map moves and queued uploads that wait for a later frame.
+    pub uploads_waiting: u16,
+}
+
+/// A finished frame, waiting for the vertical blank.
+///
+/// A commit is `finish().wait().upload()` and then [`Input::poll`](crate::input::Input::poll). Take the steps
+/// yourself to time them, or to read the pads at another moment. Dropping a step takes the rest, except the poll.
+#[must_use = "dropping it waits for the vertical blank and uploads"]
+#[derive(Debug)]
+pub struct Queued<'a>(&'a mut Video);
+
+/// The start of the vertical blank, with a frame to upload. See [`Queued`].
+#[must_use = "the vertical blank is short: upload now"]
+#[derive(Debug)]
+pub struct Vblank<'a>(&'a mut Video);
+
+impl Video {
+    /// Waits for the vertical blank, puts every change on screen, and reads the pads. The sprites stay as they are;
+    /// to change them, commit a [`frame`](Self::frame) instead.
+    #[inline(never)]
+    pub fn commit(&mut self) {
+        self.finish().wait().upload();
+        input::poll();
+    }
+
+    /// The first step of a [commit](Self::commit).
+    #[inline]
+    pub fn finish(&mut self) -> Queued<'_> {
+        self.queue_changes();
+        Queued(self)
+    }
+
+    #[inline(never)]
+    fn queue_changes(&mut self) {
+        memory::collect(self);
+        // Each of these goes ahead of all that is queued, so colours, which must not be late, come last here.
+        plane::queue_parallax(self);
+        sprite::queue_table(self.state());
+        palette::queue_colors(self);
+        dma::close(self);
+    }
+
+    #[inline(never)]
+    fn upload(&mut self) {
+        let state = self.state();
+        hw::masked(|| {
+            state.queue.send();
+            state.scroll.write(&state.mode);
+            if state.mode.registers_changed {
+                state.mode.write_registers();
+            }
+            raster::on_top();
+        });
+    }
+
+    /// How the last committed frame fared against the hardware's limits.
+    pub fn report(&self) -> FrameReport {
+        let budget = &self.peek().queue.budget;
+        let (sprites, sprites_dropped) = sprite::counts();
+        FrameReport {
+            sprites,
+            sprites_dropped,
+            line_overflow: status::line_overflowed(),
+            dma_used: budget.last_used,
+            dma_budget: budget.total,
+            uploads_waiting: budget.last_waiting,
+        }
+    }
+}
+
+impl<'a> Queued<'a> {
+    /// Waits for the next vertical blank to begin.
+    ///
+    /// # Panics
+    /// Inside a critical section, where the wait could never end.
+    #[inline]
+    pub fn wait(self) -> Vblank<'a> {
+        status::await_vblank();
+        let this = ManuallyDrop::new(self);
+        // SAFETY: the reference is moved out of a value that is never used or dropped again.
+        Vblank(unsafe { core::ptr::read(&this.0) })
+    }
+}
+
+impl Drop for Queued<'_> {
+    fn drop(&mut self) {
+        status::await_vblank();
+        self.0.upload();
+    }
+}
+
+impl Vblank<'_> {
+    /// Sends the frame to the video chip.
+    #[inline]
+    pub fn upload(self) {}
+}
+
+impl Drop for Vblank<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.0.upload();
+    }
+}

@@ -1,0 +1,168 @@
+//! The game's own uploads, and where they wait when the vertical blank is full.
+
+use core::ops::Range;
+
+use super::{Patience, Queue, transfer_cost, write_now};
+use crate::formats::Tile;
+use crate::global::global;
+use crate::hw::Source;
+use crate::video::state::Owned;
+use crate::video::{Error, TileBlock, Video};
+
+/// Constant data on its way to video memory: see [`Video::queue`].
+#[derive(Clone, Copy, Debug)]
+#[must_use = "pass it to `Video::queue`"]
+pub struct Upload {
+    source: Source<'static>,
+    address: u16,
+    step: u8,
+    background: bool,
+}
+
+impl Upload {
+    /// Tiles for a block, from `offset`. If the block is freed first, the upload is forgotten.
+    ///
+    /// # Panics
+    /// If they do not fit the block.
+    #[inline]
+    #[track_caller]
+    pub fn tiles(block: &TileBlock, offset: u16, tiles: &'static [Tile]) -> Self {
+        Self {
+            source: Source::tiles(tiles),
+            address: block.bytes(offset, tiles.len()).start,
+            step: 2,
+            background: false,
+        }
+    }
+
+    /// Words for any even address of video memory, whatever the library keeps there.
+    #[inline]
+    pub const fn words(address: u16, words: &'static [u16]) -> Self {
+        Self { source: Source::words(words), address, step: 2, background: false }
+    }
+
+    /// Puts the words this many bytes apart instead of 2.
+    #[inline]
+    pub const fn step(self, bytes: u8) -> Self {
+        Self { step: bytes, ..self }
+    }
+
+    /// Lets everything else in a frame go first, unless this has waited longest.
+    #[inline]
+    pub const fn in_background(self) -> Self {
+        Self { background: true, ..self }
+    }
+}
+
+const CAPACITY: usize = 32;
+/// Up to this size an upload fits the smallest budget, so it is never cut up.
+const SMALL_WORDS: usize = 1024;
+
+struct Waiting {
+    upload: Upload,
+    patience: Patience,
+}
+
+global! {
+    static BACKLOG: Owned<heapless::Vec<Waiting, CAPACITY>> = Owned::new(heapless::Vec::new());
+}
+
+/// What the rest of the library needs of the backlog, behind a pointer for the reason that `Hook` gives.
+pub struct Hooks {
+    pub drain: fn(&mut Video),
+    cancel: fn(&mut Video, Range<u16>),
+}
+
+static HOOKS: Hooks = Hooks {
+    drain,
+    cancel: |video, freed| video.state_with(&BACKLOG).1.retain(|waiting| !freed.contains(&waiting.upload.address)),
+};
+
+/// Forgets the uploads to a block that is being freed.
+pub fn cancel(video: &mut Video, freed: Range<u16>) {
+    if let Some(backlog) = video.state().queue.backlog {
+        (backlog.cancel)(video, freed);
+    }
+}
+
+impl Video {
+    /// Sends data in the next vertical blank that has room for it. Uploads of the same priority keep their order.
+    /// One too large for a single vertical blank is spread over several.
+    ///
+    /// It fails if 32 uploads are already waiting for a later frame.
+    #[inline(always)]
+    pub fn queue(&mut self, upload: Upload) -> Result<(), Error> {
+        let queue = &mut self.state().queue;
+        if !upload.background && (1..=SMALL_WORDS).contains(&upload.source.len()) && queue.backlog.is_none() {
+            let cost = transfer_cost(upload.source.len() as u16, 1);
+            if cost <= queue.budget.open && queue.has_room(1, 0) {
+                queue.budget.spend(cost);
+                queue.push(upload.source, upload.address, upload.step);
+                return Ok(());
+            }
+        }
+        let Upload { source, address, step, background } = upload;
+        if self.defer(source, address, step, background) { Ok(()) } else { Err(Error::QueueFull) }
+    }
+
+    /// It takes an upload in parts so that the quick path need not build one in memory.
+    #[cold]
+    fn defer(&mut self, source: Source<'static>, address: u16, step: u8, background: bool) -> bool {
+        if source.len() == 0 {
+            return true;
+        }
+        let (state, backlog) = self.state_with(&BACKLOG);
+        let upload = Upload { source, address, step, background };
+        if backlog.push(Waiting { upload, patience: Patience::FRESH }).is_err() {
+            return false;
+        }
+        state.queue.backlog = Some(&HOOKS);
+        if state.mode.blanked {
+            drain(self);
+        }
+        true
+    }
+}
+
+fn drain(video: &mut Video) {
+    let (state, backlog) = video.state_with(&BACKLOG);
+    let queue = &mut state.queue;
+    if state.mode.blanked {
+        for Waiting { upload, .. } in backlog.iter() {
+            write_now(upload.source, upload.address, upload.step, state.mode.burst());
+        }
+        backlog.clear();
+    }
+    queue.budget.release_maps();
+    for background in [false, true] {
+        let mut blocked = false;
+        backlog.retain_mut(|waiting| {
+            if waiting.upload.background != background {
+                return true;
+            }
+            if blocked {
+                queue.budget.waiting += 1;
+            } else {
+                blocked = !admit(queue, waiting);
+            }
+            blocked
+        });
+    }
+    if backlog.is_empty() {
+        queue.backlog = None;
+    }
+}
+
+/// Queues as much of an upload as it may, and says whether that was all.
+fn admit(queue: &mut Queue, Waiting { upload, patience }: &mut Waiting) -> bool {
+    let whole = usize::from((queue.budget.largest_claim() - transfer_cost(0, 1)) / 2);
+    while upload.source.len() != 0 {
+        let words = if upload.source.len() <= whole { upload.source.len() } else { SMALL_WORDS } as u16;
+        if !queue.claim(words, 1, 0, patience) {
+            return false;
+        }
+        queue.push(upload.source.take(words.into()), upload.address, upload.step);
+        upload.address = upload.address.wrapping_add(words.wrapping_mul(upload.step.into()));
+    }
+    true
+}

@@ -1,0 +1,173 @@
+//! Sharing out the vertical blank. Time is counted in the bytes that could be sent to video memory in it.
+//!
+//! In order of priority: the tables that every frame needs; whoever has waited longest; the ordinary scrolling of
+//! maps; then first come, first served. Serving the longest wait early is what keeps anyone from starving.
+
+use crate::video::mode::Mode;
+
+/// Setting up one transfer.
+const SET_UP: u16 = 48;
+/// The colours and a full sprite table.
+const ESSENTIALS: u16 = transfer_cost(64, 1) + transfer_cost(320, 1);
+/// Two rows and two columns, which is scrolling by up to 16 pixels each way.
+const MAP_STEP: u16 = transfer_cost(2 * (41 + 31), 8);
+
+#[inline(always)]
+pub const fn transfer_cost(words: u16, transfers: u16) -> u16 {
+    words * 2 + transfers * SET_UP
+}
+
+/// How often in a row one claimant has been refused.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Patience(u16);
+
+impl Patience {
+    pub const FRESH: Self = Self(0);
+}
+
+pub struct Budget {
+    pub total: u16,
+    /// What is left to share out once the essentials have theirs.
+    shared: u16,
+    /// What anyone may still claim.
+    pub open: u16,
+    /// Held for the claimants who have been refused `seniority` times.
+    for_seniors: u16,
+    seniority: u16,
+    for_maps: u16,
+    /// Whether nothing has been granted to a senior in this frame.
+    seniors_unserved: bool,
+    /// One bit for each plane on which a map has scrolled in this frame.
+    scrolled_planes: u8,
+    /// The longest wait among this frame's refusals, and what those who share it asked for.
+    longest_wait: u16,
+    longest_wait_cost: u16,
+    pub waiting: u16,
+    pub used: u16,
+    pub last_waiting: u16,
+    pub last_used: u16,
+    /// What scrolling by line, row or column takes each frame.
+    parallax: u16,
+}
+
+impl Budget {
+    pub const ZERO: Self = Self {
+        total: 0,
+        shared: 0,
+        open: 0,
+        for_seniors: 0,
+        seniority: 0,
+        for_maps: 0,
+        seniors_unserved: false,
+        scrolled_planes: 0,
+        longest_wait: 0,
+        longest_wait_cost: 0,
+        waiting: 0,
+        used: 0,
+        last_waiting: 0,
+        last_used: 0,
+        parallax: 0,
+    };
+
+    /// Takes effect at the next [`Self::renew`].
+    pub fn set_total(&mut self, mode: &Mode) {
+        let blank_lines = if mode.pal { 312 - mode.height } else { 37 };
+        let bytes_a_line = if mode.width == 320 { 204 } else { 166 };
+        // Two lines go to taking the interrupt and to writing the registers.
+        self.total = (blank_lines - 2) * bytes_a_line;
+        self.shared = self.total - ESSENTIALS - self.parallax;
+    }
+
+    pub fn set_parallax(&mut self, cost: u16) {
+        self.open = self.open.saturating_sub(cost.saturating_sub(self.parallax));
+        self.shared = self.shared + self.parallax - cost;
+        self.parallax = cost;
+    }
+
+    /// The most that one claim can be granted without overrunning the vertical blank.
+    pub fn largest_claim(&self) -> u16 {
+        self.shared - 2 * MAP_STEP
+    }
+
+    /// Asks for time in the next vertical blank. `has_room` says whether the queue can hold the transfers.
+    #[inline(always)]
+    pub fn claim(&mut self, cost: u16, has_room: bool, patience: &mut Patience) -> bool {
+        if patience.0 == 0 && has_room && cost <= self.open {
+            self.spend(cost);
+            return true;
+        }
+        self.claim_contested(cost, has_room, patience)
+    }
+
+    #[inline(always)]
+    pub fn spend(&mut self, cost: u16) {
+        self.open -= cost;
+        self.used += cost;
+    }
+
+    #[inline(never)]
+    fn claim_contested(&mut self, cost: u16, has_room: bool, patience: &mut Patience) -> bool {
+        let senior = self.seniority != 0 && patience.0 >= self.seniority;
+        let reserved = if senior { self.for_seniors.min(cost) } else { 0 };
+        // A claim larger than a whole budget has to overrun some time; it does so as the first senior of a frame.
+        let oversized = senior && self.seniors_unserved && cost > self.largest_claim();
+        if has_room && (cost - reserved <= self.open || oversized) {
+            self.for_seniors -= reserved;
+            self.open = self.open.saturating_sub(cost - reserved);
+            self.used = self.used.saturating_add(cost);
+            self.seniors_unserved &= !senior;
+            *patience = Patience::FRESH;
+            return true;
+        }
+        patience.0 = patience.0.saturating_add(1);
+        self.waiting = self.waiting.saturating_add(1);
+        if patience.0 > self.longest_wait {
+            (self.longest_wait, self.longest_wait_cost) = (patience.0, 0);
+        }
+        if patience.0 == self.longest_wait {
+            // Holding back all the time is the way to hold back room in the queue.
+            self.longest_wait_cost = self.longest_wait_cost.saturating_add(if has_room { cost } else { u16::MAX });
+        }
+        false
+    }
+
+    /// Notes that a map is scrolling on a plane, so that time is held for it in the next frame, and lets go of the
+    /// time that was held for it in this one.
+    #[inline(always)]
+    pub fn map_arrives(&mut self, plane_bit: u8) {
+        if self.scrolled_planes & plane_bit == 0 && self.for_maps != 0 {
+            self.for_maps -= MAP_STEP;
+            self.open += MAP_STEP;
+        }
+        self.scrolled_planes |= plane_bit;
+    }
+
+    /// Opens what was held for maps that did not come.
+    pub fn release_maps(&mut self) {
+        self.open += core::mem::take(&mut self.for_maps);
+    }
+
+    /// Leaves nothing to claim for the rest of the frame.
+    pub fn exhaust(&mut self) {
+        (self.open, self.for_maps, self.for_seniors, self.seniority, self.used) = (0, 0, 0, 0, 0);
+    }
+
+    /// Starts the next frame.
+    #[inline(always)]
+    pub fn renew(&mut self) {
+        self.last_used = core::mem::take(&mut self.used);
+        self.last_waiting = core::mem::take(&mut self.waiting);
+        self.for_maps = match core::mem::take(&mut self.scrolled_planes) {
+            0 => 0,
+            3 => 2 * MAP_STEP,
+            _ => MAP_STEP,
+        };
+        self.open = self.shared - self.for_maps;
+        if self.longest_wait | self.seniority != 0 {
+            self.seniority = core::mem::take(&mut self.longest_wait);
+            self.for_seniors = core::mem::take(&mut self.longest_wait_cost).min(self.open);
+            self.seniors_unserved = true;
+            self.open -= self.for_seniors;
+        }
+    }
+}

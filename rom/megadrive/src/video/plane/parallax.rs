@@ -1,0 +1,114 @@
+//! Scrolling by line, row and column. The chip has one grain for both planes, so the coarser is spelt out in the
+//! finer's.
+
+use super::Plane;
+use super::scroll::Grain;
+use crate::global::global;
+use crate::hw::{Memory, Source, register};
+use crate::video::Video;
+use crate::video::dma::transfer_cost;
+use crate::video::state::{Owned, State};
+
+struct Tables {
+    lines: [u16; 240],
+    rows: [u16; 30],
+    columns: [u16; 20],
+}
+
+global! {
+    static TABLES: Owned<[Tables; 2]> =
+        Owned::new([const { Tables { lines: [0; 240], rows: [0; 30], columns: [0; 20] } }; 2]);
+}
+
+/// Each of these lasts until the plane's next [`set_scroll`](Video::set_scroll), which supplies the other axis, and
+/// so comes first. They suit planes that hold all that they show, not [maps](crate::video::MapView).
+impl Video {
+    /// Scrolls each line of the screen across by itself: `x(line)` is the plane's pixel at its left edge.
+    #[inline]
+    pub fn set_line_scroll(&mut self, plane: Plane, x: impl FnMut(u16) -> i16) {
+        let Some(plane) = plane.scroll_index() else { return };
+        let (state, tables) = self.state_with(&TABLES);
+        tabulate(&mut tables[plane].lines[..usize::from(state.mode.height)], x, i16::wrapping_neg);
+        state.scroll.x_grain[plane] = Grain::Lines;
+        engage(state);
+    }
+
+    /// Scrolls each row of 8 lines across by itself: `x(row)` is the plane's pixel at its left edge.
+    #[inline]
+    pub fn set_row_scroll(&mut self, plane: Plane, x: impl FnMut(u16) -> i16) {
+        let Some(plane) = plane.scroll_index() else { return };
+        let (state, tables) = self.state_with(&TABLES);
+        tabulate(&mut tables[plane].rows[..usize::from(state.mode.height / 8)], x, i16::wrapping_neg);
+        state.scroll.x_grain[plane] = Grain::Strips;
+        engage(state);
+    }
+
+    /// Scrolls each column of 16 pixels down by itself: `y(column)` is the plane's pixel at its top edge.
+    #[inline]
+    pub fn set_column_scroll(&mut self, plane: Plane, y: impl FnMut(u16) -> i16) {
+        let Some(plane) = plane.scroll_index() else { return };
+        let (state, tables) = self.state_with(&TABLES);
+        tabulate(&mut tables[plane].columns[..usize::from(state.mode.width / 16)], y, |y| y);
+        state.scroll.y_grain[plane] = Grain::Strips;
+        engage(state);
+    }
+}
+
+#[inline(always)]
+fn tabulate(table: &mut [u16], mut value: impl FnMut(u16) -> i16, to_chip: impl Fn(i16) -> i16) {
+    for (index, slot) in (0..).zip(table) {
+        *slot = to_chip(value(index)) as u16;
+    }
+}
+
+fn engage(state: &mut State) {
+    state.scroll.parallax = Some(queue_tables);
+    state.scroll.changed = true;
+    reserve(state);
+}
+
+/// Holds time in every vertical blank for the tables, and returns their grains across and down.
+fn reserve(state: &mut State) -> (Grain, Grain) {
+    let scroll = &state.scroll;
+    let (across, down) = (scroll.x_grain[0].max(scroll.x_grain[1]), scroll.y_grain[0].max(scroll.y_grain[1]));
+    let words = [1, 30, 240][across as usize] + [1, 20, 20][down as usize];
+    let cost = if (across, down) == (Grain::Whole, Grain::Whole) { 0 } else { 2 * transfer_cost(words, 2) };
+    state.queue.budget.set_parallax(cost);
+    (across, down)
+}
+
+fn queue_tables(video: &mut Video) {
+    let (state, tables) = video.state_with(&TABLES);
+    if !state.scroll.changed {
+        return;
+    }
+    let (across, down) = reserve(state);
+    state.mode.set(register::SCROLL_MODE, [0, 2, 3][across as usize] | [0, 4, 4][down as usize]);
+    if (across, down) == (Grain::Whole, Grain::Whole) {
+        state.scroll.parallax = None;
+        return;
+    }
+    state.scroll.changed = false;
+
+    let State { scroll, mode, queue, .. } = state;
+    for (plane, Tables { lines, rows, columns }) in tables.iter_mut().enumerate() {
+        if scroll.x_grain[plane] == Grain::Whole {
+            rows.fill(scroll.x[plane]);
+        }
+        if across == Grain::Lines && scroll.x_grain[plane] != Grain::Lines {
+            lines.as_chunks_mut::<8>().0.iter_mut().zip(&*rows).for_each(|(lines, &x)| *lines = [x; 8]);
+        }
+        if scroll.y_grain[plane] == Grain::Whole {
+            columns.fill(scroll.y[plane]);
+        }
+        let (x, step) = match across {
+            Grain::Whole => (&rows[..1], 4),
+            Grain::Strips => (&rows[..], 32),
+            Grain::Lines => (&lines[..usize::from(mode.height)], 4),
+        };
+        let y = if down == Grain::Whole { &columns[..1] } else { &columns[..] };
+        let offset = plane as u16 * 2;
+        queue.push_essential(Source::words(x), Memory::Video, mode.scroll_table + offset, step);
+        queue.push_essential(Source::words(y), Memory::Scroll, offset, 4);
+    }
+}

@@ -1,0 +1,17 @@
+//! Sprites: the chip's table, and the engine that fills it anew in each frame.
+
+mod animation;
+mod depth;
+mod frame;
+mod object;
+mod table;
+mod turns;
+
+pub use depth::DepthOrder;
+pub use frame::Frame;
+pub use object::Sprite;
+pub use table::SpriteEntry;
+pub(super) use table::{counts, fit_to, queue_table, start};
+
+/// The chip's coordinates are the screen's plus this.
+const ORIGIN: i16 = 128;

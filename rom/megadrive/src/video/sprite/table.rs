@@ -1,0 +1,200 @@
+//! The copy of the sprite table in work RAM. Each entry is linked to the next for good, so drawing never touches
+//! links; a commit only ends the list, and bends it while sprites take turns on a crowded line.
+
+use core::cell::Cell;
+
+use super::ORIGIN;
+use crate::global::global;
+use crate::hw::{Memory, Source};
+use crate::video::mode::Mode;
+use crate::video::state::State;
+use crate::video::{TileCell, Video, status};
+
+const ENTRIES: usize = 80;
+
+/// How far the order of drawing turns in each frame. No line overflows with fewer than 9 sprites, so every sprite
+/// gets near enough to the front.
+const TURN: u8 = 7;
+
+/// One hardware sprite of the raw table: see [`Video::raw_sprites`].
+#[derive(Debug)]
+#[repr(C)]
+pub struct SpriteEntry {
+    // The words are big-endian on any host.
+    y: Cell<i16>,
+    size: Cell<u8>,
+    link: Cell<u8>,
+    cell: Cell<u16>,
+    x: Cell<i16>,
+}
+
+impl SpriteEntry {
+    /// Puts its top left corner at a pixel of the screen. Nothing is culled: places wrap at 512, and an `x` of -128
+    /// hides later sprites on the same lines. To hide this one, set `y` to -128.
+    #[inline(always)]
+    pub fn set_position(&self, x: i16, y: i16) {
+        self.y.set(y.wrapping_add(ORIGIN).to_be());
+        self.x.set(x.wrapping_add(ORIGIN).to_be());
+    }
+
+    /// Sets its size in tiles, which run down each column first.
+    ///
+    /// # Panics
+    /// Unless both are from 1 to 4.
+    #[inline]
+    #[track_caller]
+    pub fn set_size(&self, columns: u8, rows: u8) {
+        self.size.set(size_bits(columns, rows));
+    }
+
+    /// Sets its first tile, palette line, flips and priority.
+    #[inline]
+    pub fn set_cell(&self, cell: TileCell) {
+        self.cell.set(cell.to_bits().to_be());
+    }
+
+    /// In the chip's own terms.
+    #[inline(always)]
+    pub(super) fn set(&self, x: i16, y: i16, size: u8, cell: u16) {
+        self.y.set(y.to_be());
+        self.size.set(size);
+        self.cell.set(cell.to_be());
+        self.x.set(x.to_be());
+    }
+}
+
+#[inline]
+#[track_caller]
+pub(super) fn size_bits(columns: u8, rows: u8) -> u8 {
+    assert!(matches!((columns, rows), (1..=4, 1..=4)), "a hardware sprite is 1 to 4 tiles each way");
+    (columns - 1) << 2 | (rows - 1)
+}
+
+pub(super) struct Table {
+    pub entries: [SpriteEntry; ENTRIES],
+    /// The entries that the resolution allows.
+    pub capacity: Cell<u8>,
+    pub count: Cell<u8>,
+    pub dropped: Cell<u16>,
+    pub changed: Cell<bool>,
+    /// Whether the engine filled it, and so may change the order.
+    pub may_turn: Cell<bool>,
+    /// The entry that ends the list.
+    last: Cell<u8>,
+    /// The entry that follows entry 0 while the order is turned, and the one that then leads back to entry 1.
+    turned: Cell<(u8, u8)>,
+}
+
+global! {
+    pub(super) static TABLE: Table = Table {
+        entries: [const {
+            SpriteEntry { y: Cell::new(0), size: Cell::new(0), link: Cell::new(0), cell: Cell::new(0), x: Cell::new(0) }
+        }; ENTRIES],
+        capacity: Cell::new(0),
+        count: Cell::new(0),
+        dropped: Cell::new(0),
+        changed: Cell::new(false),
+        may_turn: Cell::new(false),
+        last: Cell::new(0),
+        turned: Cell::new((0, 0)),
+    };
+}
+
+impl Table {
+    #[inline(always)]
+    fn link(&self, from: u8, to: u8) {
+        self.entries[usize::from(from)].link.set(to);
+    }
+
+    /// Has the chip draw entry 0, then a later one and all after it, then those between. Sprites that a line drops
+    /// are the last in that order, so turning it shares out the loss.
+    #[cold]
+    fn turn(&self, crowded: bool) {
+        let (previous, old_end) = self.turned.take();
+        self.link(0, 1);
+        self.link(old_end, old_end + 1);
+        let end = self.count.get().saturating_sub(1);
+        let (mut second, mut last) = (previous + TURN, end);
+        if second > end {
+            second = 1;
+        }
+        if crowded && end > TURN {
+            self.turned.set((second, end));
+            if second > 1 {
+                self.link(0, second);
+                self.link(end, 1);
+                last = second - 1;
+            }
+        }
+        self.link(last, 0);
+        self.last.set(last);
+    }
+}
+
+pub(in crate::video) fn start() {
+    let table = TABLE.get();
+    for (next, entry) in (1..).zip(&table.entries) {
+        entry.link.set(next);
+    }
+    table.capacity.set(ENTRIES as u8);
+}
+
+/// Follows a change of resolution or of the table's place.
+pub(in crate::video) fn fit_to(mode: &Mode) {
+    let table = TABLE.get();
+    table.capacity.set((mode.width / 4) as u8);
+    table.count.set(table.count.get().min(table.capacity.get()));
+    table.changed.set(true);
+    super::turns::forget();
+}
+
+/// The hardware sprites in the table, and those that found no room.
+pub(in crate::video) fn counts() -> (u16, u16) {
+    (TABLE.get().count.get().into(), TABLE.get().dropped.get())
+}
+
+#[inline(always)]
+pub(in crate::video) fn queue_table(state: &mut State) {
+    let table = TABLE.get();
+    let crowded = status::line_overflowed() && table.may_turn.get();
+    if !table.changed.get() && !crowded {
+        return;
+    }
+    table.changed.set(false);
+    let mut count = table.count.get();
+    if count == 0 {
+        // The chip always reads entry 0.
+        table.entries[0].set_position(0, -ORIGIN);
+        count = 1;
+    }
+    table.link(table.last.get(), table.last.get() + 1);
+    if crowded || table.turned.get().0 != 0 {
+        table.turn(crowded);
+    } else {
+        table.link(count - 1, 0);
+        table.last.set(count - 1);
+    }
+    // SAFETY: an entry is four words with no padding, and the source is not kept.
+    let source = unsafe { Source::big_endian(&table.entries[..usize::from(count)]) };
+    state.queue.push_essential(source, Memory::Video, state.mode.sprite_table, 2);
+}
+
+impl Video {
+    /// The first `count` entries of the chip's sprite table, for a game that does without [frames](Self::frame) and
+    /// calls [`commit`](Self::commit) instead. Only these are shown, the first in front. They keep what they were
+    /// last set to, so set all of an entry when it first comes into use.
+    ///
+    /// # Panics
+    /// If `count` is over 80, or over 64 on a screen 256 pixels wide.
+    #[inline]
+    #[track_caller]
+    pub fn raw_sprites(&mut self, count: u8) -> &[SpriteEntry] {
+        let table = TABLE.get();
+        assert!(count <= table.capacity.get(), "the sprite table has no such entry");
+        table.count.set(count);
+        table.dropped.set(0);
+        table.changed.set(true);
+        table.may_turn.set(false);
+        &table.entries[..usize::from(count)]
+    }
+}

@@ -1,0 +1,187 @@
+use core::fmt;
+
+use super::{LoadedFont, Number, builtin_font, digits, wrap};
+use crate::hw::{self, Memory};
+use crate::video::plane::write_cell;
+use crate::video::{Plane, TileCell, Video};
+
+/// Writes text to a plane, at once, moving right as it goes. A `\n` takes it to the next row, under where it began.
+///
+/// ```
+/// use megadrive::video::Plane;
+///
+/// # let (mut console, _) = megadrive::testing::console();
+/// # let (video, lives) = (&mut console.video, 3);
+/// video.text(Plane::A, 2, 1).print("SCORE ").number(1250, 6);
+/// write!(video.text(Plane::A, 2, 2).priority(true), "LIVES {lives}");
+/// ```
+#[derive(Debug)]
+pub struct Pen<'a> {
+    video: &'a mut Video,
+    font: Option<(&'a mut LoadedFont, Printer)>,
+    plane: Plane,
+    margin: u16,
+    column: u16,
+    row: u16,
+    style: TileCell,
+}
+
+/// Reached through a pointer, the code for a game's own fonts stays out of games that have none.
+type Printer = fn(&mut Pen<'_>, &str);
+
+impl Video {
+    /// A pen at a cell, with the built-in font. That has the printable ASCII characters and a stand-in for all others,
+    /// and is drawn in entry 15 of the palette line.
+    #[inline(always)]
+    pub fn text(&mut self, plane: Plane, column: u16, row: u16) -> Pen<'_> {
+        Pen { video: self, font: None, plane, margin: column, column, row, style: TileCell::BLANK }
+    }
+}
+
+impl<'a> Pen<'a> {
+    /// Writes in one of the game's fonts, and in its palette line.
+    #[inline]
+    #[must_use]
+    pub fn font(self, font: &'a mut LoadedFont) -> Self {
+        Self { style: font.style(self.style), font: Some((font, print_with_font)), ..self }
+    }
+
+    /// Writes in another palette line.
+    #[inline]
+    #[must_use]
+    pub fn palette(self, line: u8) -> Self {
+        Self { style: self.style.with_palette(line), ..self }
+    }
+
+    /// Writes in front of all that has no priority, or not.
+    #[inline]
+    #[must_use]
+    pub fn priority(self, high: bool) -> Self {
+        Self { style: self.style.with_priority(high), ..self }
+    }
+
+    /// The cell where the next character goes.
+    pub fn position(&self) -> (u16, u16) {
+        (self.column, self.row)
+    }
+
+    /// Writes text, one glyph for each character.
+    #[inline(always)]
+    pub fn print(&mut self, text: &str) -> &mut Self {
+        if let Some((_, print)) = self.font {
+            print(self, text);
+        } else {
+            let done = print_plain(self.video, self.plane, self.column, self.row, self.style, text.as_bytes());
+            self.column = self.column.wrapping_add(done);
+            if usize::from(done) != text.len() {
+                self.print_slowly(text, done);
+            }
+        }
+        self
+    }
+
+    /// Writes a number, with zeros in front to make at least `digits` digits. It is much quicker than `write!`.
+    #[inline]
+    pub fn number(&mut self, number: impl Number, digits: u8) -> &mut Self {
+        self.signed(number.split(), digits)
+    }
+
+    fn signed(&mut self, number: (bool, u32), digits: u8) -> &mut Self {
+        digits::padded(number, digits, |text| self.print_out_of_line(text));
+        self
+    }
+
+    /// Writes text [wrapped](wrap) to `width` characters, and moves to the start of the next row.
+    pub fn paragraph(&mut self, text: &str, width: u16) -> &mut Self {
+        for line in wrap(text, width) {
+            self.print_out_of_line(line);
+            self.new_line();
+        }
+        self
+    }
+
+    /// What `write!` calls. There is no result to check.
+    pub fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) {
+        let _ = fmt::Write::write_fmt(self, arguments);
+    }
+
+    #[inline(never)]
+    fn print_out_of_line(&mut self, text: &str) {
+        self.print(text);
+    }
+
+    /// The rest of a text in the built-in font, after `done` bytes of ASCII.
+    #[cold]
+    fn print_slowly(&mut self, text: &str, done: u16) {
+        // Every character but ASCII is the stand-in, so first bytes are all that is needed.
+        for &byte in text.as_bytes().iter().skip(done.into()).filter(|&&byte| byte & 0xC0 != 0x80) {
+            if !self.obey(byte.into()) {
+                self.put(0, 0, builtin_font::tile(byte.into()));
+                self.column = self.column.wrapping_add(1);
+            }
+        }
+    }
+
+    /// Whether `character` is one that moves the pen instead of being drawn.
+    fn obey(&mut self, character: char) -> bool {
+        if character == '\n' {
+            self.new_line();
+        }
+        matches!(character, '\n' | '\r')
+    }
+
+    fn new_line(&mut self) {
+        let height = self.font.as_ref().map_or(1, |(font, _)| font.font.rows);
+        (self.column, self.row) = (self.margin, self.row.wrapping_add(height));
+    }
+
+    fn put(&mut self, right: u16, down: u16, tile: u16) {
+        let table = self.video.peek().mode.table(self.plane);
+        write_cell(table, self.column.wrapping_add(right), self.row.wrapping_add(down), self.style.to_bits() | tile);
+    }
+}
+
+/// Writes in the built-in font up to the plane's right edge or the first byte that is no printable ASCII, and returns
+/// how many that was.
+#[inline(never)]
+fn print_plain(video: &mut Video, plane: Plane, column: u16, row: u16, style: TileCell, text: &[u8]) -> u16 {
+    let table = video.peek().mode.table(plane);
+    let run = &text[..text.len().min(table.columns_from(column).into())];
+    let address = table.cell_address(column, row);
+    let base = style.to_bits().wrapping_sub(builtin_font::FIRST.into());
+    let mut rest = run;
+    hw::masked(|| {
+        hw::start_writing(Memory::Video, address);
+        while let [byte, after @ ..] = rest
+            && *byte as i8 >= builtin_font::FIRST as i8
+        {
+            hw::write_data(base.wrapping_add((*byte).into()));
+            rest = after;
+        }
+    });
+    (run.len() - rest.len()) as u16
+}
+
+fn print_with_font(pen: &mut Pen<'_>, text: &str) {
+    for character in text.chars() {
+        if !pen.obey(character)
+            && let Some((font, _)) = &mut pen.font
+        {
+            let (mut tile, columns, rows) = (font.first_tile(pen.video, character), font.font.columns, font.font.rows);
+            for down in 0..rows {
+                for right in 0..columns {
+                    pen.put(right, down, tile);
+                    tile += 1;
+                }
+            }
+            pen.column = pen.column.wrapping_add(columns);
+        }
+    }
+}
+
+impl fmt::Write for Pen<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.print_out_of_line(text);
+        Ok(())
+    }
+}
