@@ -24,3 +24,16 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// The outcome of a step within a statement; whoever knows the statement turns the message into an [`Error`].
+pub(crate) type Outcome<T = ()> = Result<T, String>;
+
+/// The start of `text`, short enough for a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LENGTH: usize = 120;
+    let mut excerpt: String = text.chars().take(LENGTH).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.chars().nth(LENGTH).is_some() {
+        excerpt += "...";
+    }
+    excerpt
+}

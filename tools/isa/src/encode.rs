@@ -74,8 +74,9 @@ impl<F: Fn(Expr) -> Option<i32>> Encoder<F> {
             (Operand::PcIndexed(_, index), _) => {
                 index_bits(index) | signed_byte("distance from the PC", self.distance(expr))?
             }
-            (Operand::Immediate(_), Size::Byte) => within("value", value, -0x80, 0xFF)?,
-            (Operand::Immediate(_), Size::Word) => within("value", value, -0x8000, 0xFFFF)?,
+            // Down to minus the largest value, so that the complement of a mask fits.
+            (Operand::Immediate(_), Size::Byte) => within("value", value, -0xFF, 0xFF)?,
+            (Operand::Immediate(_), Size::Word) => within("value", value, -0xFFFF, 0xFFFF)?,
             _ if Mode::of(operand) == Some(Mode::AbsoluteShort) => signed_word("short address", value)?,
             _ => {
                 let long = value.unwrap_or(0);

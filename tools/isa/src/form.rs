@@ -186,8 +186,8 @@ fn binary(opcode: Opcode, size: Size, src: Operand, dst: Operand) -> Selected {
         (Bclr, ..) => bit(0x80, Class::DATA_ALTERABLE, src, dst),
         (Bset, ..) => bit(0xC0, Class::DATA_ALTERABLE, src, dst),
         (Lea, _, Reg(reg)) if reg.is_address() => with_address(0x41C0 | high(reg), Class::CONTROL, src, Long),
-        (Link, Reg(reg), Immediate(_)) if reg.is_address() => {
-            with_field(0x4E50 | number(reg), Field::Extension(dst, Word))
+        (Link, Reg(reg), Immediate(by)) if reg.is_address() => {
+            with_field(0x4E50 | number(reg), Field::Extension(Displaced(by, reg), Word))
         }
         (Dbcc(cond), Reg(reg), Target(target, Width::Auto | Width::Exact(Word))) if reg.is_data() => {
             with_field(0x50C8 | (cond as u16) << 8 | number(reg), Field::WordBranch(target))
