@@ -59,8 +59,8 @@ fn read_special_operands(instruction: &mut Instruction, size: Option<Size>) -> O
                     Reg(reg) => *operand = List(1 << reg.0),
                     // The mask is written as it is encoded.
                     Immediate(mask) => {
-                        let mask = mask.as_number().and_then(|mask| u16::try_from(mask).ok());
-                        let mask = mask.ok_or("a register mask is a number from 0 to 0xFFFF, defined above")?;
+                        let mask = mask.as_number().filter(|mask| mask.unsigned_abs() <= 0xFFFF);
+                        let mask = mask.ok_or("a register mask is a 16-bit number, defined above")? as u16;
                         *operand = List(if is_reversed { mask.reverse_bits() } else { mask });
                     }
                     _ => {}
@@ -80,11 +80,13 @@ fn read_special_operands(instruction: &mut Instruction, size: Option<Size>) -> O
 }
 
 fn check_size(instruction: &Instruction, size: Option<Size>) -> Outcome {
-    use Opcode::{Bcc, Bchg, Bclr, Bset, Bsr, Btst};
+    use Opcode::{Bcc, Bchg, Bclr, Bset, Bsr, Btst, Jmp, Jsr};
     let (Some(size), opcode) = (size, instruction.opcode) else { return Ok(()) };
     match instruction.fixed_size() {
-        // The operand decides, so the size is only a remark.
-        _ if matches!(opcode, Bcc(_) | Bsr | Bchg | Bclr | Bset | Btst) => Ok(()),
+        _ if matches!(opcode, Bcc(_) | Bsr) => Ok(()),
+        // The operand decides between these two, so the size is only a remark.
+        _ if matches!(opcode, Bchg | Bclr | Bset | Btst) && size != Size::Word => Ok(()),
+        _ if matches!(opcode, Jmp | Jsr) => Err(format!("`{opcode}` takes no size, but its address can: `(label).l`")),
         Some(fixed) if fixed != size => Err(format!("here `{opcode}` only has the size `.{fixed}`")),
         _ if instruction.is_unsized() => Err(format!("`{opcode}` takes no size")),
         _ => Ok(()),
@@ -95,7 +97,9 @@ fn check_variant(instruction: &Instruction, variant: Variant) -> Outcome {
     let to_address = matches!(instruction.dst, Some(Reg(reg)) if reg.is_address());
     let (holds, needs) = match variant {
         Variant::Any => return Ok(()),
-        Variant::ToAddress => (to_address, "an address register as its destination"),
+        Variant::ToAddress => {
+            (to_address && instruction.src != Some(Operand::Usp), "an address register as its destination")
+        }
         Variant::Immediate => {
             (matches!(instruction.src, Some(Immediate(_))) && !to_address, "`#value`, and no address register")
         }

@@ -50,10 +50,15 @@ fn binutil(name: &str, arguments: &[&str], folder: &tempfile::TempDir) -> Output
 /// The bytes that GNU's tools make of `text`, or the assembler's complaints.
 fn gnu(text: &str) -> Result<Vec<u8>, String> {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("a.s"), format!("{text}\n")).unwrap();
+    // With `|` as an operator, GNU no longer takes it for a comment.
+    fs::write(
+        folder.path().join("a.s"),
+        text.lines().map(|line| line.split(" | ").next().unwrap().to_owned() + "\n").collect::<String>(),
+    )
+    .unwrap();
     fs::write(folder.path().join("a.ld"), common::SCRIPT).unwrap();
     for (name, arguments) in [
-        ("as", &["-m68000", "--register-prefix-optional", "--fatal-warnings", "a.s", "-o", "a.o"][..]),
+        ("as", &["-m68000", "--register-prefix-optional", "--bitwise-or", "--fatal-warnings", "a.s", "-o", "a.o"][..]),
         ("ld", &["-T", "a.ld", "--oformat", "binary", "a.o", "-o", "a.bin"]),
     ] {
         let output = binutil(name, arguments, &folder);
@@ -83,6 +88,19 @@ fn every_line() -> Vec<String> {
     lines
 }
 
+/// Spellings of Motorola's that GNU lacks.
+fn only_we_take(line: &str) -> bool {
+    ["shs", "slo", "dbhs", "dblo", "abcd.b", "sbcd.b", "exg.l"].iter().any(|name| line.starts_with(name))
+        || line.starts_with("movep") && line.contains("(a3)")
+}
+
+/// A size that means nothing, and a byte subtracted from an address register, which the 68000 traps.
+fn only_gnu_takes(line: &str) -> bool {
+    ["jmp.l", "jsr.l"].iter().any(|name| line.starts_with(name))
+        || (line.starts_with("sub.b #") || line.starts_with("subq.b #"))
+            && (line.ends_with("a2") || line.ends_with("sp"))
+}
+
 fn in_slots(lines: &[&String]) -> String {
     lines.iter().map(|line| format!("1: {line}\n.space {SLOT}-(.-1b)\n")).collect()
 }
@@ -96,6 +114,8 @@ fn every_instruction_and_mode_is_taken_or_refused_alike() {
     let (mut legal, mut wrong) = (Vec::new(), Vec::new());
     for (index, line) in lines.iter().enumerate() {
         match (mega_asm::assemble_inline(line, &mut Symbols::default()), refused.contains(&(index + 1))) {
+            (Ok(_), true) if only_we_take(line) => {}
+            (Err(_), false) if only_gnu_takes(line) => {}
             (Ok(_), false) => legal.push(line),
             (Ok(_), true) => wrong.push(format!("{line}: only GNU refuses it")),
             (Err(error), false) => wrong.push(format!("{line}: {}", error.message)),
@@ -131,7 +151,7 @@ fn directives_expressions_and_macros_agree() {
 #[test]
 fn random_expressions_agree() {
     fn expression(random: &mut fastrand::Rng, depth: u32) -> String {
-        let operators = ["+", "-", "*", "&", "^", "==", "!=", "<", ">", "<=", ">=", "&&", "||"];
+        let operators = ["+", "-", "*", "&", "|", "^", "==", "!=", "<", ">", "<=", ">=", "&&", "||"];
         match if depth == 0 { 0 } else { random.u32(0..8) } {
             0 => random.u32(0..300).to_string(),
             1 => format!("{}({})", ["-", "~", "!", ""][random.usize(0..4)], expression(random, depth - 1)),
@@ -169,7 +189,7 @@ fn values_at_the_edges_of_their_fields_are_taken_or_refused_alike() {
     ];
     for (form, min, max) in forms {
         for value in [min - 1, min, max, max + 1] {
-            let line = form.replace('N', &value.to_string());
+            let line = form.replace('N', &value.to_string()) + "\n.balign 8, 0";
             assert_eq!(common::bytes(&line).ok(), gnu(&line).ok(), "{line}");
         }
     }

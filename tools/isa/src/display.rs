@@ -147,10 +147,19 @@ impl Instruction {
         )
     }
 
+    /// What keeps an assembler from taking the instruction for its quick form.
+    fn form_letter(&self) -> &'static str {
+        match (self.opcode, self.src, self.dst) {
+            (Opcode::Add | Opcode::Sub, _, Some(Operand::Reg(reg))) if reg.is_address() => "a",
+            (Opcode::Add | Opcode::Sub, Some(Operand::Immediate(_)), _) => "i",
+            _ => "",
+        }
+    }
+
     /// The instruction as assembly text.
     pub fn display(self, symbols: &Symbols) -> impl Display {
         from_fn(move |f| {
-            write!(f, "{}", self.opcode)?;
+            write!(f, "{}{}", self.opcode, self.form_letter())?;
             match (self.src, self.dst) {
                 (None, Some(Operand::Target(_, Width::Exact(Size::Byte)))) => f.write_str(".s")?,
                 (_, Some(Operand::Target(_, Width::Exact(size)))) => write!(f, ".{size}")?,

@@ -105,7 +105,7 @@ table:  .byte   1, -1, 255, 'a', 'b, '\n', ';', '|', 010, 0b101
         .endif
         .endm
         push    d0
-        push    4(a0,d1.w), w
+        push    "4(a0,d1.w)", w
         countdown 3
         maybe   first, 5
         maybe   second
@@ -120,3 +120,4 @@ other:  .long   start
         .weak   optional, absent
         .set    optional, other
         .long   optional, absent
+        .balign 8, 0
