@@ -46,7 +46,7 @@ SECTIONS
     __data_end = .;
   } > RAM AT> ROM
 
-  .bss ((ADDR(.data) - SIZEOF(.bss)) & -ALIGNOF(.bss)) (NOLOAD) : ALIGN(4)
+  .bss ((ABSOLUTE(ADDR(.data)) - SIZEOF(.bss)) & -ALIGNOF(.bss)) (NOLOAD) : ALIGN(4)
   {
     __bss_start = .;
     *(.bss .bss.*)
@@ -55,7 +55,7 @@ SECTIONS
   } > RAM
 
   /* Start-up leaves these alone, so they survive the reset button. */
-  .uninit ((ADDR(.bss) - SIZEOF(.uninit)) & -ALIGNOF(.uninit)) (NOLOAD) : ALIGN(4)
+  .uninit ((ABSOLUTE(ADDR(.bss)) - SIZEOF(.uninit)) & -ALIGNOF(.uninit)) (NOLOAD) : ALIGN(4)
   {
     __uninit_start = .;
     *(.uninit .uninit.*)

@@ -129,7 +129,7 @@ impl Parser<'_> {
         }
         // `ld` silently adds the section's address to a plain number here.
         if level == Level::Output && !value.is_address() {
-            let fix = "write `ADDR(section) + n` for an offset, or `ABSOLUTE(n)` for the number itself";
+            let fix = "write `. + n` or `symbol + n` for a place, or `ABSOLUTE(n)` for the number itself";
             return Err(Error::in_script(line, format_args!("inside an output section a number is ambiguous; {fix}")));
         }
         let action = match name {
