@@ -32,6 +32,7 @@ mod console;
 #[cfg(target_arch = "m68k")]
 mod crash;
 mod global;
+mod heap;
 mod hw;
 mod in_place;
 pub mod input;
@@ -41,6 +42,7 @@ pub mod testing;
 pub mod video;
 
 pub use console::Console;
+pub use heap::Heap;
 pub use mega_formats as formats;
 pub use mega_formats::include_assets;
 pub use megadrive_math as math;
