@@ -21,8 +21,9 @@ use std::string::String;
 use std::vec::Vec;
 
 use crate::formats::Tile;
+pub use crate::hw::Multitap;
 use crate::hw::{machine, register, status};
-use crate::input::{Buttons, PadKind};
+use crate::input::{Buttons, MouseButton, PadKind};
 use crate::video::{Color, Plane, TileCell, Video};
 use crate::{Console, global};
 
@@ -70,12 +71,26 @@ pub struct HardwareSprite {
 impl Machine {
     /// Holds exactly these buttons of a player's pad. The game sees them after its next commit.
     pub fn hold(&self, player: usize, buttons: Buttons) {
-        machine().pads[player].held = buttons;
+        machine().ports.sockets[player].pad.held = buttons;
     }
 
     /// Gives a player another kind of pad, or none.
     pub fn plug(&self, player: usize, kind: Option<PadKind>) {
-        machine().pads[player].kind = kind;
+        let socket = &mut machine().ports.sockets[player];
+        (socket.pad.kind, socket.mouse) = (kind, None);
+    }
+
+    /// Changes the multitaps. Each player keeps their pad or mouse, which is plugged in if there is a socket for it.
+    pub fn plug_multitap(&self, multitap: Multitap) {
+        machine().ports.multitap = multitap;
+    }
+
+    /// Gives a player a mouse instead of a pad, moves it right and down, and holds exactly these of its buttons.
+    pub fn use_mouse(&self, player: usize, dx: i16, dy: i16, buttons: &[MouseButton]) {
+        let socket = &mut machine().ports.sockets[player];
+        let mouse = socket.mouse.get_or_insert_default();
+        mouse.motion = [mouse.motion[0] + i32::from(dx), mouse.motion[1] - i32::from(dy)];
+        mouse.held = buttons.iter().fold(0, |held, &button| held | 1 << button as u8);
     }
 
     /// Raises the chip's collision flag, as two overlapping sprites would.

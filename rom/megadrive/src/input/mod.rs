@@ -1,21 +1,33 @@
-//! The pads. They are read once a frame, by every commit, and may be plugged in or pulled out at any time.
+//! Pads, multitaps and mice. They are read once a frame, by every commit, and may be plugged in or pulled out at any time.
 
+mod accessories;
 mod buttons;
+mod mouse;
+mod multitap;
 mod pad;
+mod port;
+#[cfg(test)]
+mod tests;
 
 use core::cell::Cell;
 use core::marker::PhantomData;
 
 pub use buttons::Buttons;
+pub use mouse::{Mouse, MouseButton};
 pub use pad::{Pad, PadKind};
 
 use crate::global::global;
-use crate::hw;
 
-const PORTS: usize = 2;
+/// The most that two multitaps take.
+const PLAYERS: usize = 8;
 
 global! {
-    static PADS: [Cell<Pad>; PORTS] = [const { Cell::new(Pad::ABSENT) }; PORTS];
+    static PADS: [Cell<Pad>; PLAYERS] = [const { Cell::new(Pad::ABSENT) }; PLAYERS];
+}
+
+global! {
+    /// A pointer, so that the linker drops the code from games that do not ask for it.
+    static POLL_ACCESSORIES: Cell<Option<fn()>> = Cell::new(None);
 }
 
 /// What is plugged into the console.
@@ -24,7 +36,7 @@ pub struct Input(PhantomData<*mut ()>);
 
 impl Input {
     pub(crate) fn start() -> Self {
-        (0..PORTS).for_each(pad::connect);
+        port::exclusively(|| (0..2).for_each(port::rest));
         Self(PhantomData)
     }
 
@@ -32,6 +44,19 @@ impl Input {
     #[inline]
     pub fn pad(&self, player: usize) -> Pad {
         PADS.get().get(player).map_or(Pad::ABSENT, Cell::get)
+    }
+
+    /// Looks for Sega's and EA's multitaps and for mice from now on, which makes each read longer.
+    ///
+    /// Players are numbered through port 1 and then port 2. A port counts for one, or for four if it has a multitap.
+    pub fn enable_accessories(&mut self) {
+        POLL_ACCESSORIES.get().set(Some(accessories::poll));
+    }
+
+    /// The first (0) or second (1) mouse as of the last commit, wherever it is plugged in. There is none until
+    /// [`Self::enable_accessories`] has been called.
+    pub fn mouse(&self, number: usize) -> Option<Mouse> {
+        accessories::MICE.get().get(number)?.get()
     }
 
     /// Reads the pads. Only a game that commits [in steps](crate::video::Queued) calls this, once a frame: a
@@ -43,7 +68,10 @@ impl Input {
 
 #[inline(never)]
 pub(crate) fn poll() {
-    let readings = hw::masked(|| hw::with_z80_stopped(|| [pad::read(0), pad::read(1)]));
+    if let Some(poll) = POLL_ACCESSORIES.get().get() {
+        return poll();
+    }
+    let readings = port::exclusively(|| [pad::read(0), pad::read(1)]);
     for (pad, (kind, held)) in PADS.get().iter().zip(readings) {
         pad.set(pad.get().followed_by(kind, held));
     }

@@ -1,6 +1,7 @@
 //! Three- and six-button pads: their state, and how they are read.
 
 use super::Buttons;
+use super::port::{Greeting, SELECT};
 use crate::hw;
 
 /// What sort of pad a player has.
@@ -8,7 +9,8 @@ use crate::hw;
 #[non_exhaustive]
 pub enum PadKind {
     /// A, B, C and Start.
-    ThreeButton,
+    // Starting from 1 makes `None` zero, so that absent pads take no ROM.
+    ThreeButton = 1,
     /// X, Y, Z and Mode too.
     SixButton,
 }
@@ -64,26 +66,21 @@ impl Pad {
     }
 }
 
-/// The pin with which the console chooses what the other six show. It rests high.
-const SELECT: u8 = 0x40;
-
-pub(super) fn connect(port: usize) {
-    hw::with_z80_stopped(|| {
-        hw::write_port(port, SELECT);
-        hw::set_port_outputs(port, SELECT);
-    });
-}
-
 /// Interrupts must be masked, since a six-button pad loses count after a pause, and the Z80 stopped.
 #[inline(always)]
 pub(super) fn read(port: usize) -> (Option<PadKind>, Buttons) {
+    read_after(port, Greeting::exchange(port))
+}
+
+/// The rest of [`read`].
+#[inline(always)]
+pub(super) fn read_after(port: usize, greeting: Greeting) -> (Option<PadKind>, Buttons) {
     // A button that is down pulls its pin low.
+    let (first_high, first_low) = (!greeting.high, !greeting.low);
     let sample = |select| {
         hw::write_port(port, select);
         !hw::read_port(port)
     };
-    let first_high = !hw::read_port(port);
-    let first_low = sample(0);
     hw::write_port(port, SELECT);
     if first_low & 0x0C != 0x0C {
         return (None, Buttons::NONE);

@@ -1,12 +1,14 @@
 //! A model of the machine at the level of its ports. It draws nothing and keeps no time.
 
+mod mouse;
 mod pad;
+mod ports;
 mod vdp;
 
 use core::cell::{RefCell, RefMut};
 use std::vec::Vec;
 
-pub use pad::PadModel;
+pub use ports::{Multitap, Ports};
 pub use vdp::VdpModel;
 
 use super::{Memory, Source, VERSION_OVERSEAS, VERSION_PAL, register, set_register, start_writing};
@@ -16,7 +18,7 @@ use crate::global::global;
 pub struct Machine {
     pub pal: bool,
     pub vdp: VdpModel,
-    pub pads: [PadModel; 2],
+    pub ports: Ports,
     line: u8,
 }
 
@@ -48,14 +50,16 @@ pub fn with_z80_stopped<R>(f: impl FnOnce() -> R) -> R {
     f()
 }
 
-pub fn set_port_outputs(_port: usize, _pins: u8) {}
+pub fn set_port_outputs(port: usize, pins: u8) {
+    machine().ports.set_outputs(port, pins);
+}
 
 pub fn write_port(port: usize, pins: u8) {
-    machine().pads[port].write(pins);
+    machine().ports.write(port, pins);
 }
 
 pub fn read_port(port: usize) -> u8 {
-    machine().pads[port].read()
+    machine().ports.read(port)
 }
 
 pub fn write_control(word: u16) {
@@ -85,7 +89,7 @@ pub fn await_interrupt() {
         machine().line = line;
         crate::video::on_line();
     }
-    machine().pads.iter_mut().for_each(PadModel::rest);
+    machine().ports.rest();
     machine().vdp.transferred = 0;
     crate::video::on_vblank();
 }

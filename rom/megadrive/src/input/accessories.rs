@@ -1,0 +1,74 @@
+//! The longer way to read the ports, which also finds multitaps and mice. It remembers nothing of what was plugged in
+//! before, so anything may be swapped at any time.
+
+use core::cell::Cell;
+
+use super::multitap::{self, SOCKETS};
+use super::port::{Greeting, Packet, exclusively};
+use super::{Buttons, Mouse, PADS, PadKind, mouse, pad};
+use crate::global::global;
+
+global! {
+    pub static MICE: [Cell<Option<Mouse>>; 2] = [const { Cell::new(None) }; 2];
+}
+
+/// What one socket holds.
+#[derive(Clone, Copy)]
+pub enum Reading {
+    Nothing,
+    Pad(PadKind, Buttons),
+    Mouse(Mouse),
+}
+
+impl From<(Option<PadKind>, Buttons)> for Reading {
+    fn from((kind, held): (Option<PadKind>, Buttons)) -> Self {
+        kind.map_or(Self::Nothing, |kind| Self::Pad(kind, held))
+    }
+}
+
+pub fn poll() {
+    let [mut first, mut second] = [[Reading::Nothing; SOCKETS]; 2];
+    let second_is_tap = read_port(1, &mut second);
+    let second_is_free = !second_is_tap && matches!(second[0], Reading::Nothing);
+    let first_is_tap = second_is_free && multitap::read_ea(&mut first) || read_port(0, &mut first);
+
+    let mut readings = first[..if first_is_tap { SOCKETS } else { 1 }].iter().chain(&second);
+    let mut mice = MICE.get().iter();
+    for pad in PADS.get() {
+        let (kind, held) = match readings.next() {
+            Some(&Reading::Pad(kind, held)) => (Some(kind), held),
+            Some(&Reading::Mouse(mouse)) => {
+                if let Some(place) = mice.next() {
+                    place.set(Some(mouse.after(place.get())));
+                }
+                (None, Buttons::NONE)
+            }
+            Some(Reading::Nothing) | None => (None, Buttons::NONE),
+        };
+        pad.set(pad.get().followed_by(kind, held));
+    }
+    mice.for_each(|place| place.set(None));
+}
+
+/// Returns whether the port holds Sega's multitap.
+#[inline(never)]
+fn read_port(port: usize, sockets: &mut [Reading; SOCKETS]) -> bool {
+    let greeting = exclusively(|| {
+        let greeting = Greeting::exchange(port);
+        // A six-button pad would lose count if interrupts came in here.
+        if !matches!(greeting.nibbles(), multitap::SEGA_GREETING | mouse::GREETING) {
+            sockets[0] = pad::read_after(port, greeting).into();
+        }
+        greeting.nibbles()
+    });
+    match greeting {
+        multitap::SEGA_GREETING => _ = multitap::read_sega(Packet::after_greeting(port), sockets),
+        mouse::GREETING => {
+            let mut packet = Packet::after_greeting(port);
+            // The two nibbles after the greeting differ between makes.
+            sockets[0] = packet.byte().and_then(|_| Mouse::read(&mut packet)).map_or(Reading::Nothing, Reading::Mouse);
+        }
+        _ => {}
+    }
+    greeting == multitap::SEGA_GREETING
+}
