@@ -11,7 +11,7 @@ use crate::status;
 const SETTING: &str = "CARGO_MEGA_CACHE";
 
 /// The folder of the per-user cache. Deleting it is safe.
-pub fn cache_dir() -> Result<PathBuf> {
+pub(crate) fn cache_dir() -> Result<PathBuf> {
     match env::var_os(SETTING).filter(|folder| !folder.is_empty()) {
         Some(folder) => Ok(path::absolute(folder)?),
         None => dirs::cache_dir()

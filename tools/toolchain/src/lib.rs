@@ -18,11 +18,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-pub use cache::cache_dir;
 pub use cargo::{Build, workspace_metadata};
 pub use process::Diagnostics;
 pub use profile::{OptLevel, Overrides};
-pub use rust_src::find_rust_src;
 pub use rustc::Rustc;
 
 /// The name by which rustc and cargo know the console.

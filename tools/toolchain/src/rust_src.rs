@@ -15,7 +15,7 @@ const SETTING: &str = "CARGO_MEGA_RUST_SRC";
 const LIBRARY: &str = "lib/rustlib/src/rust/library";
 
 /// The standard library's `library` folder, if this machine has it already.
-pub fn find_rust_src(rustc: &Rustc) -> Result<Option<PathBuf>> {
+fn find(rustc: &Rustc) -> Result<Option<PathBuf>> {
     if let Some(folder) = env::var_os(SETTING).filter(|folder| !folder.is_empty()) {
         let folder = path::absolute(folder)?;
         ensure!(
@@ -30,7 +30,7 @@ pub fn find_rust_src(rustc: &Rustc) -> Result<Option<PathBuf>> {
 }
 
 pub(crate) fn find_or_fetch(rustc: &Rustc) -> Result<PathBuf> {
-    if let Some(folder) = find_rust_src(rustc)? {
+    if let Some(folder) = find(rustc)? {
         return Ok(folder);
     }
     let mut failures = String::new();

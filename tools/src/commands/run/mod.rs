@@ -6,7 +6,7 @@ use std::env;
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum, value_parser};
 use mega_emulator::{BlastEm, Event, Headless};
 use mega_toolchain::status;
@@ -62,13 +62,17 @@ impl Run {
         let seconds = self.seconds.unwrap_or(DEFAULT_SECONDS);
         status::step("Running", format_args!("{} in BlastEm for {seconds} s, with no display", files::shown(rom)));
         let frames = seconds * if self.region == Some(Region::Europe) { 50 } else { 60 };
-        for event in blastem.headless(rom, Headless { region: self.region(), ..Headless::frames(frames) })?.events {
+        let log = blastem.headless(rom, Headless { region: self.region(), ..Headless::frames(frames) })?;
+        for event in &log.events {
             match event {
                 Event::Message(text) => writeln!(io::stdout(), "{text}")?,
                 Event::Timer(cycles) => writeln!(io::stdout(), "timer: {cycles} cycles")?,
             }
         }
         status::step("Finished", format_args!("the ROM is {}", std::path::absolute(rom)?.display()));
+        // This is how `megadrive` begins its report of a panic or of a CPU exception.
+        let crashed = log.messages().iter().any(|line| line.starts_with("PANIC: ") || line.starts_with("CRASH: "));
+        ensure!(!crashed, "the game crashed");
         Ok(())
     }
 
