@@ -27,8 +27,12 @@ fn program(functions: usize) -> Program {
 fn main() {
     for functions in [160, 1600, 16_000] {
         let program = program(functions);
-        let start = Instant::now();
-        let linked = mega_link::link(&program, mega_link::SCRIPT).unwrap();
-        println!("{:>8} bytes of code: {:.1?}", linked.image().len(), start.elapsed());
+        let runs = (0..5).map(|_| {
+            let start = Instant::now();
+            let linked = mega_link::link(&program, mega_link::SCRIPT).unwrap();
+            (start.elapsed(), linked.image().len())
+        });
+        let (time, bytes) = runs.min().unwrap();
+        println!("{bytes:>8} bytes of code: {time:.1?}");
     }
 }

@@ -13,6 +13,8 @@ use crate::select::Selection;
 
 /// How often the script is run for values that it uses before it sets them.
 const MAX_PASSES: u32 = 64;
+/// Leaves room to say by how much a region overflows, and keeps sums of sizes from wrapping.
+const MAX_ADDRESS: i64 = 1 << 48;
 /// Rounds of relaxation that lengthen only what must be. Real programs need well under this.
 const EXACT_ROUNDS: u32 = 16;
 /// From this round on, even sections that were at rest take the safety margin.
@@ -172,6 +174,9 @@ impl<'a> Layout<'a> {
                 let to = to.evaluate(self)?;
                 if open.is_some() && to < self.dot {
                     return Err(format!("`.` cannot move back, from {:#x} to {to:#x}", self.dot));
+                }
+                if to > MAX_ADDRESS {
+                    return Err(format!("{to:#x} is far outside any memory"));
                 }
                 self.dot = to;
             }

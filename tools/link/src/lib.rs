@@ -1,6 +1,6 @@
 //! The linker: lays out a [`Program`] by a script, and makes its ELF and its Mega Drive ROM.
 //!
-//! [`link`] reads like a table of contents. The same input always gives the same bytes.
+//! The same input always gives the same bytes.
 
 mod body;
 mod bounds;

@@ -1,5 +1,6 @@
 //! Finds what the program can reach, and which rule of the script takes each such section.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 
 use mega_isa::{Expr, Item, Program, Symbol};
@@ -31,6 +32,8 @@ pub(crate) struct Selection<'a> {
     pub(crate) placed_by: Vec<Vec<usize>>,
     section_users: Vec<Option<User>>,
     symbol_users: Vec<Option<User>>,
+    /// Remembered, since one large table may be asked for on behalf of each of its constants.
+    owners: Vec<OnceCell<Option<String>>>,
 }
 
 impl<'a> Selection<'a> {
@@ -42,6 +45,7 @@ impl<'a> Selection<'a> {
             placed_by: vec![Vec::new(); script.rules.len()],
             section_users: vec![None; program.sections.len()],
             symbol_users: vec![None; definitions.symbols.iter().len()],
+            owners: vec![OnceCell::new(); program.sections.len()],
             definitions,
         };
         let first_rule = |name| script.rules.iter().position(|rule| rule.patterns.iter().any(|p| p.matches(name)));
@@ -58,7 +62,11 @@ impl<'a> Selection<'a> {
 
     /// What a section holds, in the game maker's words.
     pub(crate) fn describe(&self, section: usize) -> String {
-        let owner = |section: usize| owner_name(&self.definitions.symbols, &self.program.sections[section]);
+        let owner = |section: usize| {
+            self.owners[section]
+                .get_or_init(|| owner_name(&self.definitions.symbols, &self.program.sections[section]))
+                .clone()
+        };
         let users = std::iter::successors(Some(section), |&used| match self.section_users[used] {
             Some(User::Section(user)) => Some(user),
             _ => None,

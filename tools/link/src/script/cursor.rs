@@ -90,7 +90,12 @@ impl<'a> Cursor<'a> {
     }
 
     pub(super) fn expected(&self, what: impl Display) -> Error {
-        let found: String = self.peek_while(|c| !c.is_whitespace()).chars().take(30).collect();
+        let found: String = self
+            .peek_while(|c| !c.is_whitespace())
+            .chars()
+            .take(30)
+            .map(|c| if c.is_control() { '?' } else { c })
+            .collect();
         match found.as_str() {
             "" => self.error(format_args!("expected {what}, but the script ends")),
             _ if found.starts_with("/*") => self.error("this comment has no closing `*/`"),

@@ -127,6 +127,7 @@ fn script_mistakes_get_their_line_and_cause() {
         ("SECTIONS { .a : ALIGN(3) { } > A }", "no power of two"),
         ("SECTIONS { .a : { . = 4; } > A }", "a number is ambiguous"),
         ("SECTIONS { .a : { . += 4; . -= 2; } > A }", "cannot move back"),
+        ("SECTIONS { .a : { . += 1 << 62; } > A }", "far outside any memory"),
         ("SECTIONS { .a : { } > A .a : { } > A }", "defined twice"),
         ("SECTIONS { .a : {", "the script ends"),
     ];
