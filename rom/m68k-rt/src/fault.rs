@@ -107,3 +107,20 @@ fn write_address(f: &mut fmt::Formatter<'_>, mut address: u32) -> fmt::Result {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    extern crate std;
+
+    use std::string::ToString;
+
+    use super::*;
+
+    #[test]
+    fn a_fault_shows_the_addresses_that_it_has() {
+        let shown = |cause| Fault { pc: 0xA2C, address: 0xFFFF_0101, cause }.to_string();
+        assert_eq!(shown(Cause::AddressError), "address error on $FF0101 near $000A2C");
+        assert_eq!(shown(Cause::DivideByZero), "division by zero near $000A2C");
+        assert_eq!(shown(Cause::StackOverflow), "stack overflow");
+    }
+}
