@@ -3,7 +3,9 @@
 mod compare;
 pub mod corpus;
 mod front_end;
+pub mod helpers;
 mod image;
+pub mod random;
 mod variant;
 
 use std::env;

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use bus::Bus;
 pub use bus::{RAM_LENGTH, RAM_START, ROM_LENGTH};
-use m68k::{CpuCore, CpuType, StepResult};
+use m68k::{AddressBus, CpuCore, CpuType, StepResult};
 use mega_probe::Random;
 use mega_probe::host::{End, Outcome};
 
@@ -49,12 +49,14 @@ pub struct Run {
 pub struct Machine {
     cpu: Box<CpuCore>,
     bus: Bus,
+    address_error_handler: u32,
 }
 
 impl Machine {
     /// A machine whose ROM holds `image` from address 0.
     pub fn new(image: &[u8]) -> Self {
-        let mut machine = Self { cpu: Box::new(CpuCore::new()), bus: Bus::new(image) };
+        let mut bus = Bus::new(image);
+        let mut machine = Self { cpu: Box::new(CpuCore::new()), address_error_handler: bus.read_long(12), bus };
         machine.cpu.set_cpu_type(CpuType::M68000);
         machine.cpu.reset(&mut machine.bus);
         machine
@@ -141,6 +143,20 @@ impl Machine {
                 0
             }
         };
+        if cpu.pc == self.address_error_handler {
+            self.reorder_frame();
+        }
         cycles as u64
+    }
+
+    /// The `m68k` crate pushes the five fields of an address error's frame in the opposite order to the CPU.
+    #[cold]
+    fn reorder_frame(&mut self) {
+        let sp = self.cpu.sp();
+        if (RAM_START..u32::MAX - 14).contains(&sp) {
+            let frame = self.ram(sp..sp + 14);
+            let fields = [&frame[12..], &frame[8..12], &frame[6..8], &frame[4..6], &frame[..4]].concat();
+            frame.copy_from_slice(&fields);
+        }
     }
 }

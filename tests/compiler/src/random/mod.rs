@@ -1,0 +1,98 @@
+//! Random programs, compared between the host and the 68000.
+
+mod batch;
+mod expressions;
+mod generate;
+mod loops;
+mod shrink;
+mod statements;
+mod tree;
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::{fmt, fs, slice};
+
+use anyhow::Result;
+use batch::Batch;
+use tree::Node;
+
+use crate::{Image, Variant, work_dir};
+
+/// A change to every compiled program. Tests plant bugs with it, to show that they are caught.
+pub type Tamper = fn(Image) -> Result<Image>;
+
+/// A program that the 68000 got wrong.
+pub struct Finding {
+    /// The seed that makes it.
+    pub seed: u32,
+    /// How it was compiled.
+    pub variant: Variant,
+    program: Node,
+    failure: batch::Failure,
+    tamper: Tamper,
+}
+
+/// Compiles the programs of these seeds as one crate in each variant, and gives those that fail.
+pub fn check(seeds: Range<u32>, variants: &[Variant], tamper: Tamper) -> Result<Vec<Finding>> {
+    let programs: Vec<Node> = seeds.clone().map(generate::program).collect();
+    let (batch, mut findings) = (Batch::new(&programs), Vec::new());
+    for &variant in variants {
+        for ((seed, program), failure) in seeds.clone().zip(&programs).zip(batch.failures(variant, tamper)?) {
+            findings.extend(failure.map(|failure| Finding {
+                seed,
+                variant,
+                program: program.clone(),
+                failure,
+                tamper,
+            }));
+        }
+    }
+    Ok(findings)
+}
+
+/// The crate that holds the programs of these seeds.
+pub fn source(seeds: Range<u32>) -> String {
+    Batch::new(&seeds.map(generate::program).collect::<Vec<_>>()).source
+}
+
+impl Finding {
+    /// Makes the program as small as it can be while it fails at the same stage.
+    pub fn shrink(&mut self) -> Result<()> {
+        let failures = |programs: &[Node]| Batch::new(programs).failures(self.variant, self.tamper);
+        let alike =
+            |failure: &Option<batch::Failure>| failure.as_ref().is_some_and(|it| it.compiled == self.failure.compiled);
+        let small =
+            shrink::shrink(self.program.clone(), |programs| Ok(failures(programs)?.iter().map(alike).collect()))?;
+        match failures(slice::from_ref(&small))?.remove(0) {
+            Some(failure) => (self.program, self.failure) = (small, failure),
+            None => self.failure.message += "\n  once shrunk it fails only among other programs, so it is left whole",
+        }
+        Ok(())
+    }
+
+    /// The program, without the prelude.
+    pub fn text(&self) -> String {
+        self.program.to_string()
+    }
+
+    /// Writes the program as a crate of its own, with its IR and listing beside it. Gives the source's path.
+    pub fn save(&self) -> Result<PathBuf> {
+        let folder = work_dir().join("random");
+        fs::create_dir_all(&folder)?;
+        let path = folder.join(format!("seed{}-{}.rs", self.seed, self.variant));
+        let batch = Batch::new(slice::from_ref(&self.program));
+        let ir = batch.ir(self.variant)?;
+        fs::write(&path, &batch.source)?;
+        fs::write(path.with_extension("ll"), &ir)?;
+        if let Ok(image) = Image::compile(&ir, self.variant) {
+            fs::write(path.with_extension("s"), image.program.listing())?;
+        }
+        Ok(path)
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "seed {} at level {}: {}", self.seed, self.variant, self.failure.message)
+    }
+}

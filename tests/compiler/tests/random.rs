@@ -1,0 +1,66 @@
+//! A quick batch of random programs. `just fuzz` runs many more.
+
+use anyhow::Result;
+use mega_compiler_tests::{Image, Variant, random};
+use mega_isa::{Cond, Instruction, Item, Opcode, Size};
+
+fn agree_with_the_host(seeds: std::ops::Range<u32>, variants: &[&str]) {
+    let variants: Vec<Variant> = variants.iter().map(|variant| variant.parse().unwrap()).collect();
+    let findings = random::check(seeds, &variants, Ok).unwrap();
+    if let Some(first) = findings.first() {
+        let (count, path, seed, variant) = (findings.len(), first.save().unwrap(), first.seed, first.variant);
+        panic!(
+            "{count} failed. The first is {}, {first}\nshrink it: fuzz --seed {seed} --count 1 -O {variant}",
+            path.display()
+        );
+    }
+}
+
+#[test]
+fn optimised_for_speed() {
+    agree_with_the_host(0..80, &["3"]);
+}
+
+#[test]
+fn optimised_for_size() {
+    agree_with_the_host(80..120, &["s", "zc"]);
+}
+
+#[test]
+fn at_other_levels() {
+    agree_with_the_host(120..140, &["0", "1c", "2c"]);
+}
+
+/// Plants a bug in the generated functions, and leaves the prelude and the runtime alone.
+fn plant(image: Image, bug: fn(&mut Instruction)) -> Result<Image> {
+    let mut program = image.program;
+    for section in program.sections.iter_mut().filter(|section| section.name.contains("program")) {
+        for item in &mut section.items {
+            if let Item::Instruction(instruction) = item {
+                bug(instruction);
+            }
+        }
+    }
+    Image::link(program)
+}
+
+fn replace(instruction: &mut Instruction, right: Opcode, size: Option<Size>, wrong: Opcode) {
+    if instruction.opcode == right && size.is_none_or(|size| size == instruction.size) {
+        instruction.opcode = wrong;
+    }
+}
+
+#[test]
+fn planted_bugs_are_caught() {
+    let bugs: [(&str, random::Tamper); 4] = [
+        ("MULS as MULU", |image| plant(image, |it| replace(it, Opcode::Muls, None, Opcode::Mulu))),
+        ("ASR.W as LSR.W", |image| plant(image, |it| replace(it, Opcode::Asr, Some(Size::Word), Opcode::Lsr))),
+        ("BCS as BLT", |image| plant(image, |it| replace(it, Opcode::Bcc(Cond::Cs), None, Opcode::Bcc(Cond::Lt)))),
+        ("a lost carry", |image| plant(image, |it| replace(it, Opcode::Addx, None, Opcode::Add))),
+    ];
+    for (bug, tamper) in bugs {
+        let mut batches =
+            (0..200).step_by(10).map(|first| random::check(first..first + 10, &[Variant::RELEASE], tamper));
+        assert!(batches.any(|findings| !findings.unwrap().is_empty()), "{bug} went unseen in 200 programs");
+    }
+}
