@@ -60,6 +60,12 @@ pub fn workspace_metadata(manifest_path: &Path, diagnostics: Diagnostics) -> Res
     process::run(host_cargo().args(args).arg(manifest_path), diagnostics)
 }
 
+/// Brings a lock file into line with its manifest, keeping its versions and using no network.
+pub fn tidy_lock_file(manifest_path: &Path) -> Result<()> {
+    let args = ["update", "--workspace", "--offline", "--manifest-path"];
+    process::run(host_cargo().args(args).arg(manifest_path), Diagnostics::Captured).map(drop)
+}
+
 fn host_cargo() -> Command {
     Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }

@@ -18,7 +18,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-pub use cargo::{Build, workspace_metadata};
+pub use cargo::{Build, tidy_lock_file, workspace_metadata};
 pub use process::Diagnostics;
 pub use profile::{OptLevel, Overrides};
 pub use rustc::Rustc;

@@ -83,5 +83,8 @@ fn write_game(folder: &Path, name: &Name) -> Result<()> {
     if root.is_none() {
         files.push((folder.join("Cargo.lock"), LOCK_FILE.to_owned()));
     }
-    files::replace_all(&files)
+    files::replace_all(&files)?;
+    // If cargo has yet to hear of some dependency, the first build does this instead.
+    let _ = mega_toolchain::tidy_lock_file(&folder.join("Cargo.toml"));
+    Ok(())
 }
