@@ -13,20 +13,28 @@ macro_rules! asm {
 
 /// [`core::arch::global_asm!`] for the 68000, without its feature gate and with the whole instruction set.
 ///
-/// The text is any number of string literals, or one `include_str!` or `concat!`.
+/// It starts in `.text`. The text is any number of string literals, or one `include_str!` or `concat!`.
 #[macro_export]
 #[cfg_attr(target_arch = "m68k", allow_internal_unstable(asm_experimental_arch))]
 macro_rules! global_asm {
+    // LLVM reads the text first and knows only part of the instruction set. It skips this block; our assembler
+    // defines the name. The blank lines end a quote that LLVM may see in a comment on the last line.
+    (@wrap [$($text:expr),+] $($operands:tt)*) => {
+        ::core::arch::global_asm!(
+            ".ifdef __mega_asm\n.pushsection .text\n.balign 2",
+            $($text,)+
+            "\n\n.popsection\n.endif",
+            $($operands)*
+        );
+    };
     ($($line:literal),+) => {
         $crate::global_asm!($($line,)+);
     };
-    // LLVM reads the text first and knows only part of the instruction set. It skips this block; our assembler
-    // defines the name.
     ($($line:literal,)+ $($first:ident $($operands:tt)*)?) => {
-        ::core::arch::global_asm!(".ifdef __mega_asm", $($line,)+ ".endif", $($first $($operands)*)?);
+        $crate::global_asm!(@wrap [$($line),+] $($first $($operands)*)?);
     };
     ($text:expr $(, $($operands:tt)*)?) => {
-        ::core::arch::global_asm!(".ifdef __mega_asm", $text, ".endif", $($($operands)*)?);
+        $crate::global_asm!(@wrap [$text] $($($operands)*)?);
     };
 }
 

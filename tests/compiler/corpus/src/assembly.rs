@@ -132,6 +132,12 @@ m68k_rt::global_asm!(
     subtract = sym subtract,
 );
 
+// It names no section, so it must not land in the one that another block ended in.
+#[cfg(target_arch = "m68k")]
+m68k_rt::global_asm!(".section .bss.byte", ".space 1");
+#[cfg(target_arch = "m68k")]
+m68k_rt::global_asm!(concat!("seven: moveq #", 7, ",d0\n", "rts | the callers'"));
+
 extern "C" fn subtract(a: i32, b: i8) -> i32 {
     a - i32::from(b)
 }
@@ -139,8 +145,14 @@ extern "C" fn subtract(a: i32, b: i8) -> i32 {
 #[cfg(target_arch = "m68k")]
 unsafe extern "C" {
     safe fn weigh(base: i32, count: u16, words: &[u16; 4]) -> i32;
+    safe fn seven() -> u32;
     #[link_name = "weights"]
     safe static WEIGHTS: [u16; 2];
+}
+
+#[cfg(not(target_arch = "m68k"))]
+fn seven() -> u32 {
+    7
 }
 
 #[cfg(not(target_arch = "m68k"))]
@@ -157,7 +169,7 @@ fn c_functions() {
     for count in 0..opaque(5) {
         check!((weigh(-100_000, count, &words), opaque(weigh as extern "C" fn(_, _, &_) -> _)(5, count, &words)));
     }
-    check!(WEIGHTS);
+    check!((WEIGHTS, seven()));
     let result: i32;
     asm_or!(result = subtract(50, 8);
         "pea 8", "pea 50", "jsr {0}", "addq.l #8,sp",
