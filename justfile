@@ -18,9 +18,19 @@ test:
 lint:
     .ci/lint
 
+# Compare random programs between the host and the 68000
+fuzz *args:
+    cargo run --package mega-compiler-tests -- fuzz --count 100000 {{ args }}
+
+# Run Rust's own tests of `core` on the 68000
+test-library:
+    cargo run --package mega-compiler-tests -- library
+
 # Measure the library, the generated code and the tool
 bench:
     tests/setup gcc-m68k-linux-gnu python3
     cargo build --release
     cargo run --release --package console-tests --bin bench
+    cargo run --release --package mega-compiler-tests -- helpers
+    cargo bench --package mega-link
     cargo run --release --package mega-bench

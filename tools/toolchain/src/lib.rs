@@ -59,6 +59,11 @@ impl Toolchain {
         &self.sysroot
     }
 
+    /// The `library` folder of Rust's source, fetched if need be.
+    pub fn rust_src(&self) -> Result<PathBuf> {
+        rust_src::find_or_fetch(&self.rustc)
+    }
+
     /// The IR of `compiler_builtins` (soft floats, wide arithmetic), which rustc keeps out of link-time optimisation.
     pub fn builtins(&self) -> Result<String> {
         let path = sysroot::builtins_path(&self.sysroot);
