@@ -9,7 +9,8 @@ use mega_probe::host::{self, End, Outcome};
 use mega_test_machine::Settings;
 use mega_toolchain::OptLevel;
 
-use crate::{Image, Variant, checkout, compare, front_end};
+use crate::front_end::CORPUS;
+use crate::{Image, Variant, checkout, compare};
 
 /// The programs whose subject is a panic or a fault. In any other, a case that does not return checks too little.
 const ENDING_BADLY: [&str; 3] = ["overflow", "panics", "faults"];
@@ -50,7 +51,7 @@ impl Trial {
             "#![no_std] #![no_main] extern crate alloc; \
              mega_probe::main!(|case| (program::CASES[case].run)()); mod program {{ {cases} }}"
         );
-        front_end::cached_ir(name, &source, variant)
+        CORPUS.cached(name, &source, variant, || CORPUS.ir(name, &source, variant))
     }
 
     /// Compiles the program, and runs each case whose name contains `filter`. Gives the cycles that they took.

@@ -5,6 +5,7 @@ pub mod corpus;
 mod front_end;
 pub mod helpers;
 mod image;
+pub mod library;
 pub mod random;
 mod variant;
 

@@ -65,7 +65,7 @@ impl<'a> Batch<'a> {
     }
 
     pub fn ir(&self, variant: Variant) -> Result<String> {
-        front_end::ir("random", &self.source, variant)
+        front_end::CORPUS.ir("random", &self.source, variant)
     }
 
     /// How each program fails, if it does. `tamper` may change the compiled program.
