@@ -10,7 +10,7 @@ use std::{env, fs};
 use toml::{Table, Value};
 
 /// The crates that games name. Those that these depend on come along.
-const ROOTS: &[&str] = &["rom/megadrive"];
+const ROOTS: &[&str] = &["rom/megadrive", "tools/assets"];
 
 /// What a dependency does not need of its folder.
 const LEFT_OUT: [&str; 5] = ["Cargo.toml", "benches", "examples", "target", "tests"];

@@ -5,9 +5,9 @@
 macro_rules! include_assets {
     () => {
         /// The assets that `assets.toml` lists.
-        #[allow(dead_code, unused_imports, reason = "a game need not use every asset")]
+        #[allow(dead_code, missing_docs, unused_imports, reason = "generated, and a game need not use every asset")]
         pub mod assets {
-            use $crate as formats;
+            use $crate as __formats;
             include!(concat!(env!("OUT_DIR"), "/assets.rs"));
         }
     };
@@ -33,3 +33,14 @@ macro_rules! __packed {
         unsafe { $crate::Packed::new_unchecked($crate::Codec::$codec, $stream, $len) }
     };
 }
+
+/// `count` items from `first` on, in a constant.
+#[doc(hidden)]
+pub const fn __part<T>(items: &[T], first: usize, count: usize) -> &[T] {
+    items.split_at(first).1.split_at(count).0
+}
+
+/// Bytes at an even address.
+#[doc(hidden)]
+#[repr(C, align(2))]
+pub struct __Even<T>(pub T);

@@ -18,10 +18,14 @@ mod shape;
 mod sprite;
 mod tile;
 
+#[doc(hidden)]
+pub use codec::{BLOCK, FAST_STEPS};
 pub use codec::{Codec, Packed};
 pub use font::{CharRange, Font};
 pub use grid::Grid;
 pub use image::Image;
+#[doc(hidden)]
+pub use include::{__Even, __part};
 pub use level::{Class, Key, Level, Object, ObjectLayer, Properties, Property, TileKind, TileLayer, Value};
 pub use map::{Map, MapPlane, TileAnimation, TileStep};
 pub use palette::Palette;

@@ -33,14 +33,16 @@ impl Tile {
         words.iter().map(|word| u16::from_be(*word))
     }
 
-    fn from_words(words: &[u16]) -> &[Tile] {
-        // SAFETY: both types are aligned to 2 and accept every bit pattern; the length is rounded down.
-        unsafe { core::slice::from_raw_parts(words.as_ptr().cast(), words.len() / 16) }
+    /// `bytes` must start at an even address.
+    fn from_bytes(bytes: &[u8]) -> &[Tile] {
+        assert!(bytes.as_ptr().cast::<Tile>().is_aligned());
+        // SAFETY: the address is aligned, the length is rounded down, and every bit pattern is a tile.
+        unsafe { core::slice::from_raw_parts(bytes.as_ptr().cast(), bytes.len() / 32) }
     }
 
-    fn words_mut(tiles: &mut [Tile]) -> &mut [u16] {
-        // SAFETY: as in `from_words`.
-        unsafe { core::slice::from_raw_parts_mut(tiles.as_mut_ptr().cast(), tiles.len() * 16) }
+    fn bytes_mut(tiles: &mut [Tile]) -> &mut [u8] {
+        // SAFETY: a tile is 32 bytes with no padding, and accepts every bit pattern.
+        unsafe { core::slice::from_raw_parts_mut(tiles.as_mut_ptr().cast(), tiles.len() * 32) }
     }
 }
 
@@ -71,7 +73,7 @@ impl Tiles {
         let buffer = &mut buffer[..usize::from(self.count())];
         match self {
             Tiles::Raw(tiles) => buffer.copy_from_slice(tiles),
-            Tiles::Packed(packed) => packed.unpack_words(Tile::words_mut(buffer)),
+            Tiles::Packed(packed) => _ = packed.unpack(Tile::bytes_mut(buffer)),
         }
         buffer
     }
@@ -81,7 +83,7 @@ impl Tiles {
     pub fn stream(&self, take: &mut dyn FnMut(&[Tile])) {
         match self {
             Tiles::Raw(tiles) => take(tiles),
-            Tiles::Packed(packed) => packed.stream_words(&mut |words| take(Tile::from_words(words))),
+            Tiles::Packed(packed) => packed.stream(&mut |bytes| take(Tile::from_bytes(bytes))),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The subcommands, one to a file.
 
+mod assets;
 mod build;
 mod check;
 mod doctor;
@@ -26,6 +27,8 @@ pub enum Command {
     Clippy(check::Check),
     /// Build a ROM and show what takes its ROM and RAM
     Size(size::Size),
+    /// Show what the game's assets cost, or try importing a file
+    Assets(assets::Assets),
     /// Show any ROM's header, and what is wrong with it
     Info(info::Info),
     /// Check that this machine can build and run games
@@ -41,6 +44,7 @@ impl Command {
             Self::Check(command) => command.run("check"),
             Self::Clippy(command) => command.run("clippy"),
             Self::Size(command) => command.run(),
+            Self::Assets(command) => command.run(),
             Self::Info(command) => command.run(),
             Self::Doctor => doctor::run(),
         }

@@ -1,0 +1,141 @@
+//! Flattens a Tiled map's layers onto one or two planes.
+
+use super::mosaic::{Mosaic, tile_at};
+use super::{Form, Importer, Level};
+use crate::color::Art;
+use crate::error::{Error, Result, quoted};
+use crate::manifest::MapSpec;
+use crate::picture::{Canvas, is_opaque, over};
+use crate::tiled::{Band, Layer, Map, Painter};
+
+/// Cells that the hardware cannot show quite as the editor does, by column and row.
+#[derive(Default)]
+struct Doubts {
+    mixed_priority: Vec<[usize; 2]>,
+    mixed_clocks: Vec<[usize; 2]>,
+}
+
+impl Importer<'_> {
+    pub(super) fn tiled_map(&mut self, spec: &MapSpec) -> Result<(Art, Form)> {
+        let ramp = self.keying.options.ramp;
+        let map = Map::read(self.path, self.bytes, self.hide, ramp, &mut self.sources, &mut self.warnings)?;
+        if !map.tile_width.is_multiple_of(8) || !map.tile_height.is_multiple_of(8) {
+            let size = format!("{}x{}", map.tile_width, map.tile_height);
+            self.warnings
+                .push(format!("its tiles of {size} are off the console's 8x8 grid, which takes far more tiles"));
+        }
+        let painter = Painter::new(&map, &mut self.keying, &mut self.sources)?;
+        let planes = split(&painter.layers, spec.planes.map_or(2, |planes| planes.0));
+        let parallaxes = planes.iter().map(|layers| self.parallax(layers)).collect::<Result<Vec<_>>>()?;
+        let blends = parallaxes.first() == parallaxes.last() && !self.keying.options.keep_order;
+
+        let mut mosaic = Mosaic::new(map.width(), map.height(), parallaxes);
+        let mut doubts = Doubts::default();
+        for row in 0..mosaic.scenery.rows() {
+            let mut behind: Option<Canvas> = None;
+            for (plane, layers) in planes.iter().enumerate() {
+                let draw = |moment| {
+                    let mut band = painter.band(layers, row * 8, moment);
+                    behind.iter().filter(|_| blends).for_each(|behind| blend(&mut band.canvas, behind));
+                    band
+                };
+                let band = draw(None);
+                let later_steps = |&clock: &usize| {
+                    (clock, (1..painter.clocks[clock].len()).map(|step| draw(Some((clock, step))).canvas).collect())
+                };
+                let timelines: Vec<_> = band.clocks.iter().map(later_steps).collect();
+                push_row(&mut mosaic, plane, row, &band, &timelines, spec.priority, &mut doubts)?;
+                behind = Some(band.canvas);
+            }
+        }
+        self.warn_of(&doubts.mixed_priority, "show pixels with and without priority, and take it as a whole");
+        self.warn_of(&doubts.mixed_clocks, "hold differently timed animations, of which only one plays");
+        mosaic.scenery.backdrop =
+            map.background.filter(|&color| is_opaque(color)).map(|color| ramp.color(color).word());
+        mosaic.scenery.level = Some(Level::new(&map, &mut self.warnings)?);
+        mosaic.scenery.clocks = painter.clocks;
+        self.finish(mosaic)
+    }
+
+    /// A plane scrolls as its lowest layer does.
+    fn parallax(&mut self, layers: &[&Layer]) -> Result<[i16; 2]> {
+        let Some(lowest) = layers.first() else { return Ok([256, 256]) };
+        for layer in layers.iter().filter(|layer| layer.style.parallax != lowest.style.parallax) {
+            let (name, lowest) = (quoted(&layer.name), quoted(&lowest.name));
+            self.warnings.push(format!("the layer {name} shares a plane with {lowest}, and takes its parallax"));
+        }
+        if !lowest.style.parallax.iter().all(|factor| factor.abs() < 127.0) {
+            let cause = format!("the parallax of the layer {} is out of range", quoted(&lowest.name));
+            return Err(Error::new(cause).fix("keep it between -127 and 127"));
+        }
+        Ok(lowest.style.parallax.map(|factor| (factor * 256.0).round() as i16))
+    }
+
+    fn warn_of(&mut self, cells: &[[usize; 2]], doubt: &str) {
+        let places: Vec<_> =
+            cells.iter().take(4).map(|[column, row]| format!("({}, {})", column * 8, row * 8)).collect();
+        if !cells.is_empty() {
+            self.warnings.push(format!("{} cells {doubt}; the first are at {}", cells.len(), places.join(", ")));
+        }
+    }
+}
+
+/// The layers of each plane, from back to front. `docs/tiled.md` states the rule.
+fn split<'a>(layers: &[&'a Layer], most_planes: usize) -> Vec<Vec<&'a Layer>> {
+    let is_chosen = layers.iter().any(|layer| layer.style.is_in_front.is_some());
+    let top_parallax = layers.last().map(|layer| layer.style.parallax);
+    let by_parallax = layers.iter().rposition(|layer| Some(layer.style.parallax) != top_parallax).map(|last| last + 1);
+    let by_priority = layers.iter().position(|layer| layer.style.has_priority).filter(|&first| first > 0);
+    let front_start = by_parallax.or(by_priority).unwrap_or(1);
+
+    let mut planes = vec![Vec::new(), Vec::new()];
+    let mut is_in_front = false;
+    for (index, &layer) in layers.iter().enumerate() {
+        is_in_front = if is_chosen { layer.style.is_in_front.unwrap_or(is_in_front) } else { index >= front_start };
+        planes[usize::from(is_in_front && most_planes == 2)].push(layer);
+    }
+    planes.retain(|layers| !layers.is_empty());
+    planes.resize(planes.len().max(1), Vec::new());
+    planes
+}
+
+/// Planes do not blend, so a see-through pixel of the front one takes on what lies behind it.
+fn blend(front: &mut Canvas, behind: &Canvas) {
+    for (pixel, &behind) in front.pixels.iter_mut().zip(&behind.pixels).filter(|(pixel, _)| pixel[3] != 0) {
+        *pixel = over(behind, *pixel);
+    }
+}
+
+/// `timelines` has, for each clock in the band, the band at that clock's later steps.
+fn push_row(
+    mosaic: &mut Mosaic,
+    plane: usize,
+    row: usize,
+    band: &Band,
+    timelines: &[(usize, Vec<Canvas>)],
+    all_have_priority: bool,
+    doubts: &mut Doubts,
+) -> Result<()> {
+    let Band { canvas, priority, .. } = band;
+    let any_priority = priority.contains(&true);
+    for column in 0..mosaic.scenery.columns() {
+        let first = tile_at(canvas, column);
+        let mut changing =
+            timelines.iter().filter(|(_, steps)| steps.iter().any(|step| tile_at(step, column) != first));
+        let timeline = changing.next();
+        doubts.mixed_clocks.extend(changing.next().map(|_| [column, row]));
+
+        let shows = |wanted: bool| {
+            let starts = (0..canvas.height).map(|y| y * canvas.width);
+            let mut places = starts.flat_map(|start| start + column * 8..start + (column * 8 + 8).min(canvas.width));
+            places.any(|at| priority[at] == wanted && is_opaque(canvas.pixels[at]))
+        };
+        let has_priority = any_priority && shows(true);
+        doubts.mixed_priority.extend((has_priority && !all_have_priority && shows(false)).then_some([column, row]));
+
+        let later = timeline.into_iter().flat_map(|(_, steps)| steps).map(|step| tile_at(step, column));
+        let steps: Vec<_> = std::iter::once(first).chain(later).collect();
+        mosaic.push(plane, &steps, timeline.map(|(clock, _)| *clock), has_priority || all_have_priority)?;
+    }
+    Ok(())
+}

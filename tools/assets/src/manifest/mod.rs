@@ -1,0 +1,252 @@
+//! `assets.toml`. Its keys are documented in `docs/assets.md`, and are kept from release to release.
+
+mod values;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+pub use values::{Bounded, ColliderSpec, Compression, Direction, FrameList, HexColor, Ticks, Transparent};
+
+use crate::color::{Color, ColorOptions, Ramp};
+use crate::error::{Error, Result};
+use crate::{files, limits};
+
+/// Entries by name. A name remembers where it stands in the file.
+pub type Table<T> = BTreeMap<Spanned<String>, T>;
+
+pub struct Manifest {
+    path: PathBuf,
+    text: Option<String>,
+    pub contents: Contents,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Contents {
+    pub ramp: Ramp,
+    pub palettes: Table<PaletteSpec>,
+    pub sprites: Table<SpriteSpec>,
+    pub images: Table<ImageSpec>,
+    pub maps: Table<MapSpec>,
+    pub fonts: Table<FontSpec>,
+    pub data: Table<DataSpec>,
+    pub shared: SharedSpec,
+    pub scenes: Table<SceneSpec>,
+}
+
+/// The keys that every drawn asset has.
+pub struct Common<'a> {
+    pub file: &'a str,
+    pub hide: &'a [String],
+    pub palette: Option<&'a str>,
+    /// Still without the named palette's colours.
+    pub colors: ColorOptions,
+}
+
+pub trait DrawnSpec: std::fmt::Debug {
+    fn common(&self, default_ramp: Ramp) -> Common<'_>;
+}
+
+/// Serde cannot both flatten shared keys into a table and refuse unknown ones.
+macro_rules! drawn_spec {
+    ($name:ident { $($key:ident: $type:ty),* $(,)? }) => {
+        #[derive(Debug, Default, Deserialize)]
+        #[serde(deny_unknown_fields, expecting = "a table with a `file` key")]
+        pub struct $name {
+            pub file: String,
+            $(#[serde(default)] pub $key: $type,)*
+            #[serde(default)]
+            pub hide: Vec<String>,
+            pub ramp: Option<Ramp>,
+            pub transparent: Option<Transparent>,
+            pub palette: Option<String>,
+            #[serde(default)]
+            pub keep_order: bool,
+            pub line: Option<Bounded<0, 3>>,
+            pub reduce: Option<Bounded<1, 60>>,
+            #[serde(default)]
+            pub dither: bool,
+        }
+
+        impl DrawnSpec for $name {
+            fn common(&self, default_ramp: Ramp) -> Common<'_> {
+                let colors = ColorOptions {
+                    ramp: self.ramp.unwrap_or(default_ramp),
+                    transparent: self.transparent,
+                    palette: None,
+                    keep_order: self.keep_order,
+                    line: self.line.map(|line| line.0 as u8),
+                    reduce: self.reduce.map(|colors| colors.0),
+                    dither: self.dither,
+                };
+                Common { file: &self.file, hide: &self.hide, palette: self.palette.as_deref(), colors }
+            }
+        }
+    };
+}
+
+pub type Size = [Bounded<1, { limits::FRAME_SIDE }>; 2];
+
+drawn_spec!(SpriteSpec {
+    frame: Option<Size>,
+    scale: Option<Bounded<1, 16>>,
+    pivot: Option<[i16; 2]>,
+    collider: Option<ColliderSpec>,
+    colliders: BTreeMap<String, ColliderSpec>,
+    animations: BTreeMap<String, AnimationSpec>,
+    stream: bool,
+    compression: Compression,
+});
+
+drawn_spec!(ImageSpec { priority: bool, compression: Compression });
+
+drawn_spec!(MapSpec {
+    planes: Option<Bounded<1, 2>>,
+    priority: bool,
+    compression: Compression,
+});
+
+drawn_spec!(FontSpec {
+    glyph: Option<Size>,
+    characters: Option<String>,
+    stand_in: Option<char>,
+    cache: Option<Bounded<0, 128>>,
+});
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with a `frames` key")]
+pub struct AnimationSpec {
+    pub frames: FrameList,
+    pub ticks: Option<Ticks>,
+    #[serde(default)]
+    pub direction: Direction,
+    pub repeat: Option<Bounded<1, { limits::ANIMATION_STEPS }>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with a `file` or a `colors` key")]
+pub struct PaletteSpec {
+    pub file: Option<String>,
+    pub first: Option<Bounded<0, 255>>,
+    pub colors: Option<Vec<HexColor>>,
+    pub line: Option<Bounded<0, 3>>,
+    pub ramp: Option<Ramp>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with a `file` key")]
+pub struct DataSpec {
+    pub file: String,
+    pub converter: Option<String>,
+    #[serde(default)]
+    pub compression: Compression,
+}
+
+pub type Names = Vec<Spanned<String>>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table of lists of names")]
+pub struct SharedSpec {
+    pub palettes: Names,
+    pub sprites: Names,
+    pub images: Names,
+    pub maps: Names,
+    pub fonts: Names,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table of lists of names")]
+pub struct SceneSpec {
+    pub palettes: Names,
+    pub sprites: Names,
+    pub images: Names,
+    pub maps: Names,
+    pub fonts: Names,
+    pub tiles: Option<Bounded<0, 2048>>,
+    pub shadow_highlight: bool,
+}
+
+impl Manifest {
+    pub fn read(path: &Path) -> Result<Manifest> {
+        let attempt = || {
+            let bytes = files::read(path)?;
+            limits::check("bytes", bytes.len(), limits::MANIFEST_BYTES)?;
+            let text = straighten_paths(&files::text(&bytes)?);
+            let contents = toml::from_str(&text).map_err(|error| syntax_error(&text, &error))?;
+            Ok(Manifest { path: path.to_owned(), text: Some(text), contents })
+        };
+        attempt().map_err(|error: Error| error.in_file(path))
+    }
+
+    /// A manifest that is not written down, for the one asset in `file`.
+    pub fn implied(file: &Path, contents: Contents) -> Manifest {
+        Manifest { path: file.to_owned(), text: None, contents }
+    }
+
+    /// The file that a `file` key means.
+    pub fn resolve(&self, written: &str) -> PathBuf {
+        if self.text.is_some() { files::resolve(&self.path, written) } else { self.path.clone() }
+    }
+
+    /// Places an error at a name in the manifest or, if it is about another file, says which entry led there.
+    pub fn blame(&self, name: &Spanned<String>, error: Error) -> Error {
+        let Some(text) = &self.text else { return error };
+        let line = files::line_at(text.as_bytes(), name.span().start);
+        if error.has_file() {
+            return error.note(format!("while packing `{name}` of {}, line {line}", self.path.display()));
+        }
+        error.at(format_args!("line {line}")).in_file(&self.path)
+    }
+}
+
+impl Common<'_> {
+    /// Refuses keys that contradict each other, and fills in the named palette.
+    pub fn resolve(&mut self, palette: Option<Vec<Color>>) -> Result<()> {
+        let colors = &mut self.colors;
+        let clash = match () {
+            () if colors.keep_order && palette.is_some() => "`keep_order` and `palette`",
+            () if colors.keep_order && colors.reduce.is_some() => "`keep_order` and `reduce`",
+            () if colors.line.is_some() && palette.is_some() => "`line` and `palette`",
+            () if colors.dither && colors.reduce.is_none() => {
+                return Err(Error::new("`dither` has no effect without `reduce`").fix("add `reduce = 15`, or up to 60"));
+            }
+            () => {
+                colors.palette = palette;
+                return Ok(());
+            }
+        };
+        Err(Error::new(format!("{clash} cannot be used together")).fix("remove one of them"))
+    }
+}
+
+/// TOML reads `"art\title.png"` as holding a tab, and refuses `"art\hero.png"`. No path means either, so the
+/// backslashes in the value of a `file` key become slashes before the text is parsed.
+fn straighten_paths(text: &str) -> String {
+    let mut parts: Vec<String> = Vec::new();
+    for part in text.split('"') {
+        let key = parts.last().and_then(|before| before.trim_end_matches([' ', '\t']).strip_suffix('='));
+        let before_key = key.and_then(|key| key.trim_end().strip_suffix("file"));
+        let is_path = before_key.is_some_and(|before| !before.ends_with(char::is_alphanumeric)) && !part.contains('\n');
+        parts.push(if is_path { straighten(part) } else { part.to_owned() });
+    }
+    parts.join("\"")
+}
+
+/// Keeps the escapes of accented letters, such as `\u00e9`, which programs that write TOML produce.
+fn straighten(path: &str) -> String {
+    let is_letter = |rest: &str| {
+        rest.starts_with('u') && rest.get(1..5).is_some_and(|code| code.bytes().all(|digit| digit.is_ascii_hexdigit()))
+    };
+    let path = path.replace("\\\\", "/");
+    let characters = path.char_indices();
+    characters.map(|(at, c)| if c == '\\' && !is_letter(&path[at + 1..]) { '/' } else { c }).collect()
+}
+
+fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
+    let line = files::line_at(text.as_bytes(), error.span().map_or(0, |span| span.start));
+    Error::new(error.message().trim())
+        .at(format_args!("line {line}"))
+        .fix("see the keys and examples in docs/assets.md")
+}

@@ -1,0 +1,125 @@
+//! Pictures in memory, and the flat file formats that hold them.
+
+mod bmp;
+mod canvas;
+mod png;
+
+pub use canvas::{Canvas, over, scale};
+
+use crate::error::{Error, Result};
+
+/// Red, green, blue and alpha, not premultiplied.
+pub type Rgba = [u8; 4];
+
+pub const CLEAR: Rgba = [0; 4];
+
+/// Partial alpha is cut at half.
+pub fn is_opaque(pixel: Rgba) -> bool {
+    pixel[3] >= 128
+}
+
+/// A box of pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Area {
+    pub x: usize,
+    pub y: usize,
+    pub width: usize,
+    pub height: usize,
+}
+
+/// A picture as its file holds it.
+pub enum Picture {
+    /// Every index is within the palette.
+    Indexed {
+        width: usize,
+        indices: Vec<u8>,
+        palette: Vec<Rgba>,
+    },
+    Direct(Canvas),
+}
+
+impl Picture {
+    /// Reads a PNG or a BMP, whatever its file is called.
+    pub fn decode(bytes: &[u8]) -> Result<Picture> {
+        let picture = match bytes {
+            [0x89, b'P', b'N', b'G', ..] => png::decode(bytes)?,
+            [b'B', b'M', ..] => bmp::decode(bytes)?,
+            _ => {
+                let cause = match bytes {
+                    [] => "the file is empty",
+                    [0xFF, 0xD8, ..] => "JPEG pictures are not supported",
+                    [b'G', b'I', b'F', ..] => "GIF pictures are not supported",
+                    _ if bytes.starts_with(b"version https://git-lfs") => {
+                        "it is a Git LFS pointer, not the file itself"
+                    }
+                    _ => "it is not a PNG, a BMP, an Aseprite file or a Tiled map",
+                };
+                return Err(Error::new(cause).fix("save the picture as PNG"));
+            }
+        };
+        if let Picture::Indexed { width, indices, palette } = &picture
+            && let Some(at) = indices.iter().position(|&index| usize::from(index) >= palette.len())
+        {
+            let error = Error::damaged(format_args!("it uses entry {} of {} colours", indices[at], palette.len()));
+            return Err(error.at(format_args!("pixel ({}, {})", at % width, at / width)));
+        }
+        Ok(picture)
+    }
+
+    pub fn width(&self) -> usize {
+        match self {
+            Picture::Indexed { width, .. } => *width,
+            Picture::Direct(canvas) => canvas.width,
+        }
+    }
+
+    pub fn height(&self) -> usize {
+        match self {
+            Picture::Indexed { width, indices, .. } => indices.len() / width,
+            Picture::Direct(canvas) => canvas.height,
+        }
+    }
+
+    pub fn get(&self, x: usize, y: usize) -> Rgba {
+        match self {
+            Picture::Indexed { width, indices, palette } => palette[usize::from(indices[y * width + x])],
+            Picture::Direct(canvas) => canvas.get(x, y),
+        }
+    }
+
+    /// A copy of an area, transparent where it lies outside the picture.
+    pub fn crop(&self, area: Area) -> Canvas {
+        let mut canvas = Canvas::new(area.width, area.height);
+        let len = area.width.min(self.width().saturating_sub(area.x));
+        if len == 0 {
+            return canvas;
+        }
+        for (row, y) in canvas.pixels.chunks_mut(area.width).zip(area.y..self.height()) {
+            let start = y * self.width() + area.x;
+            match self {
+                Picture::Indexed { indices, palette, .. } => {
+                    for (pixel, &index) in row.iter_mut().zip(&indices[start..start + len]) {
+                        *pixel = palette[usize::from(index)];
+                    }
+                }
+                Picture::Direct(source) => row[..len].copy_from_slice(&source.pixels[start..start + len]),
+            }
+        }
+        canvas
+    }
+
+    /// Makes one colour transparent.
+    pub fn clear_color(&mut self, color: [u8; 3]) {
+        let pixels = match self {
+            Picture::Indexed { palette, .. } => palette,
+            Picture::Direct(canvas) => &mut canvas.pixels,
+        };
+        pixels.iter_mut().filter(|pixel| pixel[..3] == color).for_each(|pixel| pixel[3] = 0);
+    }
+}
+
+/// The `depth`-bit number at a position in a row, the first in the highest bits.
+fn sample(row: &[u8], depth: usize, position: usize) -> u8 {
+    let bit = position * depth;
+    row[bit / 8] >> (8 - depth - bit % 8) & (0xFF >> (8 - depth))
+}

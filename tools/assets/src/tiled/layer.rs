@@ -1,0 +1,128 @@
+use super::node::Node;
+use super::tileset::ImageRef;
+use super::{Loader, Object, Properties, Scope, Value};
+use crate::error::{Result, quoted};
+use crate::limits;
+
+pub struct Layer {
+    pub name: String,
+    pub class: String,
+    pub properties: Properties,
+    pub style: Style,
+    pub content: Content,
+}
+
+pub enum Content {
+    /// Row by row over the whole map.
+    Tiles(Vec<u16>),
+    Objects(Vec<Object>),
+    Image {
+        image: Option<ImageRef>,
+        repeats: [bool; 2],
+    },
+}
+
+/// What a layer's own settings and those of its groups come to.
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub is_visible: bool,
+    /// Factors for red, green, blue and alpha.
+    pub tint: [f64; 4],
+    pub offset: [f64; 2],
+    pub parallax: [f64; 2],
+    pub storey: u16,
+    /// From the custom property `priority`.
+    pub has_priority: bool,
+    /// From the custom property `plane`.
+    pub is_in_front: Option<bool>,
+}
+
+const PLAIN: Style = Style {
+    is_visible: true,
+    tint: [1.0; 4],
+    offset: [0.0; 2],
+    parallax: [1.0; 2],
+    storey: 0,
+    has_priority: false,
+    is_in_front: None,
+};
+
+impl Loader<'_> {
+    /// Reads the layers of the map, or of a group with the given style.
+    pub(super) fn layers(&mut self, parent: &Node, scope: &Scope, group: Option<Style>) -> Result<()> {
+        let mut groups_so_far: u16 = 0;
+        for node in &parent.children {
+            match node.name.as_str() {
+                "group" => groups_so_far += 1,
+                "layer" | "objectgroup" | "imagelayer" => {}
+                "unknownlayer" => return Err(node.error("this layer has an unknown type")),
+                _ => continue,
+            }
+            let name = node.get("name").unwrap_or_default().to_owned();
+            self.names.push(name.clone());
+            limits::check("layers", self.names.len(), limits::LAYERS)?;
+            let properties = self.properties(node)?;
+            let outer = group.unwrap_or(Style { storey: groups_so_far.saturating_sub(1), ..PLAIN });
+            let mut style = outer.with(node, &properties)?;
+            style.is_visible &= !self.hide.contains(&name);
+
+            let content = match node.name.as_str() {
+                "group" => {
+                    self.layers(node, scope, Some(style))?;
+                    continue;
+                }
+                "layer" => {
+                    let chunks = self.read_chunks(node, scope)?;
+                    self.chunks.push((self.map.layers.len(), chunks));
+                    Content::Tiles(Vec::new())
+                }
+                "objectgroup" => Content::Objects(
+                    node.all("object").map(|object| self.object(object, scope)).collect::<Result<_>>()?,
+                ),
+                _ => Content::Image {
+                    image: ImageRef::of(node, scope.path)?,
+                    repeats: [node.flag("repeatx", false)?, node.flag("repeaty", false)?],
+                },
+            };
+            let class = node.get("class").unwrap_or_default().into();
+            self.map.layers.push(Layer { name, class, properties, style, content });
+        }
+        Ok(())
+    }
+}
+
+impl Style {
+    fn with(self, node: &Node, properties: &Properties) -> Result<Style> {
+        if let Some(mode) = node.get("mode").filter(|&mode| mode != "normal") {
+            return Err(node
+                .error(format!("the blend mode {} is not supported", quoted(mode)))
+                .fix("use the normal mode"));
+        }
+        let mut tint = node.color("tintcolor")?.unwrap_or([255; 4]).map(|level| f64::from(level) / 255.0);
+        tint[3] *= node.real("opacity", 1.0)?.clamp(0.0, 1.0);
+        let is_in_front = match properties.get("plane") {
+            None => self.is_in_front,
+            Some(Value::Text(plane)) if plane.eq_ignore_ascii_case("a") => Some(true),
+            Some(Value::Text(plane)) if plane.eq_ignore_ascii_case("b") => Some(false),
+            Some(_) => {
+                return Err(node.error("the property `plane` names no plane").fix("make it the string `a` or `b`"));
+            }
+        };
+        let has_priority = match properties.get("priority") {
+            Some(&Value::Bool(is_set)) => is_set,
+            _ => self.has_priority,
+        };
+        Ok(Style {
+            is_visible: self.is_visible && node.flag("visible", true)?,
+            tint: std::array::from_fn(|channel| self.tint[channel] * tint[channel]),
+            offset: [self.offset[0] + node.real("offsetx", 0.0)?, self.offset[1] + node.real("offsety", 0.0)?],
+            parallax: [
+                self.parallax[0] * node.real("parallaxx", 1.0)?,
+                self.parallax[1] * node.real("parallaxy", 1.0)?,
+            ],
+            storey: self.storey,
+            has_priority,
+            is_in_front,
+        })
+    }
+}
