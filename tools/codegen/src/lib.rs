@@ -1,6 +1,20 @@
 //! Compiles the LLVM IR of a whole program to 68000 code.
 
+mod allocate;
+mod analysis;
+mod convention;
+mod data;
 mod error;
+mod finish;
+mod globals;
+mod ir;
+mod llvm;
+mod lower;
+mod machine;
+mod optimise;
+mod program;
+mod registers;
+mod select;
 
 pub use error::Error;
 use mega_isa::Program;
@@ -37,6 +51,6 @@ pub struct Options {
 pub const LLVM_ARGS: &[&str] = &[];
 
 /// Compiles everything that the program's exported items and assembly can reach.
-pub fn compile(_input: &Input, _options: &Options) -> Result<Program, Error> {
-    Err(Error::new("the code generator has no passes yet"))
+pub fn compile(input: &Input, options: &Options) -> Result<Program, Error> {
+    program::compile(input, options)
 }

@@ -1,0 +1,205 @@
+//! Hands out the real registers.
+
+use std::collections::BTreeMap;
+
+use mega_isa::Reg;
+use smallvec::SmallVec;
+
+use super::liveness::Interval;
+use super::{Allocation, Class, Costs, Liveness, Stage};
+use crate::error::{Error, Result};
+use crate::machine::FIRST_VIRTUAL;
+use crate::registers::RegSet;
+
+/// Saving and restoring one more register.
+const SAVE_CYCLES: f32 = 16.0;
+/// How many values may be moved to other registers to make room for one.
+const MAX_DISPLACED: usize = 4;
+
+pub struct Assignment {
+    /// Indexed by register number.
+    pub registers: Vec<Option<Reg>>,
+    pub homeless: Vec<Reg>,
+}
+
+/// Who holds one real register when: the end and the holder of each span, by its start.
+#[derive(Clone, Default)]
+struct Timeline(BTreeMap<u32, (u32, Reg)>);
+
+impl Timeline {
+    fn holders<'a>(&'a self, interval: &'a Interval) -> impl Iterator<Item = Reg> + 'a {
+        let within = |&(start, end): &(u32, u32)| self.0.range(..end).rev().take_while(move |(_, span)| span.0 > start);
+        interval.0.iter().flat_map(within).map(|(_, span)| span.1)
+    }
+
+    fn is_free(&self, interval: &Interval) -> bool {
+        self.holders(interval).next().is_none()
+    }
+
+    fn insert(&mut self, interval: &Interval, holder: Reg) {
+        self.0.extend(interval.0.iter().map(|&(start, end)| (start, (end, holder))));
+    }
+
+    fn remove(&mut self, interval: &Interval) {
+        for (start, _) in &interval.0 {
+            self.0.remove(start);
+        }
+    }
+}
+
+struct Assigner<'a> {
+    allocation: &'a Allocation<'a>,
+    liveness: &'a Liveness,
+    costs: &'a Costs,
+    timelines: Vec<Timeline>,
+    /// The values that still have to choose, on the register that each is copied to or from.
+    wishes: Vec<Timeline>,
+    registers: Vec<Option<Reg>>,
+    /// The registers that cost nothing more to use.
+    paid_for: RegSet,
+}
+
+pub fn run(allocation: &Allocation, liveness: &Liveness, costs: &Costs) -> Result<Assignment> {
+    let code = &*allocation.code;
+    let mut assigner = Assigner {
+        allocation,
+        liveness,
+        costs,
+        timelines: vec![Timeline::default(); 15],
+        wishes: vec![Timeline::default(); 15],
+        registers: vec![None; allocation.virtuals.len()],
+        paid_for: if code.returns() { code.scratch } else { RegSet::DATA | RegSet::ADDRESS },
+    };
+    for reg in (0..15).map(Reg).filter(|&reg| !liveness.get(reg).0.is_empty()) {
+        assigner.give(reg, reg);
+    }
+    let is_wanted = |&reg: &Reg| !liveness.get(reg).0.is_empty() && allocation.get(reg).stage != Stage::Spilled;
+    let mut queue: Vec<(f32, Reg)> = (FIRST_VIRTUAL..code.register_count)
+        .map(Reg)
+        .filter(is_wanted)
+        .map(|reg| (assigner.priority(reg), reg))
+        .collect();
+    queue.sort_by(|a, b| b.0.total_cmp(&a.0));
+    queue.iter().for_each(|&(_, reg)| assigner.wish(reg));
+    let mut homeless = Vec::new();
+    for (_, reg) in queue {
+        if !assigner.place(reg) {
+            if matches!(allocation.get(reg).stage, Stage::Temporary(_)) {
+                return Err(Error::new("an `asm!` leaves no register for passing its operands; give it fewer"));
+            }
+            homeless.push(reg);
+        }
+    }
+    Ok(Assignment { registers: assigner.registers, homeless })
+}
+
+impl Assigner<'_> {
+    /// The cycles gained for each point that the register is held.
+    fn priority(&self, reg: Reg) -> f32 {
+        let cost = self.costs.get(reg);
+        match self.allocation.get(reg).stage {
+            Stage::Temporary(_) => f32::INFINITY,
+            // The constant keeps short lives from outranking everything merely for being short.
+            _ => (cost.homeless - cost.in_register()) / (self.liveness.get(reg).length() + 16) as f32,
+        }
+    }
+
+    fn wish(&mut self, reg: Reg) {
+        let real_partners = self.costs.get(reg).partners.iter().filter(|partner| !partner.0.is_virtual());
+        let interval = self.liveness.get(reg);
+        if let Some(&(Reg(real), _)) = real_partners.max_by(|a, b| a.1.total_cmp(&b.1))
+            && self.timelines[real as usize].is_free(interval)
+            && self.wishes[real as usize].is_free(interval)
+        {
+            self.wishes[real as usize].insert(interval, reg);
+        }
+    }
+
+    fn give(&mut self, reg: Reg, real: Reg) {
+        self.timelines[real.0 as usize].insert(self.liveness.get(reg), reg);
+        self.registers[reg.0 as usize] = Some(real);
+        self.paid_for |= RegSet::of(real);
+    }
+
+    fn price(&self, reg: Reg, real: Reg) -> f32 {
+        let cost = self.costs.get(reg);
+        let shared: f32 = cost
+            .partners
+            .iter()
+            .filter(|partner| self.registers[partner.0.0 as usize] == Some(real))
+            .map(|partner| partner.1)
+            .sum();
+        cost.of(Class::of(real)) - shared + if self.paid_for.contains(real) { 0.0 } else { SAVE_CYCLES }
+    }
+
+    /// The registers that a value may have, cheapest first.
+    fn offers(&self, reg: Reg) -> SmallVec<[(f32, Reg); 15]> {
+        let stage = self.allocation.get(reg).stage;
+        let suits = |&real: &Reg| !matches!(stage, Stage::Temporary(class) if class != Class::of(real));
+        let mut offers: SmallVec<[_; 15]> =
+            (0..15).map(Reg).filter(suits).map(|real| (self.price(reg, real), real)).collect();
+        offers.sort_by(|a, b| a.0.total_cmp(&b.0));
+        offers
+    }
+
+    /// The cheapest free register; of equals, one that nobody else wishes for.
+    fn best_free(&self, reg: Reg, offers: &[(f32, Reg)], except: Option<Reg>) -> Option<(f32, Reg)> {
+        let interval = self.liveness.get(reg);
+        let mut free = offers
+            .iter()
+            .copied()
+            .filter(|&(_, real)| Some(real) != except && self.timelines[real.0 as usize].is_free(interval));
+        let first = free.next()?;
+        let is_unwished = |&(_, real): &(f32, Reg)| {
+            self.wishes[real.0 as usize]
+                .holders(interval)
+                .all(|other| other == reg || self.registers[other.0 as usize].is_some())
+        };
+        Some(first)
+            .filter(is_unwished)
+            .or_else(|| free.take_while(|offer| offer.0 <= first.0).find(is_unwished))
+            .or(Some(first))
+    }
+
+    fn place(&mut self, reg: Reg) -> bool {
+        let (cost, offers) = (self.costs.get(reg), self.offers(reg));
+        let limit =
+            if matches!(self.allocation.get(reg).stage, Stage::Temporary(_)) { f32::INFINITY } else { cost.homeless };
+        let free = self.best_free(reg, &offers, None).filter(|offer| offer.0 < limit);
+        let fallback = free.map_or(limit, |offer| offer.0);
+        if fallback > cost.in_register() + SAVE_CYCLES || free.is_none() {
+            for &(price, real) in offers.iter().take_while(|offer| offer.0 < fallback) {
+                if self.make_room(reg, real, fallback - price) {
+                    self.give(reg, real);
+                    return true;
+                }
+            }
+        }
+        free.inspect(|&(_, real)| self.give(reg, real)).is_some()
+    }
+
+    /// Moves the values that hold `real` to other registers, if that costs less than `gain`.
+    fn make_room(&mut self, reg: Reg, real: Reg, mut gain: f32) -> bool {
+        let mut holders: SmallVec<[Reg; MAX_DISPLACED]> = SmallVec::new();
+        for holder in self.timelines[real.0 as usize].holders(self.liveness.get(reg)) {
+            if !holders.contains(&holder) {
+                if !holder.is_virtual() || holders.len() == MAX_DISPLACED {
+                    return false;
+                }
+                holders.push(holder);
+            }
+        }
+        // Holders of one register do not overlap, so each can look for another on its own.
+        let mut moves: SmallVec<[(Reg, Reg); MAX_DISPLACED]> = SmallVec::new();
+        for holder in holders {
+            let Some((price, other)) = self.best_free(holder, &self.offers(holder), Some(real)) else { return false };
+            gain -= price - self.price(holder, real);
+            moves.push((holder, other));
+        }
+        for (holder, other) in moves.into_iter().filter(|_| gain > 0.0) {
+            self.timelines[real.0 as usize].remove(self.liveness.get(holder));
+            self.give(holder, other);
+        }
+        gain > 0.0
+    }
+}

@@ -1,0 +1,98 @@
+//! A guess at how often each block runs for one call of its function.
+
+use mega_isa::Cond;
+
+use super::{Cfg, Induction, Loops};
+use crate::ir::{BlockId, ExitKind, Function, Op, Value};
+
+/// The turns of a loop whose count is not constant.
+const USUAL_TURNS: f32 = 8.0;
+/// Counts are capped so that one long loop does not make everything else look cold.
+const MOST_TURNS: f32 = 64.0;
+const RARELY: f32 = 1.0 / 1000.0;
+
+pub struct Frequencies {
+    blocks: Vec<f32>,
+    edges: Vec<Vec<f32>>,
+}
+
+impl Frequencies {
+    pub fn of(function: &Function, cfg: &Cfg, loops: &Loops) -> Self {
+        let cold = cold_blocks(function, cfg);
+        let turns: Vec<f32> = (loops.all.iter())
+            .map(|each| {
+                Induction::constant_turns(function, each).map_or(USUAL_TURNS, |turns| MOST_TURNS.min(turns as f32))
+            })
+            .collect();
+        let mut this = Self { blocks: vec![0.0; cold.len()], edges: vec![Vec::new(); cold.len()] };
+        this.blocks[0] = 1.0;
+        for &block in &cfg.order {
+            let inside = loops.innermost(block);
+            if let Some(id) = loops.headed_by(block) {
+                this.blocks[block.index()] *= turns[id];
+            }
+            let frequency = this.blocks[block.index()].clamp(1e-9, 1e9);
+            this.blocks[block.index()] = frequency;
+            let exit = &function[block].exit;
+            let weights: Vec<f32> = (exit.edges.iter().enumerate())
+                .map(|(number, edge)| match (inside, &exit.kind) {
+                    _ if edge.unlikely || cold[edge.target.index()] => RARELY,
+                    (Some(id), _) if !loops.contains(id, edge.target) => 1.0 / (turns[id] - 1.0).max(1.0),
+                    (_, ExitKind::Table(entries)) => {
+                        entries.iter().filter(|&&entry| entry == number).count().min(4) as f32
+                    }
+                    (_, ExitKind::Branch(cond, _)) if [Cond::Eq, Cond::Ne][number] == *cond => 0.7,
+                    _ => 1.0,
+                })
+                .collect();
+            let total: f32 = weights.iter().sum();
+            for (edge, weight) in exit.edges.iter().zip(weights) {
+                let share = frequency * weight / total;
+                this.edges[block.index()].push(share);
+                if cfg.rank(edge.target) > cfg.rank(block) {
+                    this.blocks[edge.target.index()] += share;
+                }
+            }
+            this.cap_after_loop(cfg, loops, &turns, function, block);
+        }
+        this
+    }
+
+    /// Several exits together must not leave a loop more often than it is entered.
+    fn cap_after_loop(&mut self, cfg: &Cfg, loops: &Loops, turns: &[f32], function: &Function, block: BlockId) {
+        for edge in &function[block].exit.edges {
+            let left = loops.around(block).take_while(|&id| !loops.contains(id, edge.target)).last();
+            if let Some(id) = left.filter(|&id| cfg.dominates(loops.all[id].header, edge.target)) {
+                let entries = self.blocks[loops.all[id].header.index()] / turns[id];
+                let target = &mut self.blocks[edge.target.index()];
+                *target = target.min(entries);
+            }
+        }
+    }
+
+    pub fn block(&self, block: BlockId) -> f32 {
+        self.blocks[block.index()]
+    }
+
+    pub fn edge(&self, from: BlockId, number: usize) -> f32 {
+        self.edges[from.index()][number]
+    }
+
+    /// Whether `block` runs so much less often than `other` that its speed does not matter beside it.
+    pub fn is_cold_beside(&self, block: BlockId, other: BlockId) -> bool {
+        self.block(block) * 200.0 < self.block(other)
+    }
+}
+
+/// The blocks that call something marked cold, or lead only to a panic.
+fn cold_blocks(function: &Function, cfg: &Cfg) -> Vec<bool> {
+    let mut cold = vec![false; function.blocks.len()];
+    for &id in cfg.order.iter().rev() {
+        let block = &function[id];
+        let is_cold_call =
+            |&value: &Value| matches!(function[value].op, Op::Call(call) if function.calls[call as usize].cold);
+        cold[id.index()] = block.body.iter().any(is_cold_call)
+            || block.exit.kind != ExitKind::Return && block.exit.edges.iter().all(|edge| cold[edge.target.index()]);
+    }
+    cold
+}

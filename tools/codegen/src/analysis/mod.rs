@@ -1,0 +1,18 @@
+//! What can be known of a function without changing it.
+
+mod cfg;
+mod frequency;
+mod induction;
+mod linear;
+mod loops;
+mod range;
+mod ranges;
+mod transfer;
+
+pub use cfg::{Cfg, reverse_postorder};
+pub use frequency::Frequencies;
+pub use induction::{ExitTest, Induction};
+pub use linear::{Linear, Term};
+pub use loops::{Loop, Loops};
+pub use range::Range;
+pub use ranges::Ranges;

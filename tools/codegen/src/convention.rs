@@ -1,0 +1,118 @@
+//! Where a function finds its arguments and leaves its results.
+
+use mega_isa::{Reg, Size};
+
+use crate::llvm::{Param, Signature, Type};
+use crate::registers::RegSet;
+
+/// The registers that a function which is only called by name may overwrite: `d0` to `d3` and `a0` to `a2`.
+const PRIVATE_SCRATCH: RegSet = RegSet(0x070F);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// For functions that only our own code calls, and only by name.
+    Private,
+    /// For calls through a pointer. It treats pointers and 32-bit integers alike, because LLVM merges functions that
+    /// differ only in that.
+    Indirect,
+    /// GCC's, for functions that assembly defines or calls.
+    C,
+}
+
+/// Where one limb goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Reg(Reg, Size),
+    /// At the end of the four bytes that start at this offset in the caller's outgoing area.
+    Stack(u32, Size),
+    /// The limb points to this many bytes, which are themselves at this offset in the outgoing area.
+    StackCopy {
+        offset: u32,
+        length: u32,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Convention {
+    pub style: Style,
+    /// A place for each limb of each parameter.
+    pub params: Vec<Place>,
+    pub results: Vec<Place>,
+    /// The bytes that the caller reserves for both.
+    pub stack_size: u32,
+    pub scratch: RegSet,
+}
+
+/// The size of the register that holds each limb of a scalar.
+pub fn limb_size(bits: u32) -> Size {
+    match bits {
+        ..=8 => Size::Byte,
+        9..=16 => Size::Word,
+        _ => Size::Long,
+    }
+}
+
+impl Convention {
+    pub fn new(style: Style, signature: &Signature) -> Self {
+        let scratch = if style == Style::Private { PRIVATE_SCRATCH } else { RegSet::SCRATCH };
+        let mut params =
+            Assigner { style, free: if style == Style::C { RegSet::EMPTY } else { scratch }, stack_size: 0 };
+        let places = signature.params.iter().flat_map(|param| params.assign(param, true)).collect();
+        let free = if style == Style::C { scratch & RegSet::DATA } else { scratch };
+        let mut results = Assigner { style, free, stack_size: params.stack_size };
+        Self {
+            style,
+            params: places,
+            results: results.assign(&signature.result, false),
+            stack_size: results.stack_size,
+            scratch,
+        }
+    }
+
+    /// Whether a caller that assumes `other` can call a function that has this convention.
+    pub fn serves_as(&self, other: &Self) -> bool {
+        (&self.params, &self.results, self.scratch) == (&other.params, &other.results, other.scratch)
+    }
+}
+
+struct Assigner {
+    style: Style,
+    free: RegSet,
+    stack_size: u32,
+}
+
+impl Assigner {
+    fn assign(&mut self, param: &Param, is_argument: bool) -> Vec<Place> {
+        if let (Some((length, _)), Style::C) = (param.by_value, self.style) {
+            return vec![Place::StackCopy { offset: self.reserve(length), length }];
+        }
+        let mut places = Vec::new();
+        for (_, scalar) in param.ty.scalars() {
+            let (bits, first) = (scalar.bits().unwrap_or(0), places.len());
+            let wants_address = match self.style {
+                Style::Indirect => bits == 32 && is_argument,
+                _ => *scalar == Type::Ptr,
+            };
+            places.extend((0..bits.div_ceil(32)).map(|_| self.place(limb_size(bits), wants_address)));
+            // Limbs are listed lowest first, and C puts the highest first.
+            places[first..].reverse();
+        }
+        places
+    }
+
+    fn place(&mut self, size: Size, wants_address: bool) -> Place {
+        let usable = if size == Size::Long { self.free } else { self.free & RegSet::DATA };
+        let preferred = usable & if wants_address { RegSet::ADDRESS } else { RegSet::DATA };
+        let Some(reg) = preferred.iter().chain(usable.iter()).next() else {
+            return Place::Stack(self.reserve(4), size);
+        };
+        self.free = self.free - RegSet::of(reg);
+        Place::Reg(reg, size)
+    }
+
+    fn reserve(&mut self, length: u32) -> u32 {
+        let offset = self.stack_size;
+        self.stack_size = offset.saturating_add(length.next_multiple_of(4));
+        offset
+    }
+}

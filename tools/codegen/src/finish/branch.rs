@@ -1,0 +1,131 @@
+//! Saves jumps. A branch costs about the same taken or not, so it is the unconditional ones that are waste.
+
+use mega_isa::{Cond, Instruction, Opcode, Operand, Size};
+
+use super::liveness::live_in;
+use super::peephole::plain_definition;
+use crate::analysis::reverse_postorder;
+use crate::machine::{Block, Code, Exit, Inst, Kind, as_number};
+use crate::registers::RegSet;
+
+/// The most instructions that are copied to save one jump.
+const MAX_COPIED: usize = 3;
+
+/// Sends edges past empty blocks, joins chains, and empties what is unreachable.
+pub fn thread_jumps(code: &mut Code) {
+    let passage = |block: &Block| match block.exit {
+        Exit::Jump(target) if block.insts.is_empty() => Some(target),
+        _ => None,
+    };
+    let passages: Vec<Option<usize>> = code.blocks.iter().map(passage).collect();
+    for block in &mut code.blocks {
+        for target in block.exit.targets_mut() {
+            *target = std::iter::successors(Some(*target), |&next| passages[next]).take(16).last().unwrap_or(*target);
+        }
+    }
+    let order = reverse_postorder(code.blocks.len(), |block| code.blocks[block].exit.targets().iter().copied());
+    let mut blocks = vec![Block::default(); code.blocks.len()];
+    order.iter().for_each(|&block| blocks[block] = std::mem::take(&mut code.blocks[block]));
+    code.blocks = blocks;
+    let predecessors = code.predecessors();
+    for block in order {
+        while let Exit::Jump(target) = code.blocks[block].exit
+            && predecessors[target].len() == 1
+        {
+            let next = std::mem::take(&mut code.blocks[target]);
+            code.blocks[block].insts.extend(next.insts);
+            (code.blocks[block].exit, code.blocks[block].bias) = (next.exit, next.bias);
+        }
+    }
+}
+
+/// `subq.w #1,dn`, `cmp.w #-1,dn` and `bne` make a `DBRA`; on memory, the borrow says the same as the comparison.
+pub fn form_dbra(code: &mut Code) {
+    for block in &mut code.blocks {
+        let (Exit::Branch(cond @ (Cond::Ne | Cond::Eq), [first, second]), [.., step, test]) =
+            (block.exit.clone(), &block.insts[..])
+        else {
+            continue;
+        };
+        let is = |inst: &Inst, opcode, number| {
+            (inst.real.opcode, inst.real.size, as_number(inst.real.src)) == (opcode, Size::Word, Some(number))
+        };
+        if !is(step, Opcode::Subq, 1) || !is(test, Opcode::Cmp, -1) || step.real.dst != test.real.dst {
+            continue;
+        }
+        let (targets, bias) =
+            if cond == Cond::Ne { ([first, second], block.bias) } else { ([second, first], 1.0 - block.bias) };
+        let (exit, dropped) = match test.real.dst {
+            Some(Operand::Reg(counter)) if counter.is_data() => (Exit::Count(counter, targets), 2),
+            Some(Operand::Reg(_)) => continue,
+            _ => (Exit::Branch(Cond::Cc, targets), 1),
+        };
+        block.insts.truncate(block.insts.len() - dropped);
+        (block.exit, block.bias) = (exit, bias);
+    }
+}
+
+/// Does the few cheap moves of one arm before the test, where the other arm does not mind, so that it needs no jump.
+pub fn speculate(code: &mut Code) {
+    let (mut live_in, predecessors) = (live_in(code), code.predecessors());
+    for number in 0..code.blocks.len() {
+        let block = &code.blocks[number];
+        let (targets, position, tested) = match (&block.exit, block.insts.last()) {
+            (&Exit::Branch(_, targets), Some(test))
+                if matches!(test.real.opcode, Opcode::Cmp | Opcode::Tst | Opcode::Btst) =>
+            {
+                (targets, block.insts.len() - 1, test.real_registers().0)
+            }
+            (&Exit::Count(counter, targets), _) => (targets, block.insts.len(), RegSet::of(counter)),
+            _ => continue,
+        };
+        let gain = |side: usize| {
+            let (arm, other) = (&code.blocks[targets[side]], targets[1 - side]);
+            let (Exit::Jump(join), 1) = (&arm.exit, predecessors[targets[side]].len()) else { return None };
+            let is_harmless = |inst: &Inst| {
+                let reads_counter =
+                    matches!(block.exit, Exit::Count(..)) && (inst.real_registers().0 & tested).count() > 0;
+                let touches_memory = inst.real.opcode != Opcode::Lea
+                    && !matches!(inst.real.src, Some(Operand::Reg(_) | Operand::Immediate(_)));
+                plain_definition(inst).is_some_and(|to| !(live_in[other] | tested).contains(to))
+                    && !touches_memory
+                    && !reads_counter
+            };
+            let share = if side == 0 { block.bias } else { 1.0 - block.bias };
+            let needs_jump = code.blocks[other].exit == Exit::Jump(*join) || share > 0.75;
+            let cycles = (needs_jump && arm.insts.len() <= MAX_COPIED && arm.insts.iter().all(is_harmless))
+                .then(|| cycles(&arm.insts))?;
+            Some((10.0 * share.min(0.5) - (1.0 - share) * cycles as f32, side)).filter(|gain| gain.0 > 0.0)
+        };
+        if let Some((_, side)) = [0, 1].into_iter().filter_map(gain).max_by(|a, b| a.0.total_cmp(&b.0)) {
+            let moved = std::mem::take(&mut code.blocks[targets[side]].insts);
+            let written = moved.iter().fold(RegSet::EMPTY, |written, inst| written | inst.real_registers().1);
+            live_in[targets[side]] |= written;
+            code.blocks[number].insts.splice(position..position, moved);
+        }
+    }
+}
+
+fn cycles(insts: &[Inst]) -> u32 {
+    insts.iter().map(|inst| Instruction::cycles(&inst.real).max).sum()
+}
+
+/// Replaces a frequent jump to a short block that ends in a choice with a copy of that block. Tells whether it did.
+pub fn duplicate_tails(code: &mut Code, order: &[usize]) -> bool {
+    let mut changed = false;
+    for (position, &number) in order.iter().enumerate() {
+        let Exit::Jump(target) = code.blocks[number].exit else { continue };
+        let (tail, frequency) = (code.blocks[target].clone(), code.blocks[number].frequency);
+        let is_copyable =
+            tail.insts.len() <= MAX_COPIED && tail.insts.iter().all(|inst| !matches!(inst.kind, Kind::Inline { .. }));
+        // The copy can fall through to neither target, so it pays only if one of them is much the likelier.
+        let is_lopsided = matches!(tail.exit, Exit::Branch(..) | Exit::Count(..)) && !(0.25..0.75).contains(&tail.bias);
+        if order.get(position + 1) != Some(&target) && is_copyable && is_lopsided && frequency > 1.5 {
+            code.blocks[target].frequency = (tail.frequency - frequency).max(0.0);
+            let block = &mut code.blocks[number];
+            block.insts.extend(tail.insts);
+            (block.exit, block.bias, changed) = (tail.exit, tail.bias, true);
+        }
+    }
+    changed
+}

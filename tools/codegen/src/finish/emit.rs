@@ -1,0 +1,150 @@
+//! Writes the blocks out in order, with the branches that the order needs.
+
+use mega_isa::{Cond, Expr, Index, Instruction, Item, Opcode, Operand, Reg, Size, Symbol, Symbols, Width};
+
+use super::frame::Layout;
+use crate::Goal;
+use crate::machine::{Block, Code, Exit, Inst, Kind};
+
+/// More than any one instruction or exit takes.
+const MOST_BYTES: usize = 16;
+
+struct Emitter<'a> {
+    code: &'a Code,
+    frame: &'a Layout,
+    symbols: &'a mut Symbols,
+    labels: Vec<Symbol>,
+    items: Vec<Item>,
+    /// The one epilogue that every return shares, where size matters.
+    shared_return: Option<Symbol>,
+    goal: Goal,
+}
+
+pub fn run(code: &Code, order: &[usize], frame: &Layout, goal: Goal, symbols: &mut Symbols) -> Vec<Item> {
+    let labels = code.blocks.iter().map(|_| symbols.anonymous()).collect();
+    let items = frame.prologue(symbols).into_iter().map(Item::Instruction).collect();
+    let mut emitter = Emitter { code, frame, symbols, labels, items, shared_return: None, goal };
+    for (position, &number) in order.iter().enumerate() {
+        emitter.items.push(Item::Label(emitter.labels[number]));
+        emitter.block(&code.blocks[number], order.get(position + 1).copied());
+    }
+    emitter.items
+}
+
+impl Emitter<'_> {
+    fn push(&mut self, real: Instruction) {
+        self.items.push(Item::Instruction(real));
+    }
+
+    fn target(&self, block: usize) -> Operand {
+        Operand::Target(Expr::address(self.labels[block], 0), Width::Auto)
+    }
+
+    fn branch(&mut self, cond: Cond, target: Operand) {
+        self.push(Instruction::unary(Opcode::Bcc(cond), Size::Word, target));
+    }
+
+    /// Whether the frame can be given up before this last call, so that the callee returns for both.
+    fn is_tail_call(&self, inst: &Inst) -> bool {
+        let Kind::Call { uses, clobbers } = inst.kind else { return false };
+        let frame = self.code.frame;
+        frame.outgoing + frame.locals + frame.far == 0
+            && ((uses | clobbers | inst.real_registers().0) - self.code.scratch).count() == 0
+    }
+
+    fn block(&mut self, block: &Block, next: Option<usize>) {
+        let tail_call =
+            block.insts.last().filter(|inst| matches!(block.exit, Exit::Return(_)) && self.is_tail_call(inst));
+        for inst in &block.insts[..block.insts.len() - usize::from(tail_call.is_some())] {
+            match inst.kind {
+                Kind::Inline { text, .. } => self.items.extend(self.code.inline[text as usize].iter().cloned()),
+                _ => self.items.extend(self.frame.resolve(inst.real).map(Item::Instruction)),
+            }
+        }
+        let onward = match block.exit {
+            Exit::Jump(target) => target,
+            Exit::Branch(cond, [first, second]) => {
+                let takes_second = next == Some(first) || next != Some(second) && block.bias < 0.5;
+                let (cond, taken, other) =
+                    if takes_second { (cond.negated(), second, first) } else { (cond, first, second) };
+                self.branch(cond, self.target(taken));
+                other
+            }
+            Exit::Count(counter, [again, done]) => {
+                self.push(Instruction::binary(
+                    Opcode::Dbcc(Cond::F),
+                    Size::Word,
+                    Operand::Reg(counter),
+                    self.target(again),
+                ));
+                done
+            }
+            Exit::Table(ref targets) => return self.table(targets),
+            Exit::Return(_) => return self.leave(tail_call),
+            Exit::Unreachable if block.insts.last().is_some_and(|inst| inst.hidden_effects().is_some()) => return,
+            Exit::Unreachable => return self.push(Instruction::nullary(Opcode::Illegal)),
+        };
+        if next != Some(onward) {
+            self.branch(Cond::T, self.target(onward));
+        }
+    }
+
+    fn leave(&mut self, tail_call: Option<&Inst>) {
+        let epilogue = self.frame.epilogue();
+        if tail_call.is_none() && self.goal == Goal::Size && !epilogue.is_empty() {
+            if let Some(shared) = self.shared_return {
+                return self.branch(Cond::T, Operand::Target(Expr::address(shared, 0), Width::Auto));
+            }
+            self.items.push(Item::Label(*self.shared_return.insert(self.symbols.anonymous())));
+        }
+        self.items.extend(epilogue.into_iter().map(Item::Instruction));
+        self.push(match tail_call.map(|call| call.real) {
+            Some(call) => Instruction {
+                opcode: if call.opcode == Opcode::Bsr { Opcode::Bcc(Cond::T) } else { Opcode::Jmp },
+                ..call
+            },
+            None => Instruction::nullary(Opcode::Rts),
+        });
+    }
+
+    /// Whether a word is sure to span the distance between any two places in the function.
+    fn is_compact(&self) -> bool {
+        let item_bytes = |item: &Item| match item {
+            Item::Bytes(bytes) => bytes.len(),
+            Item::Zeros(count) | Item::Align(count) => *count as usize,
+            _ => MOST_BYTES,
+        };
+        let block_bytes = |block: &Block| {
+            let insts: usize = block
+                .insts
+                .iter()
+                .map(|inst| inst.real.length().map_or(MOST_BYTES, |length| length as usize + 2))
+                .sum();
+            insts + 2 * MOST_BYTES + 4 * block.exit.targets().len()
+        };
+        let inline: usize = self.code.inline.iter().flat_map(|items| items.iter()).map(item_bytes).sum();
+        inline + self.code.blocks.iter().map(block_bytes).sum::<usize>() < 0x7F00
+    }
+
+    fn table(&mut self, targets: &[usize]) {
+        let (start, d0, is_compact) = (self.symbols.anonymous(), Reg::d(0), self.is_compact());
+        let entry = Operand::PcIndexed(Expr::address(start, 0), Index { reg: d0, size: Size::Word });
+        if is_compact {
+            self.push(Instruction::binary(Opcode::Move, Size::Word, entry, Operand::Reg(d0)));
+            self.push(Instruction::unary(Opcode::Jmp, Size::Long, entry));
+        } else {
+            self.push(Instruction::binary(Opcode::Add, Size::Word, Operand::Reg(d0), Operand::Reg(d0)));
+            self.push(Instruction::binary(Opcode::Move, Size::Long, entry, Operand::PreDecrement(Reg::SP)));
+            self.push(Instruction::nullary(Opcode::Rts));
+        }
+        self.items.push(Item::Label(start));
+        for &target in targets {
+            let address = Expr::address(self.labels[target], 0);
+            self.items.push(if is_compact {
+                Item::Value(Size::Word, Expr { minus: Some(start), ..address })
+            } else {
+                Item::Value(Size::Long, address)
+            });
+        }
+    }
+}

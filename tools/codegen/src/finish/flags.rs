@@ -1,0 +1,79 @@
+//! Drops a block's last comparison when the condition codes already say the same.
+
+use mega_isa::{Cond, Instruction, Opcode, Operand, Size};
+
+use crate::ir::mirrored;
+use crate::machine::{Code, Exit, Inst};
+
+pub fn run(code: &mut Code) {
+    let predecessors = code.predecessors();
+    let mut reused = vec![false; code.blocks.len()];
+    for number in 0..code.blocks.len() {
+        let &[from] = &predecessors[number][..] else { continue };
+        let (block, before) = (&code.blocks[number], &code.blocks[from]);
+        if let (Exit::Branch(cond, targets), [test], Exit::Branch(..), Some(earlier)) =
+            (&block.exit, &block.insts[..], &before.exit, before.insts.last())
+            && let Some(cond) =
+                same_comparison(&earlier.real, &test.real, *cond).filter(|_| from != number && !reused[number])
+        {
+            code.blocks[number].exit = Exit::Branch(cond, *targets);
+            code.blocks[number].insts.clear();
+            reused[from] = true;
+        }
+    }
+    for (block, reused) in code.blocks.iter_mut().zip(reused) {
+        if let (Exit::Branch(cond, _), Some((test, earlier))) = (&mut block.exit, block.insts.split_last())
+            && let Some((equivalent, is_exact)) = already_set(earlier, &test.real, *cond)
+            && (is_exact || !reused)
+        {
+            *cond = equivalent;
+            block.insts.pop();
+        }
+    }
+}
+
+/// The condition to test after `earlier`, in place of `cond` after `test`.
+fn same_comparison(earlier: &Instruction, test: &Instruction, cond: Cond) -> Option<Cond> {
+    let is_stable = |operand| matches!(operand, None | Some(Operand::Reg(_) | Operand::Immediate(_)));
+    if !matches!(test.opcode, Opcode::Cmp | Opcode::Tst) || !is_stable(test.src) || !is_stable(test.dst) {
+        return None;
+    }
+    let is_reversed = *earlier == Instruction { src: test.dst, dst: test.src, ..*test };
+    if earlier == test { Some(cond) } else { mirrored(cond).filter(|_| is_reversed) }
+}
+
+/// The condition to test without `test`, and whether all the flags are as they would be with it.
+fn already_set(earlier: &[Inst], test: &Instruction, cond: Cond) -> Option<(Cond, bool)> {
+    use Opcode::*;
+    let Some(Operand::Reg(tested)) = test.dst else { return None };
+    // What comes after the last instruction to set flags can only have written address registers, or be an `Scc`.
+    let position = earlier.iter().rposition(Inst::sets_flags)?;
+    let inputs = Inst { real: *test, kind: crate::machine::Kind::Plain }.real_registers().0;
+    if !tested.is_data() || earlier[position + 1..].iter().any(|inst| (inst.real_registers().1 & inputs).count() > 0) {
+        return None;
+    }
+    let setter = earlier[position].real;
+    let size = if matches!(setter.opcode, Moveq | Swap | Mulu | Muls) { Size::Long } else { setter.size };
+    let is_result = setter.dst == test.dst && size == test.size;
+    match (test.opcode, setter.opcode) {
+        (Tst, Move) if setter.src == test.dst && size == test.size => Some((cond, true)),
+        _ if !is_result => None,
+        (Tst, Move | Moveq | And | Or | Eor | Not | Ext | Swap | Mulu | Muls | Clr) => Some((cond, true)),
+        // These set N and Z from their result, but V and C otherwise than `TST`.
+        (Tst, Add | Addq | Sub | Subq | Neg | Lsl | Lsr | Asr | Rol | Ror) => match cond {
+            Cond::Eq | Cond::Ne => Some((cond, false)),
+            Cond::Lt => Some((Cond::Mi, false)),
+            Cond::Ge => Some((Cond::Pl, false)),
+            _ => None,
+        },
+        // Taking an addend away again borrows or overflows exactly when adding it did.
+        (Cmp, Add | Addq)
+            if setter.src == test.src
+                && test.src != test.dst
+                && matches!(test.src, Some(Operand::Reg(_) | Operand::Immediate(_))) =>
+        {
+            matches!(cond, Cond::Cs | Cond::Cc | Cond::Vs | Cond::Vc).then_some((cond, false))
+        }
+        _ => None,
+    }
+}

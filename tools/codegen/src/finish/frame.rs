@@ -1,0 +1,120 @@
+//! The frame: what is saved, how big it is, and whether the function checks for stack overflow.
+//!
+//! Below `__stack_limit` lies a margin. A function that needs only a little stack, its callees' included, runs within
+//! that unchecked. Any other, and so every recursive one, checks its own frame against the limit on entry.
+
+use mega_isa::{Cond, Expr, Instruction, Opcode, Operand, Reg, Size, Symbol, Symbols, Width};
+
+use super::increment::increment;
+use crate::machine::{Code, FAR, INCOMING, Inst, Kind, displaced};
+use crate::registers::RegSet;
+use crate::select::Summaries;
+
+/// The most stack that a call may use unchecked. The margin holds this for the main program and for two interrupts.
+const UNCHECKED_BYTES: u32 = 128;
+/// What a routine written in assembly is taken to need.
+const ASSEMBLY_BYTES: u32 = 64;
+const RETURN_ADDRESS: u32 = 4;
+
+/// What callers need to know of a compiled function.
+#[derive(Clone, Copy, Debug)]
+pub struct Summary {
+    pub clobbers: RegSet,
+    /// The stack that a call uses before anything checks.
+    unchecked_bytes: u32,
+}
+
+pub struct Layout {
+    saved: RegSet,
+    /// From the stack pointer up to the far locals, and up to the saved registers.
+    near_bytes: u32,
+    local_bytes: u32,
+    is_checked: bool,
+    pub summary: Summary,
+}
+
+impl Layout {
+    pub fn of(code: &Code, summaries: &Summaries, is_compiled: &dyn Fn(Symbol) -> bool) -> Self {
+        let written = code.insts().fold(RegSet::EMPTY, |written, inst| written | inst.real_registers().1);
+        let saved = if code.returns() { written - code.scratch } else { RegSet::EMPTY };
+        let near_bytes = code.frame.outgoing + code.frame.locals + code.spill_bytes;
+        let local_bytes = near_bytes + code.frame.far;
+        let need = |inst: &Inst| match (inst.kind, inst.real.dst) {
+            (Kind::Call { .. }, Some(Operand::Target(Expr { plus: Some(callee), .. }, _))) => {
+                match summaries.get(&callee) {
+                    Some(summary) => summary.unchecked_bytes,
+                    None if is_compiled(callee) => UNCHECKED_BYTES,
+                    None => ASSEMBLY_BYTES,
+                }
+            }
+            (Kind::Call { .. }, _) => UNCHECKED_BYTES,
+            _ => 0,
+        };
+        let total = RETURN_ADDRESS + 4 * saved.count() + local_bytes + code.insts().map(need).max().unwrap_or(0);
+        let is_checked = total > UNCHECKED_BYTES;
+        let summary = Summary {
+            clobbers: written & code.scratch,
+            unchecked_bytes: if is_checked { RETURN_ADDRESS } else { total },
+        };
+        Self { saved, near_bytes, local_bytes, is_checked, summary }
+    }
+
+    fn size(&self) -> u32 {
+        self.local_bytes + 4 * self.saved.count()
+    }
+
+    pub fn prologue(&self, symbols: &mut Symbols) -> Vec<Instruction> {
+        let mut steps = Vec::new();
+        if self.is_checked {
+            let limit = Expr::address(symbols.named("__stack_limit"), self.size() as i32);
+            let handler = Expr::address(symbols.named("__m68k_stack_overflow"), 0);
+            steps.push(Instruction::binary(Opcode::Cmp, Size::Long, Operand::Immediate(limit), Operand::Reg(Reg::SP)));
+            steps.push(Instruction::unary(Opcode::Bcc(Cond::Lt), Size::Word, Operand::Target(handler, Width::Auto)));
+        }
+        steps.extend(
+            self.saved_operands()
+                .into_iter()
+                .rev()
+                .map(|(opcode, regs)| Instruction::binary(opcode, Size::Long, regs, Operand::PreDecrement(Reg::SP))),
+        );
+        steps.extend((self.local_bytes > 0).then(|| increment(Reg::SP, -(self.local_bytes as i32)).real));
+        steps
+    }
+
+    /// All but the `RTS`.
+    pub fn epilogue(&self) -> Vec<Instruction> {
+        let restore = |(opcode, regs)| Instruction::binary(opcode, Size::Long, Operand::PostIncrement(Reg::SP), regs);
+        let release = (self.local_bytes > 0).then(|| increment(Reg::SP, self.local_bytes as i32).real);
+        release.into_iter().chain(self.saved_operands().into_iter().map(restore)).collect()
+    }
+
+    /// `MOVEM` is quicker than single moves only from three registers on.
+    fn saved_operands(&self) -> Vec<(Opcode, Operand)> {
+        match self.saved.count() {
+            ..=2 => self.saved.iter().map(|reg| (Opcode::Move, Operand::Reg(reg))).collect(),
+            _ => vec![(Opcode::Movem, Operand::List(self.saved.0))],
+        }
+    }
+
+    /// The instruction with its places in the frame counted from the stack pointer; two, for a distant address.
+    pub fn resolve(&self, mut real: Instruction) -> impl Iterator<Item = Instruction> {
+        let mut step = None;
+        for operand in [&mut real.src, &mut real.dst].into_iter().flatten() {
+            let start = match operand {
+                Operand::Displaced(_, FAR) => self.near_bytes,
+                Operand::Displaced(_, INCOMING) => self.size() + RETURN_ADDRESS,
+                Operand::Displaced(_, Reg::SP) => 0,
+                _ => continue,
+            };
+            let offset = operand.expr().map_or(0, |offset| offset.addend).wrapping_add(start as i32);
+            step = step.or(i16::try_from(offset).is_err().then_some(offset));
+            *operand = displaced(offset, Reg::SP);
+        }
+        match (step, real.opcode, real.dst) {
+            (Some(offset), Opcode::Lea, Some(Operand::Reg(to))) => {
+                [Inst::copy(Size::Long, Reg::SP, to).real].into_iter().chain(Some(increment(to, offset).real))
+            }
+            _ => [real].into_iter().chain(None),
+        }
+    }
+}

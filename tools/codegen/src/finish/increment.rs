@@ -1,0 +1,149 @@
+//! Folds the steps of pointers into `(An)+` and `-(An)`.
+//!
+//! Within a run of accesses through one register and steps of it, the register may hold anything so long as each
+//! displacement is adjusted to suit, and it is right again when the run ends.
+
+use mega_isa::{Expr, Opcode, Operand, Reg, Size};
+
+use super::liveness::{live_after_each, live_in};
+use crate::machine::{Block, Code, Inst, Kind, Side, as_displaced, as_number, displaced, immediate};
+use crate::registers::RegSet;
+
+const STEP_CYCLES: u32 = 8;
+const MAX_CANDIDATES: usize = 8;
+
+/// The address register that an instruction adds a constant to, and the constant.
+pub fn as_increment(inst: &Inst) -> Option<(Reg, i32)> {
+    let Some(Operand::Reg(reg)) = inst.real.dst.filter(|dst| matches!(dst, Operand::Reg(reg) if reg.is_address()))
+    else {
+        return None;
+    };
+    match inst.real.opcode {
+        Opcode::Addq => Some((reg, as_number(inst.real.src)?)),
+        Opcode::Subq => Some((reg, -as_number(inst.real.src)?)),
+        Opcode::Lea => as_displaced(inst.real.src?).filter(|&(base, _)| base == reg),
+        _ => None,
+    }
+}
+
+/// Adds a constant to an address register, leaving the condition codes alone.
+pub fn increment(reg: Reg, amount: i32) -> Inst {
+    let (opcode, source) = match amount {
+        1..=8 => (Opcode::Addq, immediate(amount)),
+        -8..=-1 => (Opcode::Subq, immediate(-amount)),
+        -0x8000..=0x7FFF => (Opcode::Lea, Operand::Displaced(Expr::number(amount), reg)),
+        _ => (Opcode::Add, immediate(amount)),
+    };
+    Inst::binary(opcode, Size::Long, source, Operand::Reg(reg))
+}
+
+struct Access {
+    index: usize,
+    side: Side,
+    /// From the register's value at the start of the run.
+    offset: i32,
+    /// Zero if it must not step the register.
+    length: i32,
+}
+
+#[derive(Default)]
+struct Run {
+    accesses: Vec<Access>,
+    steps: Vec<usize>,
+    moved: i32,
+    cycles: u32,
+}
+
+pub fn run(code: &mut Code) {
+    let live_in = live_in(code);
+    for block in &mut code.blocks {
+        let used = block.insts.iter().fold(RegSet::EMPTY, |used, inst| used | inst.real_registers().0);
+        (used & RegSet::ADDRESS).iter().for_each(|reg| improve(block, reg, &live_after_each(block, &live_in)));
+    }
+}
+
+fn improve(block: &mut Block, reg: Reg, live: &[RegSet]) {
+    let mut insts: Vec<(Option<Inst>, Option<Inst>)> = block.insts.iter().map(|&inst| (Some(inst), None)).collect();
+    let mut run = Run::default();
+    for (index, inst) in block.insts.iter().enumerate() {
+        let (reads, writes) = inst.real_registers();
+        if (reads | writes).contains(reg) && run.take_in(index, inst, reg).is_none() {
+            std::mem::take(&mut run).apply(&mut insts, reg, live);
+        }
+    }
+    run.apply(&mut insts, reg, live);
+    block.insts = insts.into_iter().flat_map(|(inst, step)| inst.into_iter().chain(step)).collect();
+}
+
+impl Run {
+    /// `None` if the instruction uses the register in some other way.
+    fn take_in(&mut self, index: usize, inst: &Inst, reg: Reg) -> Option<()> {
+        if let Some((_, amount)) = as_increment(inst).filter(|step| step.0 == reg) {
+            self.steps.push(index);
+            (self.moved, self.cycles) = (self.moved.wrapping_add(amount), self.cycles + STEP_CYCLES);
+            return Some(());
+        }
+        let offsets = [Side::Src, Side::Dst]
+            .map(|side| Some((side, as_displaced(inst.operand(side)?).filter(|place| place.0 == reg)?.1)));
+        let mut mentions = 0;
+        inst.for_each_register(|other, _| mentions += usize::from(other == reg));
+        (mentions == offsets.iter().flatten().count()
+            && inst.hidden_effects().is_none()
+            && inst.real.opcode != Opcode::Lea)
+            .then_some(())?;
+        for (side, offset) in offsets.into_iter().flatten() {
+            let length = if inst.kind == Kind::Volatile { 0 } else { inst.real.size.bytes() as i32 };
+            self.accesses.push(Access { index, side, offset: offset.wrapping_add(self.moved), length });
+            self.cycles += if offset == 0 { 0 } else { 4 };
+        }
+        Some(())
+    }
+
+    /// The cheapest operands for the accesses, with how far they leave the register moved, and their cycles.
+    fn cheapest(&self, reg: Reg, is_wanted_after: bool) -> Option<(i32, u32, Vec<Operand>)> {
+        let mut candidates = vec![(0, 0, Vec::new())];
+        for &Access { offset, length, .. } in &self.accesses {
+            let mut next = Vec::new();
+            for (moved, cycles, operands) in candidates {
+                let mut offer =
+                    |moved, more, operand| next.push((moved, cycles + more, [&operands[..], &[operand]].concat()));
+                let Ok(distance) = i16::try_from(offset.wrapping_sub(moved)).map(i32::from) else { continue };
+                offer(moved, if distance == 0 { 0 } else { 4 }, displaced(distance, reg));
+                match distance {
+                    _ if length == 0 => {}
+                    0 => offer(moved + length, 0, Operand::PostIncrement(reg)),
+                    _ if distance == -length => offer(moved - length, 2, Operand::PreDecrement(reg)),
+                    _ => {}
+                }
+            }
+            next.sort_by_key(|&(moved, cycles, _)| (moved, cycles));
+            next.dedup_by_key(|candidate| candidate.0);
+            next.sort_by_key(|candidate| candidate.1);
+            next.truncate(MAX_CANDIDATES);
+            candidates = next;
+        }
+        let last_step = |moved| if is_wanted_after && moved != self.moved { STEP_CYCLES } else { 0 };
+        candidates
+            .into_iter()
+            .map(|(moved, cycles, operands)| (moved, cycles + last_step(moved), operands))
+            .min_by_key(|candidate| candidate.1)
+    }
+
+    fn apply(self, insts: &mut [(Option<Inst>, Option<Inst>)], reg: Reg, live: &[RegSet]) {
+        let Some(last) =
+            self.accesses.last().map(|access| access.index).max(self.steps.last().copied()).filter(|_| self.cycles > 0)
+        else {
+            return;
+        };
+        let is_wanted_after = live[last].contains(reg);
+        let Some((moved, _, operands)) = self.cheapest(reg, is_wanted_after).filter(|best| best.1 < self.cycles) else {
+            return;
+        };
+        self.steps.iter().for_each(|&index| insts[index].0 = None);
+        for (access, operand) in self.accesses.iter().zip(operands) {
+            insts[access.index].0.iter_mut().for_each(|inst| *inst.operand_mut(access.side) = Some(operand));
+        }
+        insts[last].1 =
+            (is_wanted_after && moved != self.moved).then(|| increment(reg, self.moved.wrapping_sub(moved)));
+    }
+}

@@ -1,0 +1,41 @@
+//! From allocated code to a section's items: peepholes, block layout, and the frame's prologue and epilogue.
+
+mod branch;
+mod emit;
+mod flags;
+mod frame;
+mod increment;
+mod layout;
+mod liveness;
+mod peephole;
+
+use mega_isa::{Item, Symbols};
+
+pub use self::frame::Summary;
+use crate::Goal;
+use crate::machine::Code;
+use crate::select::Summaries;
+
+/// `is_compiled` tells our own functions, finished or not, from those written in assembly.
+pub fn run(
+    code: &mut Code,
+    goal: Goal,
+    symbols: &mut Symbols,
+    summaries: &Summaries,
+    is_compiled: &dyn Fn(mega_isa::Symbol) -> bool,
+) -> (Vec<Item>, Summary) {
+    branch::thread_jumps(code);
+    peephole::run(code);
+    branch::form_dbra(code);
+    branch::speculate(code);
+    branch::thread_jumps(code);
+    flags::run(code);
+    increment::run(code);
+    let mut order = layout::run(code);
+    if goal == Goal::Speed && branch::duplicate_tails(code, &order) {
+        branch::thread_jumps(code);
+        order = layout::run(code);
+    }
+    let frame = frame::Layout::of(code, summaries, is_compiled);
+    (emit::run(code, &order, &frame, goal, symbols), frame.summary)
+}

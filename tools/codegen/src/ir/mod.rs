@@ -1,0 +1,17 @@
+//! The optimiser's form of a function: SSA over bytes, words and longs, shaped after the 68000.
+//!
+//! An operation reads only as many low bits of each operand as its size says, so truncation is no operation at all.
+//! The bits of a value above its size are unspecified. There is no poison: every operation has one defined result.
+
+mod builder;
+mod fold;
+mod function;
+mod op;
+mod print;
+mod verify;
+
+pub use builder::Builder;
+pub use fold::{evaluate, holds, mirrored};
+pub use function::{Block, BlockId, Call, Edge, Exit, ExitKind, Frame, Function, Target};
+pub use op::{Access, Area, Args, Constant, Helper, Inst, Op, Value};
+pub use verify::verify;

@@ -1,0 +1,179 @@
+//! The top level of a module: its index, and the functions and statics in it.
+
+use super::Parser;
+use super::types::is_type_word;
+use crate::error::{Error, Result};
+use crate::llvm::types::DATA_LAYOUT;
+use crate::llvm::{Body, Definition, Entity, Linkage, Module, Signature, Type, Typed, Variable};
+
+enum Line<'a> {
+    Entity(String, Linkage),
+    Type(String, usize),
+    Numbered(&'a str, &'a str),
+    Assembly(String),
+    Other,
+}
+
+impl<'a> Module<'a> {
+    /// Finds where everything is, without parsing it.
+    pub fn index(text: &'a str) -> Result<Self> {
+        let unindexed = Self { text, ..Self::default() };
+        let mut module = Self { text, ..Self::default() };
+        let mut parser = Parser::at(&unindexed, 0);
+        while parser.position < text.len() {
+            let start = parser.position;
+            match parser.top_level_line()? {
+                Line::Entity(name, linkage) => {
+                    module.by_name.insert(name.clone(), module.entities.len());
+                    module.entities.push(Entity { name, linkage, start });
+                }
+                Line::Type(name, start) => drop(module.type_starts.insert(name, start)),
+                Line::Numbered(key, text) => drop(module.numbered.insert(key, text)),
+                Line::Assembly(line) => module.assembly.extend([&line, "\n"]),
+                Line::Other => {}
+            }
+            parser.skip_line();
+        }
+        Ok(module)
+    }
+
+    /// Parses an entity, apart from a function's body. Also gives the globals that it mentions.
+    pub fn definition(&self, entity: usize) -> Result<(Definition, Vec<String>)> {
+        let entity = &self.entities[entity];
+        let mut parser = Parser::at(self, entity.start);
+        let definition = if parser.peek() == Some(b'@') { parser.global(entity.linkage) } else { parser.function() };
+        Ok((definition.map_err(|error| error.within(&entity.name))?, parser.addressed))
+    }
+
+    /// Parses the body of a function that is defined here.
+    pub fn body(&self, entity: usize) -> Result<Body> {
+        let entity = &self.entities[entity];
+        let mut parser = Parser::at(self, entity.start);
+        parser
+            .function()
+            .and_then(|_| {
+                parser.skip_line();
+                parser.body()
+            })
+            .map_err(|error| error.within(&entity.name))
+    }
+}
+
+impl<'a> Parser<'_, 'a> {
+    fn top_level_line(&mut self) -> Result<Line<'a>> {
+        let line = self.rest_of_line();
+        let numbered =
+            |text: &'a str| text.split_once(" = ").map_or(Line::Other, |(key, rest)| Line::Numbered(key, rest));
+        Ok(match line.bytes().next() {
+            Some(b'@') => {
+                let name = self.name("@")?;
+                self.expect("=")?;
+                Line::Entity(name, self.linkage())
+            }
+            Some(b'%') => {
+                let name = self.name("%")?;
+                self.expect("= type")?;
+                Line::Type(name, self.position)
+            }
+            Some(b'!') if line.contains(" = !{") => numbered(line),
+            None | Some(b'!' | b';' | b'$' | b' ') => Line::Other,
+            _ => match self.word() {
+                keyword @ ("define" | "declare") => self.function_line(keyword == "define")?,
+                "attributes" => numbered(self.rest_of_line().trim_start()),
+                "module" if self.eat_word("asm") => Line::Assembly(self.string()?),
+                "target" if self.eat("datalayout =") && self.string()? != DATA_LAYOUT => {
+                    return Err(Error::new("the IR was made for another CPU; build it for the target `m68k-sega`"));
+                }
+                "target" | "source_filename" => Line::Other,
+                _ => return Err(self.error("expected a function, a static or a type")),
+            },
+        })
+    }
+
+    fn linkage(&mut self) -> Linkage {
+        match self.peek_word() {
+            "internal" | "private" => Linkage::Internal,
+            "external" => Linkage::Declared,
+            "extern_weak" => Linkage::Optional,
+            _ => Linkage::Exported,
+        }
+    }
+
+    /// Reads a function's name, and leaves the cursor on its last line.
+    fn function_line(&mut self, defined: bool) -> Result<Line<'a>> {
+        let linkage = match self.linkage() {
+            Linkage::Exported if !defined => Linkage::Declared,
+            stated => stated,
+        };
+        // A quoted type name may hold an `@`, but a result's type never has a name.
+        self.position += self.rest_of_line().find('@').ok_or_else(|| self.error("expected a function's name"))?;
+        let name = self.name("@")?;
+        if defined {
+            let end = self.module.text[self.position..].find("\n}");
+            self.position += end.ok_or_else(|| self.error("the function does not end"))? + 1;
+        }
+        Ok(Line::Entity(name, linkage))
+    }
+
+    fn function(&mut self) -> Result<Definition> {
+        self.word();
+        while self.eat("!") {
+            self.word();
+        }
+        let result = self.result()?;
+        self.name("@")?;
+        self.expect("(")?;
+        let params = self.list(")", |parser| {
+            let param = parser.param()?;
+            if parser.peek() == Some(b'%') {
+                parser.local()?;
+            }
+            Ok(param)
+        })?;
+        let (section, align) = self.placement()?;
+        Ok(Definition::Function { signature: Signature { params, result }, section, align: align.unwrap_or(2).max(2) })
+    }
+
+    fn global(&mut self, linkage: Linkage) -> Result<Definition> {
+        self.name("@")?;
+        self.expect("=")?;
+        let constant = loop {
+            match self.word() {
+                keyword @ ("global" | "constant") => break keyword == "constant",
+                "alias" => return self.alias(),
+                word @ ("thread_local" | "ifunc") => return Err(Error::unsupported(format_args!("`{word}`"))),
+                word if word.is_empty() || is_type_word(word) => return Err(self.error("expected `global`")),
+                _ => self.skip_group()?,
+            }
+        };
+        let ty = self.ty()?;
+        let defined = matches!(linkage, Linkage::Internal | Linkage::Exported);
+        let initializer = if defined { Some(Typed { operand: self.operand(&ty)?, ty: ty.clone() }) } else { None };
+        let (section, align) = self.placement()?;
+        let align = align.unwrap_or(ty.align());
+        Ok(Definition::Variable(Variable { initializer, size: ty.size(), constant, align, section }))
+    }
+
+    fn alias(&mut self) -> Result<Definition> {
+        self.ty()?;
+        self.peek();
+        self.skip_group()?;
+        self.expect(",")?;
+        self.eat_word("ptr");
+        Ok(Definition::Alias(self.operand(&Type::Ptr)?))
+    }
+
+    /// The section and alignment among the rest of the line.
+    fn placement(&mut self) -> Result<(Option<String>, Option<u32>)> {
+        let (mut section, mut align) = (None, None);
+        loop {
+            while self.eat(",") || self.eat("#") {}
+            match self.word() {
+                "section" => section = Some(self.string()?),
+                "align" => align = Some(self.alignment()?),
+                "" => return Ok((section, align)),
+                _ => self.skip_group()?,
+            }
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! An instruction, and what it reads and writes.
+
+use mega_isa::{Instruction, Opcode, Operand, Reg, Size};
+
+use super::{FAR, INCOMING};
+use crate::registers::RegSet;
+
+/// What an instruction promises beyond the low bits of its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Nothing: a register's bits above the size are of no interest afterwards.
+    Plain,
+    /// The destination's bits above the size are kept.
+    Merge,
+    /// The X flag that it sets is wanted.
+    Carry,
+    /// The destination is an address register, to which a word is added with its sign.
+    Address,
+    /// Its access to memory stays exactly as it is.
+    Volatile,
+    /// Only says that its register holds nothing yet.
+    Undefined,
+    Call {
+        uses: RegSet,
+        clobbers: RegSet,
+    },
+    /// Stands for an entry of [`Code::inline`](super::Code::inline).
+    Inline {
+        uses: RegSet,
+        clobbers: RegSet,
+        text: u32,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Src,
+    Dst,
+}
+
+/// How an instruction treats a register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Role {
+    pub reads: bool,
+    pub writes: bool,
+    pub size: Size,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Inst {
+    pub real: Instruction,
+    pub kind: Kind,
+}
+
+impl Inst {
+    pub fn unary(opcode: Opcode, size: Size, dst: Operand) -> Self {
+        Self { real: Instruction::unary(opcode, size, dst), kind: Kind::Plain }
+    }
+
+    pub fn binary(opcode: Opcode, size: Size, src: Operand, dst: Operand) -> Self {
+        Self { real: Instruction::binary(opcode, size, src, dst), kind: Kind::Plain }
+    }
+
+    pub fn copy(size: Size, from: Reg, to: Reg) -> Self {
+        Self::binary(Opcode::Move, size, Operand::Reg(from), Operand::Reg(to))
+    }
+
+    pub fn with(self, kind: Kind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// From and to, if it only copies a register.
+    pub fn as_copy(&self) -> Option<(Reg, Reg)> {
+        match (self.real.opcode, self.kind, self.real.src, self.real.dst) {
+            (Opcode::Move, Kind::Plain, Some(Operand::Reg(from)), Some(Operand::Reg(to))) => Some((from, to)),
+            _ => None,
+        }
+    }
+
+    pub fn operand(&self, side: Side) -> Option<Operand> {
+        if side == Side::Src { self.real.src } else { self.real.dst }
+    }
+
+    pub fn operand_mut(&mut self, side: Side) -> &mut Option<Operand> {
+        if side == Side::Src { &mut self.real.src } else { &mut self.real.dst }
+    }
+
+    /// What a call or inline assembly reads and overwrites.
+    pub fn hidden_effects(&self) -> Option<(RegSet, RegSet)> {
+        match self.kind {
+            Kind::Call { uses, clobbers } | Kind::Inline { uses, clobbers, .. } => Some((uses, clobbers)),
+            _ => None,
+        }
+    }
+
+    /// How it treats the operand on one side, as a whole.
+    pub fn role(&self, side: Side) -> Role {
+        use Opcode::*;
+        let (opcode, size) = (self.real.opcode, self.real.size);
+        if side == Side::Src {
+            let is_count = matches!(opcode, Lsl | Lsr | Asr | Rol | Ror);
+            return Role { reads: true, writes: false, size: if is_count { Size::Byte } else { size } };
+        }
+        let is_whole = matches!(self.kind, Kind::Merge | Kind::Address)
+            || matches!(opcode, Mulu | Muls | Divu | Divs | Swap | Lea);
+        Role {
+            reads: self.kind == Kind::Merge || !matches!(opcode, Move | Moveq | Lea | Clr | Scc(_)),
+            writes: !matches!(opcode, Cmp | Tst | Btst | Jsr | Bsr),
+            size: if is_whole { Size::Long } else { size },
+        }
+    }
+
+    /// Visits each register that its operands name, apart from those that point into the frame.
+    pub fn visit_registers(&mut self, mut visit: impl FnMut(&mut Reg, Role)) {
+        let address = Role { reads: true, writes: false, size: Size::Long };
+        let mut visit = |reg: &mut Reg, role| {
+            if !matches!(*reg, Reg::SP | FAR | INCOMING) {
+                visit(reg, role);
+            }
+        };
+        for side in [Side::Src, Side::Dst] {
+            let role = self.role(side);
+            match self.operand_mut(side) {
+                Some(Operand::Reg(reg)) => visit(reg, role),
+                Some(Operand::Indirect(base) | Operand::Displaced(_, base)) => visit(base, address),
+                Some(Operand::PostIncrement(base) | Operand::PreDecrement(base)) => {
+                    visit(base, Role { writes: true, ..address })
+                }
+                Some(Operand::Indexed(_, base, index)) => {
+                    visit(base, address);
+                    visit(&mut index.reg, Role { size: index.size, ..address });
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn for_each_register(mut self, mut visit: impl FnMut(Reg, Role)) {
+        self.visit_registers(|reg, role| visit(*reg, role));
+    }
+
+    /// The real registers that it reads, and those that it writes.
+    pub fn real_registers(&self) -> (RegSet, RegSet) {
+        let (mut reads, mut writes) = self.hidden_effects().unwrap_or_default();
+        self.for_each_register(|reg, role| {
+            let set = if reg.is_virtual() { RegSet::EMPTY } else { RegSet::of(reg) };
+            reads |= if role.reads { set } else { RegSet::EMPTY };
+            writes |= if role.writes { set } else { RegSet::EMPTY };
+        });
+        (reads, writes)
+    }
+
+    /// Whether, with real registers, it changes the condition codes other than X.
+    pub fn sets_flags(&self) -> bool {
+        match (self.real.opcode, self.real.dst) {
+            _ if self.hidden_effects().is_some() => true,
+            (Opcode::Cmp, _) => true,
+            (Opcode::Scc(_) | Opcode::Lea, _) => false,
+            (_, Some(Operand::Reg(reg))) => !reg.is_address(),
+            _ => true,
+        }
+    }
+}

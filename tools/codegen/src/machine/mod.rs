@@ -1,0 +1,186 @@
+//! A function as 68000 instructions, first with virtual registers and then with real ones.
+
+mod form;
+mod inst;
+
+use std::rc::Rc;
+
+pub use form::realise;
+pub use inst::{Inst, Kind, Side};
+use mega_isa::{Cond, Expr, Item, Opcode, Operand, Reg, Size, Symbols, Width};
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Area, Constant, Frame};
+use crate::registers::RegSet;
+
+/// Stand for the starts of two areas of the frame until its size is known.
+pub const FAR: Reg = Reg(16);
+pub const INCOMING: Reg = Reg(17);
+pub const FIRST_VIRTUAL: u32 = 18;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Exit {
+    Jump(usize),
+    /// To the first block if the condition codes say so, else to the second.
+    Branch(Cond, [usize; 2]),
+    /// `DBRA`: to the first block unless the register has just reached -1.
+    Count(Reg, [usize; 2]),
+    /// `d0` holds twice the index, and is overwritten.
+    Table(Vec<usize>),
+    /// With the registers that hold the results.
+    Return(RegSet),
+    #[default]
+    Unreachable,
+}
+
+impl Exit {
+    pub fn targets(&self) -> &[usize] {
+        match self {
+            Self::Jump(target) => std::slice::from_ref(target),
+            Self::Branch(_, targets) | Self::Count(_, targets) => targets,
+            Self::Table(targets) => targets,
+            Self::Return(_) | Self::Unreachable => &[],
+        }
+    }
+
+    pub fn targets_mut(&mut self) -> &mut [usize] {
+        match self {
+            Self::Jump(target) => std::slice::from_mut(target),
+            Self::Branch(_, targets) | Self::Count(_, targets) => targets,
+            Self::Table(targets) => targets,
+            Self::Return(_) | Self::Unreachable => &mut [],
+        }
+    }
+
+    pub fn uses(&self) -> RegSet {
+        match *self {
+            Self::Count(reg, _) => RegSet::of(reg),
+            Self::Table(_) => RegSet::of(Reg::d(0)),
+            Self::Return(results) => results,
+            _ => RegSet::EMPTY,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    pub insts: Vec<Inst>,
+    pub exit: Exit,
+    pub frequency: f32,
+    /// For a two-way exit, the share of runs that go to the first block.
+    pub bias: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Code {
+    /// The entry comes first.
+    pub blocks: Vec<Block>,
+    /// One more than the number of the last virtual register.
+    pub register_count: u32,
+    /// The virtual registers that hold one constant throughout, and so need never be spilled.
+    pub constants: FxHashMap<Reg, Constant>,
+    /// The text of each [`Kind::Inline`].
+    pub inline: Vec<Rc<[Item]>>,
+    pub frame: Frame,
+    pub spill_bytes: u32,
+    pub scratch: RegSet,
+}
+
+impl Code {
+    pub fn new_register(&mut self) -> Reg {
+        self.register_count += 1;
+        Reg(self.register_count - 1)
+    }
+
+    pub fn insts(&self) -> impl Iterator<Item = &Inst> {
+        self.blocks.iter().flat_map(|block| &block.insts)
+    }
+
+    pub fn returns(&self) -> bool {
+        self.blocks.iter().any(|block| matches!(block.exit, Exit::Return(_)))
+    }
+
+    /// For each block, the blocks that lead to it, once for each edge.
+    pub fn predecessors(&self) -> Vec<Vec<usize>> {
+        let mut predecessors = vec![Vec::new(); self.blocks.len()];
+        for (from, block) in self.blocks.iter().enumerate() {
+            block.exit.targets().iter().for_each(|&to| predecessors[to].push(from));
+        }
+        predecessors
+    }
+
+    /// The register and displacement of a place in the frame.
+    pub fn frame_address(&self, area: Area, offset: i32) -> (Reg, i32) {
+        match area {
+            Area::Outgoing => (Reg::SP, offset),
+            Area::Locals => (Reg::SP, offset.wrapping_add(self.frame.outgoing as i32)),
+            Area::Far => (FAR, offset),
+            Area::Incoming => (INCOMING, offset),
+        }
+    }
+
+    pub fn load_constant(&self, constant: Constant, size: Size, to: Reg) -> Inst {
+        match constant {
+            Constant::Number(number) => {
+                Inst::binary(Opcode::Move, size, immediate(size.sign_extend(number as u32)), Operand::Reg(to))
+            }
+            Constant::Address(symbol, offset) => Inst::binary(
+                Opcode::Move,
+                Size::Long,
+                Operand::Immediate(Expr::address(symbol, offset)),
+                Operand::Reg(to),
+            ),
+            Constant::Frame(area, offset) => {
+                let (base, offset) = self.frame_address(area, offset);
+                Inst::binary(Opcode::Lea, Size::Long, Operand::Displaced(Expr::number(offset), base), Operand::Reg(to))
+            }
+        }
+    }
+
+    /// The code as text, for people reading a pass's result.
+    pub fn listing(&self, symbols: &Symbols) -> String {
+        let block = |(number, block): (usize, &Block)| {
+            let insts: String = block
+                .insts
+                .iter()
+                .map(|inst| format!("    {} | {:?}\n", inst.real.display(symbols), inst.kind))
+                .collect();
+            format!("b{number}: | {:.2}\n{insts}    {:?}\n", block.frequency, block.exit)
+        };
+        self.blocks.iter().enumerate().map(block).collect()
+    }
+}
+
+pub fn immediate(number: i32) -> Operand {
+    Operand::Immediate(Expr::number(number))
+}
+
+pub fn displaced(offset: i32, base: Reg) -> Operand {
+    if offset == 0 && !matches!(base, FAR | INCOMING) {
+        Operand::Indirect(base)
+    } else {
+        Operand::Displaced(Expr::number(offset), base)
+    }
+}
+
+/// The memory at a constant address outside the frame.
+pub fn absolute(constant: Constant) -> Option<Operand> {
+    match constant {
+        Constant::Number(number) => Some(Operand::Absolute(Expr::number(number), Width::Auto)),
+        Constant::Address(symbol, offset) => Some(Operand::Absolute(Expr::address(symbol, offset), Width::Auto)),
+        Constant::Frame(..) => None,
+    }
+}
+
+/// The base and displacement of `(An)` or `d16(An)`.
+pub fn as_displaced(operand: Operand) -> Option<(Reg, i32)> {
+    match operand {
+        Operand::Indirect(base) => Some((base, 0)),
+        Operand::Displaced(offset, base) => Some((base, offset.as_number()?)),
+        _ => None,
+    }
+}
+
+pub fn as_number(operand: Option<Operand>) -> Option<i32> {
+    if let Some(Operand::Immediate(value)) = operand { value.as_number() } else { None }
+}

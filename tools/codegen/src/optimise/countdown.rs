@@ -1,0 +1,156 @@
+//! Rewrites the tests that end loops as counting down: a word to -1 where `DBRA` can do it, else to zero.
+
+use mega_isa::{Cond, Size};
+
+use crate::analysis::{Cfg, ExitTest, Induction, Linear, Loop, Loops, Range, Ranges, Term};
+use crate::ir::{BlockId, Builder, ExitKind, Function, Op, Value};
+
+/// Where a loop is entered, tested and repeated.
+struct Shape {
+    preheader: BlockId,
+    header: BlockId,
+    back_edge: (BlockId, usize),
+    /// The edge that stays in the loop.
+    test: (BlockId, usize),
+}
+
+/// How many times a test lets the loop go on: a sum, shifted right.
+struct Count(Linear, u32);
+
+pub fn run(function: &mut Function) {
+    let cfg = Cfg::of(function);
+    let (loops, ranges, homes) = (Loops::of(function, &cfg), Ranges::of(function), function.homes());
+    let mut uses = function.use_counts();
+    for (id, each) in loops.all.iter().enumerate() {
+        let (Some(preheader), Some(back_edge)) = (each.preheader, each.back_edge) else { continue };
+        let variables = Induction::all(function, each);
+        for (block, stay) in exits(function, &cfg, &loops, id, each) {
+            let Some(test) = Induction::exit_test(function, &variables, block, stay) else { continue };
+            let is_invariant = function.is_floating(test.limit) || !loops.contains(id, homes[test.limit.index()]);
+            if !is_invariant || !ends_on_equality(function, &ranges, &test, preheader) {
+                continue;
+            }
+            let shape = Shape { preheader, header: each.header, back_edge, test: (block, stay) };
+            let tested = function[block].exit.args.iter().copied().find(|&arg| arg != test.limit).unwrap_or(test.limit);
+            let is_last_use = only_counts(&uses, &test.variable, tested);
+            let count = word_count(function, &ranges, &test, &shape).filter(|Count(turns, shift)| {
+                let is_cheap = *shift <= 1 && turns.terms.len() <= 2;
+                each.last_test == Some(shape.test) && (is_last_use || !each.has_inner && is_cheap)
+            });
+            let mut b = function.append_to(preheader);
+            match count {
+                Some(count) => shape.count_with_dbra(&mut b, &count, test.variable.size),
+                None if is_last_use && test.offset == test.variable.step => shape.count_to_zero(&mut b, &test),
+                None => continue,
+            }
+            uses[tested.index()] -= 1;
+        }
+    }
+}
+
+/// The two-way exits that every turn passes, last first, each with the edge that stays in the loop.
+fn exits(function: &Function, cfg: &Cfg, loops: &Loops, id: usize, each: &Loop) -> Vec<(BlockId, usize)> {
+    let on_every_turn = |block| {
+        loops.innermost(block) == Some(id) && each.back_edge.is_some_and(|(latch, _)| cfg.dominates(block, latch))
+    };
+    let exit = |&block: &BlockId| match &function[block].exit.edges[..] {
+        [first, second] if on_every_turn(block) => {
+            match (loops.contains(id, first.target), loops.contains(id, second.target)) {
+                (true, false) => Some((block, 0)),
+                (false, true) => Some((block, 1)),
+                _ => None,
+            }
+        }
+        _ => None,
+    };
+    each.blocks.iter().rev().filter_map(exit).collect()
+}
+
+/// Whether the variable serves nothing but one test.
+fn only_counts(uses: &[u32], variable: &Induction, tested: Value) -> bool {
+    let uses = |value: Value| uses[value.index()];
+    let is_own = tested == variable.param || tested == variable.next;
+    uses(variable.param) + uses(variable.next) == 3 && (is_own || uses(tested) == 1)
+}
+
+/// Whether the test fails first when the variable equals the limit.
+fn ends_on_equality(function: &Function, ranges: &Ranges, test: &ExitTest, preheader: BlockId) -> bool {
+    let past = match (test.stay, test.variable.step) {
+        (Cond::Ne, _) => return true,
+        (Cond::Cs, 1) => Cond::Hi,
+        (Cond::Lt, 1) => Cond::Gt,
+        (Cond::Hi, -1) => Cond::Cs,
+        (Cond::Gt, -1) => Cond::Lt,
+        _ => return false,
+    };
+    let (size, start) = (test.variable.size, test.variable.start);
+    let range = |value| ranges.at(function, value, size, preheader);
+    let starts_before = test.offset == test.variable.step
+        && ranges.decide(function, test.stay, size, [start, test.limit], preheader) == Some(true);
+    starts_before || range(start).shifted(test.offset).satisfying(past, range(test.limit)).is_none()
+}
+
+/// The count, if its low 16 bits run out exactly when the test fails.
+fn word_count(function: &Function, ranges: &Ranges, test: &ExitTest, shape: &Shape) -> Option<Count> {
+    let Induction { size, step, start, param, .. } = test.variable;
+    let (distance, stride) = (test.distance(function), step.unsigned_abs());
+    let exact = distance.divided(step);
+    let most = exact.as_ref().and_then(|turns| greatest(function, ranges, turns, size, shape.preheader));
+    if most.is_some_and(|most| most <= 0xFFFF && most * i64::from(stride) <= size.mask().into())
+        || size != Size::Long && stride == 1
+    {
+        return exact.map(|turns| Count(turns, 0));
+    }
+    // Otherwise the variable must never be 65,536 steps or more from the limit.
+    let range = |value| ranges.at(function, value, size, shape.test.0);
+    let (low, high) = range(test.limit).plus(range(param).shifted(test.offset).negated()).bounds(true);
+    let shift = stride.trailing_zeros();
+    if size != Size::Long || !stride.is_power_of_two() || shift > 14 || low.abs().max(high) >= 0x1_0000 << shift {
+        return None;
+    }
+    let zeros = ranges.zeros(function, start).min(ranges.zeros(function, test.limit)).min(test.offset.trailing_zeros());
+    exact
+        .map(|turns| Count(turns, 0))
+        .or_else(|| distance.divided(step.signum()).filter(|_| zeros >= shift).map(|length| Count(length, shift)))
+}
+
+/// The greatest unsigned value of a sum.
+fn greatest(function: &Function, ranges: &Ranges, sum: &Linear, size: Size, block: BlockId) -> Option<i64> {
+    let mut total = Range::between(size, sum.offset.into(), sum.offset.into());
+    for &(term, factor) in &sum.terms {
+        let Term::Value(value) = term else { return None };
+        let (low, high) = ranges.at(function, value, size, block).bounds(true);
+        let ends = [low, high].map(|end| end * i64::from(factor));
+        total = total.plus(Range::between(size, ends[0].min(ends[1]), ends[0].max(ends[1])));
+    }
+    Some(total.bounds(false).1)
+}
+
+impl Shape {
+    fn count_with_dbra(&self, b: &mut Builder, Count(sum, shift): &Count, size: Size) {
+        let size = if *shift == 0 { size.min(Size::Word) } else { size };
+        let length = sum.emit(b, size);
+        let turns = b.immediate(Op::Lshr, size, length, *shift as i32);
+        let turns = b.extend(false, size, Size::Word, turns);
+        self.count(b, Size::Word, turns, -1, -1);
+    }
+
+    fn count_to_zero(&self, b: &mut Builder, test: &ExitTest) {
+        let Induction { size, step, start, .. } = test.variable;
+        if b.as_number(test.limit, size) != Some(0) {
+            let remaining = b.binary(Op::Sub, size, test.limit, start);
+            self.count(b, size, remaining, step.wrapping_neg(), 0);
+        }
+    }
+
+    /// Makes the test step a new counter, and stay until that gives `end`.
+    fn count(&self, b: &mut Builder, size: Size, start: Value, step: i32, end: i32) {
+        let ((block, stay), (latch, edge)) = (self.test, self.back_edge);
+        let (counter, end) = (b.add_param(self.header, size), b.number(end));
+        let next = b.append_to(block).immediate(Op::Add, size, counter, step);
+        b[self.preheader].exit.edges[0].args.push(start);
+        b[latch].exit.edges[edge].args.push(next);
+        b[block].exit.kind = ExitKind::Branch([Cond::Ne, Cond::Eq][stay], size);
+        b[block].exit.args = [next, end][..].into();
+    }
+}

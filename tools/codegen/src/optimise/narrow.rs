@@ -1,0 +1,181 @@
+//! Makes each use of a long read only a word where its range allows. `demand` then narrows what computes it.
+
+use mega_isa::{Cond, Size};
+
+use super::address::set_access;
+use super::divide;
+use crate::Goal;
+use crate::analysis::{Frequencies, Loops, Range, Ranges};
+use crate::ir::{Access, BlockId, Builder, ExitKind, Function, Op, Value};
+
+/// A use this many times rarer than the definition can afford to extend the value itself.
+const RARER: f32 = 3.0;
+
+struct Narrower {
+    ranges: Ranges,
+    frequencies: Frequencies,
+    homes: Vec<BlockId>,
+    is_base: Vec<bool>,
+    goal: Goal,
+}
+
+pub fn run(function: &mut Function, goal: Goal) {
+    let ranges = Ranges::of(function);
+    let frequencies = Frequencies::of(function, &ranges.cfg, &Loops::of(function, &ranges.cfg));
+    let narrower = Narrower { ranges, frequencies, homes: function.homes(), is_base: function.bases(), goal };
+    function.block_ids().for_each(|block| narrower.exit(&mut function.append_to(block)));
+    function.rewrite(|b, value| narrower.instruction(b, value));
+}
+
+impl Narrower {
+    fn range(&self, b: &Builder, value: Value, size: Size) -> Range {
+        self.ranges.at(b, value, size, b.block)
+    }
+
+    /// Whether the low word gives the long when extended with its sign, or failing that with zeros.
+    fn word_signedness(&self, b: &Builder, value: Value) -> Option<bool> {
+        let range = self.range(b, value, Size::Long);
+        [true, false].into_iter().find(|&signed| range.fits(Size::Word, signed))
+    }
+
+    /// The same long, rebuilt from its low word if this block is much rarer than the one that computes it.
+    fn for_rare_use(&self, b: &mut Builder, value: Value) -> Value {
+        let is_rare = self
+            .homes
+            .get(value.index())
+            .is_some_and(|&home| self.frequencies.block(b.block) * RARER < self.frequencies.block(home));
+        match (is_rare && !b.is_floating(value)).then(|| self.word_signedness(b, value)).flatten() {
+            Some(signed) => b.extend(signed, Size::Word, Size::Long, value),
+            None => value,
+        }
+    }
+
+    fn exit(&self, b: &mut Builder) {
+        let block = b.block;
+        let mut exit = b[block].exit.clone();
+        if let ExitKind::Branch(cond, size) = exit.kind {
+            let (cond, size) = self.comparison(b, cond, size, &exit.args);
+            exit.kind = ExitKind::Branch(cond, size);
+        }
+        for index in 0..exit.args.len() {
+            if b.exit_operand_size(&exit, index) == Size::Long {
+                exit.args[index] = self.for_rare_use(b, exit.args[index]);
+            }
+        }
+        for edge in &mut exit.edges {
+            for (index, arg) in edge.args.iter_mut().enumerate() {
+                if b[b[edge.target].params[index]].size == Size::Long {
+                    *arg = self.for_rare_use(b, *arg);
+                }
+            }
+        }
+        b[block].exit = exit;
+    }
+
+    /// The narrowest comparison worth making that has the same outcome.
+    fn comparison(&self, b: &Builder, cond: Cond, size: Size, operands: &[Value]) -> (Cond, Size) {
+        use Cond::*;
+        let ranges = [0, 1].map(|side| self.range(b, operands[side], size));
+        let from_byte =
+            operands.iter().any(|&value| matches!(b[value].op, Op::Zext(Size::Byte) | Op::Sext(Size::Byte)));
+        for narrow in
+            [Size::Byte, Size::Word].into_iter().filter(|&narrow| narrow < size && (from_byte || narrow == Size::Word))
+        {
+            let fit = |signed| ranges.iter().all(|range| range.fits(narrow, signed));
+            let cond = match cond {
+                Eq | Ne if ranges[0].union(ranges[1]).span <= narrow.mask() => cond,
+                Vs | Vc => break,
+                _ if fit(true) => cond,
+                _ if fit(false) => [(Lt, Cs), (Le, Ls), (Gt, Hi), (Ge, Cc)]
+                    .iter()
+                    .find(|pair| pair.0 == cond)
+                    .map_or(cond, |pair| pair.1),
+                _ => continue,
+            };
+            return (cond, narrow);
+        }
+        (cond, size)
+    }
+
+    fn instruction(&self, b: &mut Builder, value: Value) -> Option<Value> {
+        let (op, size, args) = (b[value].op, b[value].size, b[value].args.clone());
+        let replacement = match (op, size, &args[..]) {
+            (Op::Compare(cond, size), _, &[left, right]) => {
+                let (cond, size) = self.comparison(b, cond, size, &args);
+                Some(b.compare(cond, size, left, right))
+            }
+            (Op::UDiv | Op::URem | Op::SDiv | Op::SRem, _, &[dividend, divisor]) => {
+                let [dividend, divisor] =
+                    [dividend, divisor].map(|value| divide::Operand { value, range: self.range(b, value, size) });
+                Some(divide::expand(b, op, dividend, divisor, self.goal))
+            }
+            (Op::Mul, Size::Long, &[left, right]) => self.product(b, value, left, right),
+            (Op::Shl | Op::Lshr | Op::Ashr, Size::Long, &[source, count]) => self.shift(b, op, source, count),
+            (Op::Add, Size::Long, &[left, right]) => self.pointer_sum(b, value, left, right),
+            _ => None,
+        };
+        if replacement.is_none() {
+            self.operands(b, value);
+        }
+        replacement
+    }
+
+    fn operands(&self, b: &mut Builder, value: Value) {
+        if let Some((position, access)) = b[value].op.access()
+            && b[value].args.get(position + 1).is_some_and(|&index| self.word_signedness(b, index) == Some(true))
+        {
+            set_access(b, value, Access { index: Some(Size::Word), ..access });
+        }
+        for index in 0..b[value].args.len() {
+            if b.operand_size(b[value].op, b[value].size, index) == Size::Long && !matches!(b[value].op, Op::Result(_))
+            {
+                b[value].args[index] = self.for_rare_use(b, b[value].args[index]);
+            }
+        }
+    }
+
+    fn product(&self, b: &mut Builder, value: Value, left: Value, right: Value) -> Option<Value> {
+        if let Some(signed) = self.word_signedness(b, value) {
+            let low = b.binary(Op::Mul, Size::Word, left, right);
+            return Some(b.extend(signed, Size::Word, Size::Long, low));
+        }
+        let ranges = [left, right].map(|factor| self.range(b, factor, Size::Long));
+        if let Some(signed) =
+            [false, true].into_iter().find(|&signed| ranges.iter().all(|range| range.fits(Size::Word, signed)))
+        {
+            return Some(b.binary(if signed { Op::Muls } else { Op::Mulu }, Size::Long, left, right));
+        }
+        // Saying that a factor is a word saves one of the three multiplications.
+        let side = ranges.iter().position(|range| range.fits(Size::Word, false)).filter(|_| !b.is_floating(right))?;
+        let word = b.extend(false, Size::Word, Size::Long, [left, right][side]);
+        Some(b.binary(Op::Mul, Size::Long, [right, left][side], word))
+    }
+
+    fn shift(&self, b: &mut Builder, op: Op, source: Value, count: Value) -> Option<Value> {
+        let signed = op == Op::Ashr;
+        let (word, count) = match b.as_number(count, Size::Byte) {
+            Some(count @ 16..32) if op == Op::Shl => {
+                let word = b.immediate(op, Size::Word, source, count - 16);
+                return Some(b.immediate(op, Size::Long, word, 16));
+            }
+            _ if op == Op::Shl => return None,
+            _ if self.range(b, source, Size::Long).fits(Size::Word, signed) => (source, count),
+            Some(31) => return None,
+            Some(count @ 16..31) => (b.swap(source), b.number(count - 16)),
+            _ => return None,
+        };
+        let shifted = b.binary(op, Size::Word, word, count);
+        Some(b.extend(signed, Size::Word, Size::Long, shifted))
+    }
+
+    /// `ADDA.W` extends a word for nothing.
+    fn pointer_sum(&self, b: &mut Builder, value: Value, left: Value, right: Value) -> Option<Value> {
+        let is_pointer = self.is_base.get(value.index()) == Some(&true) || b.is_floating(left);
+        let is_word = |b: &Builder, part| !b.is_floating(part) && self.word_signedness(b, part) == Some(true);
+        let (pointer, distance) = [(left, right), (right, left)].into_iter().find(|&(pointer, distance)| {
+            is_pointer && b.as_number(pointer, Size::Long).is_none() && is_word(b, distance)
+        })?;
+        let distance = b.push(Op::Sext(Size::Word), Size::Long, &[distance]);
+        Some(b.binary(Op::Add, Size::Long, pointer, distance))
+    }
+}

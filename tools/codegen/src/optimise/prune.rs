@@ -1,0 +1,72 @@
+//! Removes the tests, masks and extensions that the ranges of values make needless.
+
+use mega_isa::Size;
+
+use crate::analysis::Ranges;
+use crate::ir::{BlockId, Builder, Exit, ExitKind, Function, Helper, Op, Value};
+
+pub fn run(function: &mut Function) {
+    let ranges = Ranges::of(function);
+    let outcome = |block: BlockId| match function[block].exit {
+        Exit { kind: ExitKind::Branch(cond, size), ref args, .. } => {
+            Some((block, ranges.decide(function, cond, size, [args[0], args[1]], block)?))
+        }
+        _ => None,
+    };
+    let outcomes: Vec<_> = function.block_ids().filter_map(outcome).collect();
+    function.rewrite(|b, value| needless(b, &ranges, value));
+    for (block, holds) in outcomes {
+        function[block].exit = Exit::jump(function[block].exit.edges.swap_remove(usize::from(!holds)));
+    }
+}
+
+fn needless(b: &mut Builder, ranges: &Ranges, value: Value) -> Option<Value> {
+    let (op, size, args) = (b[value].op, b[value].size, b[value].args.clone());
+    let range = |b: &Builder, value| ranges.at(b, value, size, b.block);
+    if let Some(number) = range(b, value).as_number().filter(|_| op.is_pure()) {
+        return Some(b.number(number));
+    }
+    match (op, &args[..]) {
+        (Op::Compare(cond, size), &[left, right]) => {
+            ranges.decide(b, cond, size, [left, right], b.block).map(|holds| b.number(holds.into()))
+        }
+        (Op::And, &[source, mask]) => {
+            (range(b, source).possible_bits() & !(b.as_number(mask, size)? as u32) == 0).then_some(source)
+        }
+        (Op::URem, &[dividend, divisor]) => {
+            (range(b, dividend).bounds(false).1 < range(b, divisor).bounds(false).0).then_some(dividend)
+        }
+        (Op::Ashr, &[source, count]) if range(b, source).bounds(true).0 >= 0 => {
+            Some(b.binary(Op::Lshr, size, source, count))
+        }
+        (Op::Zext(_) | Op::Sext(_), _) => needless_extension(b, ranges, value),
+        (Op::Result(half), &[product]) if b[product].op == Op::Helper(Helper::UMul64) => {
+            let factors = b[product].args.clone();
+            let [x, y] = [0, 1].map(|side| range(b, factors[side]).bounds(false).1 as u64);
+            (x * y <= u32::MAX.into())
+                .then(|| if half == 0 { b.number(0) } else { b.emit(Op::Mul, Size::Long, &factors) })
+        }
+        _ => None,
+    }
+}
+
+fn needless_extension(b: &Builder, ranges: &Ranges, value: Value) -> Option<Value> {
+    let inst = &b[value];
+    let (Op::Zext(from) | Op::Sext(from)) = inst.op else { return None };
+    ranges.at(b, inst.args[0], inst.size, b.block).fits(from, matches!(inst.op, Op::Sext(_))).then_some(inst.args[0])
+}
+
+/// Once narrowing is done: drops extensions of values that stayed wide, and prefers `EXT` where the sign is clear.
+pub fn extensions(function: &mut Function) {
+    let ranges = Ranges::of(function);
+    function.rewrite(|b, value| {
+        needless_extension(b, &ranges, value).or_else(|| {
+            let (Op::Zext(from), size, source) = (b[value].op, b[value].size, *b[value].args.first()?) else {
+                return None;
+            };
+            let is_one_step = from.bytes() * 2 == size.bytes();
+            (is_one_step && ranges.at(b, source, from, b.block).bounds(true).0 >= 0)
+                .then(|| b.push(Op::Sext(from), size, &[source]))
+        })
+    });
+}

@@ -1,0 +1,42 @@
+//! A shift costs two cycles a place, so long ones go the other way round or by way of `SWAP`.
+
+use mega_isa::Size;
+
+use crate::Goal;
+use crate::ir::{Builder, Function, Op, Value};
+
+pub fn run(function: &mut Function, goal: Goal) {
+    function.rewrite(|b, value| shorter(b, value, goal));
+}
+
+fn shorter(b: &mut Builder, value: Value, goal: Goal) -> Option<Value> {
+    let (op, size) = (b[value].op, b[value].size);
+    if !matches!(op, Op::Shl | Op::Lshr | Op::Ashr) {
+        return None;
+    }
+    let (source, count) = (b[value].args[0], b.as_number(b[value].args[1], Size::Byte)?);
+    let bits = size.bits() as i32;
+    let rotate_and_mask = |b: &mut Builder| {
+        let (left, mask) =
+            if op == Op::Shl { (count, size.mask() << count) } else { (bits - count, size.mask() >> count) };
+        let rotated = b.immediate(Op::Rotl, size, source, left);
+        b.immediate(Op::And, size, rotated, mask as i32)
+    };
+    Some(match (op, size, count) {
+        (Op::Shl, Size::Long, 17..32) => {
+            let word = b.immediate(op, Size::Word, source, count - 16);
+            b.immediate(op, size, word, 16)
+        }
+        (Op::Lshr, Size::Long, 31) => rotate_and_mask(b),
+        (Op::Lshr | Op::Ashr, Size::Long, 16..31) => {
+            let upper = b.swap(source);
+            let word = b.immediate(op, Size::Word, upper, count - 16);
+            b.extend(op == Op::Ashr, Size::Word, size, word)
+        }
+        _ if goal == Goal::Size => return None,
+        (Op::Shl | Op::Lshr, Size::Word, 10..16)
+        | (Op::Shl | Op::Lshr, Size::Byte, 7)
+        | (Op::Shl | Op::Lshr, Size::Long, 14 | 15) => rotate_and_mask(b),
+        _ => return None,
+    })
+}

@@ -1,0 +1,138 @@
+//! Moves work towards its uses: off the paths that do not need it, and after the last use of what it overwrites.
+
+use mega_isa::Size;
+use rustc_hash::FxHashMap;
+
+use super::address::{reaches, set_access};
+use crate::analysis::{Cfg, Frequencies, Induction, Loops};
+use crate::ir::{Access, BlockId, Function, Op, Value};
+
+pub fn run(function: &mut Function) {
+    let cfg = Cfg::of(function);
+    let loops = Loops::of(function, &cfg);
+    let frequencies = Frequencies::of(function, &cfg, &loops);
+    across_blocks(function, &cfg, &loops, &frequencies);
+    cfg.order.iter().for_each(|&block| within_block(function, block));
+    let homes = function.homes();
+    for (id, each) in loops.all.iter().enumerate() {
+        for variable in Induction::all(function, each) {
+            use_stepped_value(function, &cfg, &loops, id, &variable, homes[variable.next.index()]);
+        }
+    }
+}
+
+fn can_move(function: &Function, value: Value) -> bool {
+    let op = function[value].op;
+    op.is_pure() && !matches!(op, Op::Result(_) | Op::Helper(_) | Op::AddWide | Op::SubWide)
+}
+
+/// Whether delaying the instruction keeps no more values alive than its own result would.
+fn is_thin(function: &Function, value: Value) -> bool {
+    function[value].args.iter().filter(|&&arg| !function.is_floating(arg)).count() <= 1
+}
+
+fn across_blocks(function: &mut Function, cfg: &Cfg, loops: &Loops, frequencies: &Frequencies) {
+    // For each value, the last block that dominates all its uses.
+    let mut latest: Vec<Option<BlockId>> = vec![None; function.value_count()];
+    let note = |latest: &mut [Option<BlockId>], function: &Function, value: Value, block: BlockId| {
+        if !function.is_floating(value) {
+            latest[value.index()] =
+                Some(latest[value.index()].map_or(block, |other| cfg.common_dominator(other, block)));
+        }
+    };
+    // Code on the edge back to a header would cost a jump on every turn.
+    let is_back_edge = |block| {
+        loops.innermost(block).is_some_and(|id| {
+            let each = &loops.all[id];
+            each.back_edge.is_some_and(|(latch, _)| latch == block)
+                && each.last_test.is_some()
+                && function[block].body.is_empty()
+        })
+    };
+    let closed: Vec<bool> = function.block_ids().map(is_back_edge).collect();
+    let mut arrivals: Vec<Vec<Value>> = vec![Vec::new(); function.blocks.len()];
+    for &home in cfg.order.iter().rev() {
+        function[home].exit.values().for_each(|value| note(&mut latest, function, value, home));
+        let mut kept = Vec::new();
+        for value in std::mem::take(&mut function[home].body).into_iter().rev() {
+            let mut best = home;
+            let mut candidate = latest[value.index()].filter(|_| can_move(function, value)).unwrap_or(home);
+            let mut bar = frequencies.block(home) * if is_thin(function, value) { 1.05 } else { 0.9 };
+            while candidate != home {
+                let is_no_deeper = loops.innermost(candidate).is_none_or(|id| loops.contains(id, home))
+                    || frequencies.is_cold_beside(candidate, home);
+                if frequencies.block(candidate) < bar && is_no_deeper && !closed[candidate.index()] {
+                    (best, bar) = (candidate, frequencies.block(candidate) * 0.9);
+                }
+                candidate = cfg.parent(candidate);
+            }
+            function[value].args.iter().for_each(|&arg| note(&mut latest, function, arg, best));
+            if best == home { kept.push(value) } else { arrivals[best.index()].push(value) }
+        }
+        function[home].body = kept;
+    }
+    for (block, arrived) in function.blocks.iter_mut().zip(arrivals) {
+        block.body.extend(arrived);
+        block.body.reverse();
+    }
+}
+
+/// Holds back steps and extensions until something needs them.
+fn within_block(function: &mut Function, block: BlockId) {
+    fn release(function: &Function, value: Value, held: &mut Vec<Value>, body: &mut Vec<Value>) {
+        if let Some(position) = held.iter().position(|&other| other == value) {
+            held.remove(position);
+            function[value].args.iter().for_each(|&arg| release(function, arg, held, body));
+            body.push(value);
+        }
+    }
+    const MAX_HELD: usize = 32;
+    let (mut held, mut body) = (Vec::new(), Vec::new());
+    for &value in &function[block].body {
+        if matches!(function[value].op, Op::Add | Op::Zext(_) | Op::Sext(_))
+            && is_thin(function, value)
+            && held.len() < MAX_HELD
+        {
+            held.push(value);
+        } else {
+            function[value].args.iter().for_each(|&arg| release(function, arg, &mut held, &mut body));
+            body.push(value);
+        }
+    }
+    // What the exit tests comes last, where it can set the condition codes or be part of a `DBRA`.
+    let (tested, others): (Vec<_>, Vec<_>) = held.iter().partition(|value| function[block].exit.args.contains(value));
+    others.into_iter().chain(tested).for_each(|value| release(function, value, &mut held, &mut body));
+    function[block].body = body;
+}
+
+/// Makes uses of a variable that follow its step use the stepped value, so that both can share a register.
+fn use_stepped_value(
+    function: &mut Function,
+    cfg: &Cfg,
+    loops: &Loops,
+    id: usize,
+    variable: &Induction,
+    stepped_in: BlockId,
+) {
+    let Induction { param, next, step, size, .. } = *variable;
+    let exits = loops.all[id].blocks.iter().flat_map(|&block| &function[block].exit.edges).map(|edge| edge.target);
+    let outside: Vec<BlockId> =
+        exits.filter(|&target| !loops.contains(id, target) && cfg.dominates(stepped_in, target)).collect();
+    for &block in loops.all[id].blocks.iter().filter(|&&block| cfg.dominates(stepped_in, block) && size == Size::Long) {
+        let after = function[block].body.iter().position(|&value| value == next).map_or(0, |position| position + 1);
+        for value in function[block].body[after..].to_vec() {
+            let Some((position, access)) = function[value].op.access() else { continue };
+            let offset = access.offset.wrapping_sub(step);
+            if function[value].args[position] == param && reaches(access, offset) {
+                function[value].args[position] = next;
+                set_access(function, value, Access { offset, ..access });
+            }
+        }
+    }
+    for exit in outside {
+        let back = function.number(step.wrapping_neg());
+        let restored = function.create(Op::Add, size, &[next, back]);
+        function[exit].body.insert(0, restored);
+        function.substitute_in(exit, &FxHashMap::from_iter([(param, restored)]));
+    }
+}

@@ -1,0 +1,133 @@
+//! Strength reduction: an address or product that moves in equal steps gets a variable of its own.
+
+use mega_isa::Size;
+
+use crate::Goal;
+use crate::analysis::{Cfg, Frequencies, Induction, Linear, Loops, Term};
+use crate::ir::{BlockId, Function, Inst, Op, Value};
+
+/// More new variables than this would not stay in registers.
+const MAX_NEW_VARIABLES: usize = 4;
+/// A variable is stepped on every turn, so it must be wanted on a good share of them.
+const LEAST_SHARE: f32 = 0.4;
+
+/// Which values to reduce. Products come second, as most of them go with the addresses that they are part of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Roots {
+    Addresses,
+    Products,
+}
+
+/// Values that differ only by constants, and so can share a variable.
+struct Group {
+    variable: Induction,
+    size: Size,
+    scale: i32,
+    /// The first member, less its multiple of the variable.
+    rest: Linear,
+    /// Each with its offset.
+    members: Vec<(Value, i32)>,
+    frequency: f32,
+}
+
+pub fn run(function: &mut Function, roots: Roots, goal: Goal) {
+    let cfg = Cfg::of(function);
+    let loops = Loops::of(function, &cfg);
+    let (frequencies, mut homes) = (Frequencies::of(function, &cfg, &loops), function.homes());
+    for (id, each) in loops.all.iter().enumerate() {
+        let (Some(preheader), Some(back_edge)) = (each.preheader, each.back_edge) else { continue };
+        let variables = Induction::all(function, each);
+        let is_inside = |value: Value| loops.contains(id, homes[value.index()]);
+        let mut groups: Vec<Group> = Vec::new();
+        for &block in each.blocks.iter().filter(|_| !variables.is_empty()) {
+            let enters_inner_loop = function[block]
+                .exit
+                .edges
+                .iter()
+                .any(|edge| loops.headed_by(edge.target).is_some_and(|inner| inner < id));
+            for root in
+                candidates(function, block, roots, enters_inner_loop).into_iter().filter(|&root| is_inside(root))
+            {
+                let frequency = frequencies.block(homes[root.index()]).min(frequencies.block(block));
+                if let Some(found) = Group::of(function, root, &variables, &is_inside, frequency) {
+                    found.join(&mut groups);
+                }
+            }
+        }
+        groups.retain(|group| group.frequency >= LEAST_SHARE * frequencies.block(each.header));
+        groups.sort_by(|a, b| b.frequency.total_cmp(&a.frequency));
+        let first_new = function.value_count();
+        let most = if goal == Goal::Speed { MAX_NEW_VARIABLES } else { 2 };
+        groups.iter().take(most).for_each(|group| group.reduce(function, preheader, each.header, back_edge));
+        homes.resize(function.value_count(), BlockId::ENTRY);
+        for block in [preheader, each.header, back_edge.0] {
+            let values = function[block].params.iter().chain(&function[block].body);
+            values.filter(|value| value.index() >= first_new).for_each(|value| homes[value.index()] = block);
+        }
+    }
+}
+
+fn candidates(function: &Function, block: BlockId, roots: Roots, enters_inner_loop: bool) -> Vec<Value> {
+    let wanted = |&value: &Value| match (function[value].op, roots) {
+        (Op::Load(_), Roots::Addresses) => Some(function[value].args[0]),
+        (Op::Store(_), Roots::Addresses) => Some(function[value].args[1]),
+        (Op::Mul, Roots::Products) => Some(value),
+        _ => None,
+    };
+    let mut found: Vec<Value> = function[block].body.iter().filter_map(wanted).collect();
+    if enters_inner_loop && roots == Roots::Addresses {
+        found.extend(function[block].exit.values().filter(|&start| function[start].size == Size::Long));
+    }
+    found
+}
+
+impl Group {
+    fn of(
+        function: &Function,
+        root: Value,
+        variables: &[Induction],
+        is_inside: &dyn Fn(Value) -> bool,
+        frequency: f32,
+    ) -> Option<Self> {
+        let size = function[root].size;
+        let mut rest = Linear::of(function, root, size, is_inside);
+        let [(param, scale)] = rest.values().filter(|&(value, _)| is_inside(value)).collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let variable = *variables.iter().find(|variable| variable.param == param && variable.size >= size)?;
+        rest.add_term(Term::Value(param), scale.wrapping_neg());
+        let members = vec![(root, rest.offset)];
+        (scale != 1 || !rest.terms.is_empty()).then_some(Self { variable, size, scale, rest, members, frequency })
+    }
+
+    fn join(self, groups: &mut Vec<Self>) {
+        let is_kin = |other: &&mut Self| {
+            let is_near = i16::try_from(other.rest.offset.wrapping_sub(self.rest.offset)).is_ok();
+            (other.variable.param, other.size, other.scale, &other.rest.terms)
+                == (self.variable.param, self.size, self.scale, &self.rest.terms)
+                && is_near
+        };
+        match groups.iter_mut().find(is_kin) {
+            Some(kin) => {
+                kin.members.extend(self.members);
+                kin.frequency += self.frequency;
+            }
+            None => groups.push(self),
+        }
+    }
+
+    fn reduce(&self, function: &mut Function, preheader: BlockId, header: BlockId, (latch, edge): (BlockId, usize)) {
+        let mut start = self.rest.clone();
+        start.add(&Linear::of(function, self.variable.start, self.size, &|_| false), self.scale);
+        let start = start.emit(&mut function.append_to(preheader), self.size);
+        let param = function.add_param(header, self.size);
+        let next =
+            function.append_to(latch).immediate(Op::Add, self.size, param, self.scale.wrapping_mul(self.variable.step));
+        function[preheader].exit.edges[0].args.push(start);
+        function[latch].exit.edges[edge].args.push(next);
+        for &(member, offset) in &self.members {
+            let difference = function.number(offset.wrapping_sub(self.rest.offset));
+            function[member] = Inst { op: Op::Add, size: self.size, args: [param, difference][..].into() };
+        }
+    }
+}

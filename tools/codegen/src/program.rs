@@ -1,0 +1,110 @@
+//! Takes every reachable function through the passes, callees before their callers.
+
+use mega_isa::{Expr, Item, Program, Section, Symbol};
+use rustc_hash::FxHashMap;
+
+use crate::analysis::{Cfg, Loops, reverse_postorder};
+use crate::error::{Error, Result};
+use crate::globals::{Globals, Work};
+use crate::ir::{Function, Target};
+use crate::llvm::{Definition, Module};
+use crate::select::Summaries;
+use crate::{Input, Options, allocate, data, finish, lower, optimise, select};
+
+/// Set this environment variable to part of a function's symbol to see the function after every pass.
+const TRACE_VARIABLE: &str = "MEGA_TRACE_PASSES";
+
+/// A function that has been optimised and awaits its registers.
+struct Pending {
+    name: String,
+    symbol: Symbol,
+    section: Section,
+    function: Function,
+    trace: bool,
+}
+
+pub fn compile(input: &Input, options: &Options) -> Result<Program> {
+    let texts = [input.program].into_iter().chain(input.libraries.iter().copied()).chain([lower::SUPPORT_LIBRARY]);
+    let modules = texts.map(Module::index).collect::<Result<Vec<_>>>()?;
+    let mut program = Program::default();
+    mega_asm::assemble_module(&modules[0].assembly, &mut program)
+        .map_err(|error| Error::new(format!("in `global_asm!`: {error}")))?;
+    let mut globals = Globals::new(modules, std::mem::take(&mut program.symbols))?;
+    let (mut functions, trace) = (Vec::new(), std::env::var(TRACE_VARIABLE).ok());
+    while let Some(work) = globals.next_work() {
+        let (Work::Variable(id) | Work::Function(id, _) | Work::Adapter(id, _)) = work;
+        let name = globals.get(id).name.clone();
+        let done = match work {
+            Work::Variable(_) => data::section(&mut globals, id).map(|section| program.sections.push(section)),
+            _ => prepare(&mut globals, work, options, trace.as_deref()).map(|pending| functions.push(pending)),
+        };
+        done.map_err(|error| error.within(&name))?;
+    }
+    program.equates.extend(globals.aliases.iter().map(|&(alias, target)| (alias, Expr::address(target, 0))));
+    program.symbols = globals.symbols;
+    generate(functions, options, &mut program)?;
+    Ok(program)
+}
+
+fn prepare(globals: &mut Globals, work: Work, options: &Options, trace: Option<&str>) -> Result<Pending> {
+    let (id, symbol, mut function) = match work {
+        Work::Function(id, body) => (id, globals.get(id).symbol, lower::function(globals, id, &body, options.goal)?),
+        Work::Adapter(id, symbol) => (id, symbol, lower::adapter(globals, id, options.goal)?),
+        Work::Variable(_) => return Err(Error::internal("a static is compiled as a function")),
+    };
+    let (global, name) = (globals.get(id), globals.symbols.name(symbol).unwrap_or_default().to_owned());
+    let trace = trace.is_some_and(|part| name.contains(part));
+    optimise::run(&mut function, options, trace)?;
+    let mut section =
+        Section { name: format!(".text.{name}"), align: 2, keep: false, items: vec![Item::Label(symbol)] };
+    if let (Definition::Function { section: chosen, align, .. }, true) = (&*global.definition, symbol == global.symbol)
+    {
+        section = Section { name: chosen.clone().unwrap_or(section.name), align: *align, keep: global.keep, ..section };
+    }
+    Ok(Pending { name, symbol, section, function, trace })
+}
+
+/// Callees come first wherever there is no recursion, so that callers know what each really overwrites.
+fn callees_first(functions: &[Pending], numbers: &FxHashMap<Symbol, usize>) -> Vec<usize> {
+    // Node 0 stands for a caller of everything.
+    let successors = |node: usize| -> Vec<usize> {
+        let Some(caller) = node.checked_sub(1) else { return (1..=functions.len()).collect() };
+        let calls = functions[caller].function.calls.iter();
+        calls
+            .filter_map(|call| {
+                if let Target::Direct(callee) = call.target {
+                    numbers.get(&callee).map(|number| number + 1)
+                } else {
+                    None
+                }
+            })
+            .collect()
+    };
+    reverse_postorder(functions.len() + 1, |node| successors(node).into_iter())[1..]
+        .iter()
+        .rev()
+        .map(|node| node - 1)
+        .collect()
+}
+
+fn generate(functions: Vec<Pending>, options: &Options, program: &mut Program) -> Result<()> {
+    let numbers: FxHashMap<Symbol, usize> =
+        functions.iter().enumerate().map(|(number, pending)| (pending.symbol, number)).collect();
+    let mut summaries = Summaries::default();
+    for number in callees_first(&functions, &numbers) {
+        let Pending { name, symbol, section, function, trace } = &functions[number];
+        let cfg = Cfg::of(function);
+        let loops = Loops::of(function, &cfg);
+        let mut code = select::run(function, &cfg, &loops, &mut program.symbols, &summaries)
+            .map_err(|error| error.within(name))?;
+        trace.then(|| eprintln!("after select:\n{}", code.listing(&program.symbols)));
+        allocate::run(&mut code, &loops).map_err(|error| error.within(name))?;
+        trace.then(|| eprintln!("after allocate:\n{}", code.listing(&program.symbols)));
+        let (items, summary) = finish::run(&mut code, options.goal, &mut program.symbols, &summaries, &|callee| {
+            numbers.contains_key(&callee)
+        });
+        summaries.insert(*symbol, summary);
+        program.sections.push(Section { items: [section.items.clone(), items].concat(), ..section.clone() });
+    }
+    Ok(())
+}

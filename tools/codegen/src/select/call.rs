@@ -1,0 +1,87 @@
+//! Calls to functions and helpers, and inline assembly.
+
+use mega_isa::{Expr, Instruction, Opcode, Operand, Reg, Size, Symbol, Width};
+use rustc_hash::FxHashMap;
+
+use super::Selector;
+use crate::finish::Summary;
+use crate::ir::{Call, Helper, Target, Value};
+use crate::machine::{Inst, Kind};
+use crate::registers::RegSet;
+
+/// What is known of the functions that have been compiled.
+pub type Summaries = FxHashMap<Symbol, Summary>;
+
+/// A helper's name, arguments and results, as `m68k-rt` defines them.
+fn describe(helper: Helper) -> (&'static str, &'static [(Reg, Size)], &'static [(Reg, Size)]) {
+    const D0: (Reg, Size) = (Reg::d(0), Size::Long);
+    const D1: (Reg, Size) = (Reg::d(1), Size::Long);
+    const A0: (Reg, Size) = (Reg::a(0), Size::Long);
+    const A1: (Reg, Size) = (Reg::a(1), Size::Long);
+    const BYTE: (Reg, Size) = (Reg::d(0), Size::Byte);
+    match helper {
+        Helper::Mul32 => ("__m68k_mul32", &[D0, D1], &[D0]),
+        Helper::UMul64 => ("__m68k_umul64", &[D0, D1], &[D0, D1]),
+        Helper::UDivMod32 => ("__m68k_udivmod32", &[D0, D1], &[D0, D1]),
+        Helper::SDivMod32 => ("__m68k_sdivmod32", &[D0, D1], &[D0, D1]),
+        Helper::Memcpy => ("__m68k_memcpy", &[A0, A1, D0], &[]),
+        Helper::Memmove => ("__m68k_memmove", &[A0, A1, D0], &[]),
+        Helper::Memset => ("__m68k_memset", &[A0, BYTE, D1], &[]),
+        Helper::Memcmp => ("__m68k_memcmp", &[A0, A1, D0], &[D0]),
+    }
+}
+
+impl Selector<'_> {
+    pub fn helper(&mut self, value: Value, helper: Helper) {
+        let (name, args, results) = describe(helper);
+        let target = Target::Direct(self.symbols.named(name));
+        self.call(
+            value,
+            &Call { target, args: args.into(), results: results.into(), clobbers: RegSet::SCRATCH, cold: false },
+        );
+    }
+
+    /// Puts values in real registers, and gives the set of those.
+    pub fn fill_registers(&mut self, places: &[(Reg, Size)], values: &[Value]) -> RegSet {
+        // Constants come last, when the other values no longer need their registers.
+        for constants in [false, true] {
+            for (&(reg, size), &value) in places.iter().zip(values) {
+                if self.function.is_floating(value) == constants {
+                    self.assign(size, value, reg);
+                }
+            }
+        }
+        places.iter().map(|&(reg, _)| reg).collect()
+    }
+
+    pub fn call(&mut self, value: Value, call: &Call) {
+        let operands = &self.function[value].args;
+        let uses = self.fill_registers(&call.args, operands);
+        let results: RegSet = call.results.iter().map(|&(reg, _)| reg).collect();
+        let inst = match &call.target {
+            Target::Direct(symbol) => {
+                let clobbers = results | self.summaries.get(symbol).map_or(call.clobbers, |summary| summary.clobbers);
+                Inst::unary(Opcode::Bsr, Size::Word, Operand::Target(Expr::address(*symbol, 0), Width::Auto))
+                    .with(Kind::Call { uses, clobbers })
+            }
+            Target::Indirect => {
+                let pointer = self.in_register(operands[call.args.len()], Size::Long);
+                Inst::unary(Opcode::Jsr, Size::Long, Operand::Indirect(pointer))
+                    .with(Kind::Call { uses, clobbers: call.clobbers })
+            }
+            Target::Inline(items) => {
+                self.code.inline.push(items.clone());
+                let text = self.code.inline.len() as u32 - 1;
+                Inst {
+                    real: Instruction::nullary(Opcode::Nop),
+                    kind: Kind::Inline { uses, clobbers: call.clobbers, text },
+                }
+            }
+        };
+        self.out.push(inst);
+        if let Some(&Reg(first)) = self.results.get(&value) {
+            self.out
+                .extend(call.results.iter().zip(first..).map(|(&(from, size), to)| Inst::copy(size, from, Reg(to))));
+        }
+    }
+}

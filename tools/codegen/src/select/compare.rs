@@ -1,0 +1,56 @@
+//! Setting the condition codes. Nothing is ever put between that and the branch or `Scc` that reads them.
+
+use mega_isa::{Cond, Opcode, Operand, Reg, Size};
+
+use super::Selector;
+use crate::ir::{Op, Value, mirrored};
+use crate::machine::{Inst, immediate};
+
+impl Selector<'_> {
+    /// Compares, and gives the condition to test.
+    pub fn compare(&mut self, cond: Cond, size: Size, left: Value, right: Value) -> Cond {
+        let (number, in_memory) = (self.function.as_number(right, size), self.can_fold_load(left, size));
+        let (inst, cond) = match (number, mirrored(cond)) {
+            (Some(0), _) => (
+                self.bit_test(cond, size, left)
+                    .unwrap_or_else(|| Inst::unary(Opcode::Tst, size, self.source(left, size))),
+                cond,
+            ),
+            (Some(number), _) if in_memory => {
+                (Inst::binary(Opcode::Cmp, size, immediate(number), self.memory(left)), cond)
+            }
+            (_, Some(reversed)) if in_memory && !self.can_fold_load(right, size) => {
+                (self.subtraction(size, right, left), reversed)
+            }
+            _ => (self.subtraction(size, left, right), cond),
+        };
+        self.out.push(inst);
+        cond
+    }
+
+    fn subtraction(&mut self, size: Size, left: Value, right: Value) -> Inst {
+        Inst::binary(Opcode::Cmp, size, self.source(right, size), Operand::Reg(self.in_register(left, size)))
+    }
+
+    /// `BTST`, which leaves its operand alone, for a test of one bit.
+    fn bit_test(&mut self, cond: Cond, size: Size, masked: Value) -> Option<Inst> {
+        let (source, mask) = self.function.with_number(masked, Op::And, size)?;
+        let mask = mask as u32 & size.mask();
+        if !matches!(cond, Cond::Eq | Cond::Ne) || !mask.is_power_of_two() || !self.is_only_for_here(masked) {
+            return None;
+        }
+        let size = if mask <= 0xFF { Size::Byte } else { Size::Long };
+        let operand =
+            if size == Size::Byte { self.source(source, size) } else { Operand::Reg(self.in_register(source, size)) };
+        Some(Inst::binary(Opcode::Btst, size, immediate(mask.ilog2() as i32), operand))
+    }
+
+    /// Sets a byte to all ones if a comparison holds, else to zero.
+    pub fn set_if(&mut self, comparison: Value, to: Reg) {
+        let inst = &self.function[comparison];
+        if let Op::Compare(cond, size) = inst.op {
+            let cond = self.compare(cond, size, inst.args[0], inst.args[1]);
+            self.emit_unary(Opcode::Scc(cond), Size::Byte, to);
+        }
+    }
+}
