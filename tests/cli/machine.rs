@@ -1,0 +1,71 @@
+//! `cargo mega doctor`, on this machine and on made-up ones that lack something.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::support::{Outcome, assert_mentions, mega};
+
+/// Writes a program that stands in for another.
+pub fn script(folder: &Path, name: &str, body: &str) -> PathBuf {
+    let path = folder.join(name);
+    fs::write(&path, format!("#!/bin/sh\nPATH=/usr/bin:/bin\n{body}\n")).unwrap();
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
+    path
+}
+
+/// The doctor on a machine whose only programs are those in `folder`, and whose cache is empty.
+fn doctor_in(folder: &Path) -> Command {
+    let mut doctor = mega(folder, &["doctor"]);
+    doctor.env_clear().env("PATH", folder).env("CARGO_MEGA_CACHE", folder.join("cache"));
+    doctor
+}
+
+/// A rustc with no source beside it, which fails to compile whatever it is given.
+fn rustc(folder: &Path, release: &str) {
+    let body =
+        format!(r#"case $1 in -vV) echo "release: {release}";; --print) echo "$PWD/sysroot";; *) exit 1;; esac"#);
+    script(folder, "rustc", &body);
+}
+
+#[test]
+fn this_machine_is_ready() {
+    let folder = tempfile::tempdir().unwrap();
+    let printed = mega(folder.path(), &["doctor"]).succeeds();
+    assert_mentions(&printed.out, &["ok       Rust: 1.", "ok       library", "ok       BlastEm: /"]);
+    mega(folder.path(), &["doctor"])
+        .env("CARGO_MEGA_BLASTEM", "/no/blastem")
+        .fails_saying(&["PROBLEM  BlastEm: CARGO_MEGA_BLASTEM is /no/blastem", "can build games"]);
+}
+
+#[test]
+fn a_missing_old_or_untested_rust_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    doctor_in(folder).fails_saying(&["PROBLEM  Rust", "rustup"]);
+    rustc(folder, "1.80.1");
+    doctor_in(folder).fails_saying(&["PROBLEM  Rust: cargo-mega needs Rust 1.95, and this is 1.80.1"]);
+    rustc(folder, "1.120.0-nightly");
+    doctor_in(folder).fails_saying(&["ok       Rust", "warning: cargo-mega is tested with Rust 1.95"]);
+}
+
+#[test]
+fn the_librarys_source_comes_from_rustup_or_else_from_conda_forge() {
+    const INSTALL: &str =
+        "cd $prefix && mkdir -p lib/rustlib/src/rust/library/core/src && cd lib/*/*/*/*/*/* && : >lib.rs";
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    rustc(folder, "1.95.0");
+    script(folder, "rustup", "echo no network >&2; exit 1");
+    doctor_in(folder).fails_saying(&["rustup component add rust-src", "no network", "cannot run `micromamba`"]);
+    doctor_in(folder).env("CARGO_MEGA_RUST_SRC", folder).fails_saying(&["CARGO_MEGA_RUST_SRC", "no core/src/lib.rs"]);
+
+    let find_prefix = "while [ $1 != --prefix ]; do shift; done; prefix=$2; [ $3 = rust-src==1.95.0 ] && mkdir $prefix";
+    script(folder, "micromamba", &format!("{find_prefix} && {INSTALL}"));
+    doctor_in(folder).fails_saying(&["cannot build `core` from", "cache/rust-src-1.95.0/lib"]);
+
+    fs::remove_dir_all(folder.join("cache")).unwrap();
+    script(folder, "rustup", &format!("prefix=sysroot; mkdir $prefix && {INSTALL}"));
+    doctor_in(folder).fails_saying(&["cannot build `core` from", "sysroot/lib/rustlib/src"]);
+}
