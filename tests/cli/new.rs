@@ -1,6 +1,7 @@
 //! `cargo mega new`, and what its game can do with no edit.
 
 use std::fs;
+use std::path::Path;
 
 use mega_emulator::{GenesisPlusGx, Picture, PowerOn, button};
 
@@ -95,4 +96,29 @@ fn new_takes_an_empty_folder_and_never_touches_a_used_one() {
 
     mega(folder, &["new", "named", "--name", "fn"]).fails_saying(&["try `game-fn`"]);
     assert!(!folder.join("named").exists());
+}
+
+#[test]
+fn a_new_game_can_pack_and_show_a_png() {
+    let scratch = Scratch::new();
+    let game = scratch.game("painted");
+    let screen = |game: &Path| {
+        // Unoptimised, the packer is quicker to compile, and shares its dependencies with the other tests.
+        let mut build = mega(game, &["build", "--out", "game.md"]);
+        build.env("CARGO_PROFILE_RELEASE_BUILD_OVERRIDE_OPT_LEVEL", "0").succeeds();
+        let mut console = GenesisPlusGx::new(&fs::read(game.join("game.md")).unwrap(), PowerOn::default()).unwrap();
+        console.run(30);
+        console.picture()
+    };
+    // The art is the game's own greeting, which it then draws as a sprite in the ball's place.
+    let art = screen(&game).crop(16, 12, 32, 16);
+    art.save(&game.join("art/word.png")).unwrap();
+
+    mega(&game, &["assets", "init"]).succeeds();
+    fs::write(game.join("assets.toml"), "[sprites.word]\nfile = 'art/word.png'\n").unwrap();
+    edit(&game.join("src/lib.rs"), "use megadrive", "megadrive::include_assets!();\nuse megadrive");
+    let main = game.join("src/main.rs");
+    edit(&main, "video.load_tiles(&BALL)", "video.sprite(&painted::assets::sprites::WORD)");
+    edit(&main, "draw_tiles(ball.cell(0), 1, 1,", "draw(&ball,");
+    assert_eq!(screen(&game).crop(156, 108, 32, 16), art);
 }
