@@ -79,9 +79,9 @@ pub(super) fn on_top() {
 
 #[inline(always)]
 pub(crate) fn on_line() {
-    let line = hw::line();
-    if line < EFFECT.get().height.get() {
-        hw::masked(|| call(line.into()));
+    let line = u16::from(hw::line()) + 1;
+    if line < u16::from(EFFECT.get().height.get()) {
+        hw::masked(|| call(line));
     }
 }
 

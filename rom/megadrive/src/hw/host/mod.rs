@@ -86,7 +86,7 @@ pub fn line() -> u8 {
 pub fn await_interrupt() {
     let interrupted_lines = machine().vdp.interrupted_lines();
     for line in interrupted_lines {
-        machine().line = line;
+        machine().line = line - 1;
         crate::video::on_line();
     }
     machine().ports.rest();

@@ -57,6 +57,8 @@ impl Upload {
 const CAPACITY: usize = 32;
 /// Up to this size an upload fits the smallest budget, so it is never cut up.
 const SMALL_WORDS: usize = 1024;
+/// The parts of an upload that no vertical blank can hold are small, so as to fill each one.
+const PART_WORDS: usize = 256;
 
 struct Waiting {
     upload: Upload,
@@ -93,13 +95,14 @@ impl Video {
     #[inline(always)]
     pub fn queue(&mut self, upload: Upload) -> Result<(), Error> {
         let queue = &mut self.state().queue;
-        if !upload.background && (1..=SMALL_WORDS).contains(&upload.source.len()) && queue.backlog.is_none() {
-            let cost = transfer_cost(upload.source.len() as u16, 1);
-            if cost <= queue.budget.open && queue.has_room(1, 0) {
-                queue.budget.spend(cost);
-                queue.push(upload.source, upload.address, upload.step);
-                return Ok(());
-            }
+        let small = (1..=SMALL_WORDS).contains(&upload.source.len());
+        if small
+            && !upload.background
+            && queue.backlog.is_none()
+            && queue.claim_open(transfer_cost(upload.source.len() as u16, 1), 1, 0)
+        {
+            queue.push(upload.source, upload.address, upload.step);
+            return Ok(());
         }
         let Upload { source, address, step, background } = upload;
         if self.defer(source, address, step, background) { Ok(()) } else { Err(Error::QueueFull) }
@@ -157,7 +160,7 @@ fn drain(video: &mut Video) {
 fn admit(queue: &mut Queue, Waiting { upload, patience }: &mut Waiting) -> bool {
     let whole = usize::from((queue.budget.largest_claim() - transfer_cost(0, 1)) / 2);
     while upload.source.len() != 0 {
-        let words = if upload.source.len() <= whole { upload.source.len() } else { SMALL_WORDS } as u16;
+        let words = if upload.source.len() <= whole { upload.source.len() } else { PART_WORDS } as u16;
         if !queue.claim(words, 1, 0, patience) {
             return false;
         }

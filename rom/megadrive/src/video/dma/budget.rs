@@ -1,7 +1,7 @@
 //! Sharing out the vertical blank. Time is counted in the bytes that could be sent to video memory in it.
 //!
-//! In order of priority: the tables that every frame needs; whoever has waited longest; the ordinary scrolling of
-//! maps; then first come, first served. Serving the longest wait early is what keeps anyone from starving.
+//! In order of priority: the tables that every frame needs; the ordinary scrolling of maps; whoever has waited
+//! longest, which keeps anyone from starving; others who have waited; then first come, first served.
 
 use crate::video::mode::Mode;
 
@@ -23,6 +23,11 @@ pub struct Patience(u16);
 
 impl Patience {
     pub const FRESH: Self = Self(0);
+
+    #[inline(always)]
+    pub fn is_fresh(self) -> bool {
+        self.0 == 0
+    }
 }
 
 pub struct Budget {
@@ -34,14 +39,18 @@ pub struct Budget {
     /// Held for the claimants who have been refused `seniority` times.
     for_seniors: u16,
     seniority: u16,
+    /// Held for the others who have been refused.
+    for_waiters: u16,
     for_maps: u16,
-    /// Whether nothing has been granted to a senior in this frame.
-    seniors_unserved: bool,
+    /// Whether all that could be is held for seniors, and none of it has been granted yet.
+    all_held: bool,
     /// One bit for each plane on which a map has scrolled in this frame.
     scrolled_planes: u8,
     /// The longest wait among this frame's refusals, and what those who share it asked for.
     longest_wait: u16,
     longest_wait_cost: u16,
+    /// What all of this frame's refusals asked for.
+    refused_cost: u16,
     pub waiting: u16,
     pub used: u16,
     pub last_waiting: u16,
@@ -57,11 +66,13 @@ impl Budget {
         open: 0,
         for_seniors: 0,
         seniority: 0,
+        for_waiters: 0,
         for_maps: 0,
-        seniors_unserved: false,
+        all_held: false,
         scrolled_planes: 0,
         longest_wait: 0,
         longest_wait_cost: 0,
+        refused_cost: 0,
         waiting: 0,
         used: 0,
         last_waiting: 0,
@@ -84,19 +95,9 @@ impl Budget {
         self.parallax = cost;
     }
 
-    /// The most that one claim can be granted without overrunning the vertical blank.
+    /// The most that one claim is sure to be granted in its turn without overrunning the vertical blank.
     pub fn largest_claim(&self) -> u16 {
         self.shared - 2 * MAP_STEP
-    }
-
-    /// Asks for time in the next vertical blank. `has_room` says whether the queue can hold the transfers.
-    #[inline(always)]
-    pub fn claim(&mut self, cost: u16, has_room: bool, patience: &mut Patience) -> bool {
-        if patience.0 == 0 && has_room && cost <= self.open {
-            self.spend(cost);
-            return true;
-        }
-        self.claim_contested(cost, has_room, patience)
     }
 
     #[inline(always)]
@@ -105,28 +106,36 @@ impl Budget {
         self.used += cost;
     }
 
-    #[inline(never)]
-    fn claim_contested(&mut self, cost: u16, has_room: bool, patience: &mut Patience) -> bool {
-        let senior = self.seniority != 0 && patience.0 >= self.seniority;
-        let reserved = if senior { self.for_seniors.min(cost) } else { 0 };
+    /// Whether a claimant is among those who have waited longest.
+    pub fn is_senior(&self, patience: Patience) -> bool {
+        self.seniority != 0 && patience.0 >= self.seniority
+    }
+
+    /// Asks for time in the next vertical blank. `has_room` says whether the queue can hold the transfers.
+    pub fn claim(&mut self, cost: u16, has_room: bool, patience: &mut Patience) -> bool {
+        let senior = self.is_senior(*patience);
+        let as_senior = if senior { self.for_seniors.min(cost) } else { 0 };
+        let as_waiter = if patience.0 != 0 { self.for_waiters.min(cost - as_senior) } else { 0 };
+        let rest = cost - as_senior - as_waiter;
         // A claim larger than a whole budget has to overrun some time; it does so as the first senior of a frame.
-        let oversized = senior && self.seniors_unserved && cost > self.largest_claim();
-        if has_room && (cost - reserved <= self.open || oversized) {
-            self.for_seniors -= reserved;
-            self.open = self.open.saturating_sub(cost - reserved);
+        let oversized = senior && self.all_held;
+        if has_room && (rest <= self.open || oversized) {
+            self.for_seniors -= as_senior;
+            self.for_waiters -= as_waiter;
+            self.open = self.open.saturating_sub(rest);
             self.used = self.used.saturating_add(cost);
-            self.seniors_unserved &= !senior;
+            self.all_held &= !senior;
             *patience = Patience::FRESH;
             return true;
         }
         patience.0 = patience.0.saturating_add(1);
         self.waiting = self.waiting.saturating_add(1);
+        self.refused_cost = self.refused_cost.saturating_add(cost);
         if patience.0 > self.longest_wait {
             (self.longest_wait, self.longest_wait_cost) = (patience.0, 0);
         }
         if patience.0 == self.longest_wait {
-            // Holding back all the time is the way to hold back room in the queue.
-            self.longest_wait_cost = self.longest_wait_cost.saturating_add(if has_room { cost } else { u16::MAX });
+            self.longest_wait_cost = self.longest_wait_cost.saturating_add(cost);
         }
         false
     }
@@ -149,12 +158,12 @@ impl Budget {
 
     /// Leaves nothing to claim for the rest of the frame.
     pub fn exhaust(&mut self) {
-        (self.open, self.for_maps, self.for_seniors, self.seniority, self.used) = (0, 0, 0, 0, 0);
+        (self.open, self.for_maps, self.for_seniors, self.for_waiters, self.used) = (0, 0, 0, 0, 0);
     }
 
-    /// Starts the next frame.
+    /// Starts the next frame, and says whether anyone was refused in this one or the one before.
     #[inline(always)]
-    pub fn renew(&mut self) {
+    pub fn renew(&mut self) -> bool {
         self.last_used = core::mem::take(&mut self.used);
         self.last_waiting = core::mem::take(&mut self.waiting);
         self.for_maps = match core::mem::take(&mut self.scrolled_planes) {
@@ -163,11 +172,19 @@ impl Budget {
             _ => MAP_STEP,
         };
         self.open = self.shared - self.for_maps;
-        if self.longest_wait | self.seniority != 0 {
-            self.seniority = core::mem::take(&mut self.longest_wait);
-            self.for_seniors = core::mem::take(&mut self.longest_wait_cost).min(self.open);
-            self.seniors_unserved = true;
-            self.open -= self.for_seniors;
+        let contested = self.longest_wait | self.seniority != 0;
+        if contested {
+            self.hold_for_the_refused();
         }
+        contested
+    }
+
+    #[cold]
+    fn hold_for_the_refused(&mut self) {
+        self.seniority = core::mem::take(&mut self.longest_wait);
+        self.for_seniors = core::mem::take(&mut self.longest_wait_cost).min(self.open);
+        self.all_held = self.for_seniors == self.open;
+        self.for_waiters = core::mem::take(&mut self.refused_cost).min(self.open).saturating_sub(self.for_seniors);
+        self.open -= self.for_seniors + self.for_waiters;
     }
 }

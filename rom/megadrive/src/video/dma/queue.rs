@@ -36,8 +36,22 @@ impl Staging {
     }
 }
 
+/// How far the slots and the staging may be filled.
+#[derive(Clone, Copy)]
+struct Room {
+    slots: u16,
+    staging: u16,
+}
+
+const ALL_ROOM: Room = Room { slots: SLOTS as u16, staging: STAGING_WORDS };
+/// What others may use while room for a redraw is held for those who have waited longest.
+const SPARE_ROOM: Room = Room { slots: SLOTS as u16 - 62, staging: STAGING_WORDS - 41 * 31 };
+
 pub struct Queue {
     pub budget: Budget,
+    /// What anyone may use in this frame and in the next. Whichever runs out is held back for a frame.
+    room: Room,
+    next_room: Room,
     /// The slots in use are `first..end`.
     first: u16,
     end: u16,
@@ -54,6 +68,8 @@ pub struct Queue {
 impl Queue {
     pub const ZERO: Self = Self {
         budget: Budget::ZERO,
+        room: Room { slots: 0, staging: 0 },
+        next_room: Room { slots: 0, staging: 0 },
         first: 0,
         end: 0,
         closed_first: 0,
@@ -66,20 +82,44 @@ impl Queue {
     pub fn start(&mut self, mode: &Mode) {
         self.slots.iter_mut().for_each(Transfer::prepare);
         self.budget.set_total(mode);
+        (self.room, self.next_room) = (ALL_ROOM, ALL_ROOM);
         self.close();
     }
 
-    /// Whether there are slots for `transfers`, and for one to be split, and staging for `staged_words`.
+    /// Whether `room` has slots for `transfers`, and for one to be split, and staging for `staged_words`.
     #[inline(always)]
-    pub fn has_room(&self, transfers: u16, staged_words: u16) -> bool {
-        self.end + transfers < SLOTS as u16 && (staged_words == 0 || self.staged + staged_words <= STAGING_WORDS)
+    fn fits(&self, room: Room, transfers: u16, staged_words: u16) -> bool {
+        self.end + transfers < room.slots && (staged_words == 0 || self.staged + staged_words <= room.staging)
     }
 
     /// Asks to [`push`](Self::push) `transfers` of `words` in all, of which `staged_words` are to be staged.
     #[inline(always)]
     pub fn claim(&mut self, words: u16, transfers: u16, staged_words: u16, patience: &mut Patience) -> bool {
-        let has_room = self.has_room(transfers, staged_words);
-        self.budget.claim(transfer_cost(words, transfers), has_room, patience)
+        let cost = transfer_cost(words, transfers);
+        patience.is_fresh() && self.claim_open(cost, transfers, staged_words)
+            || self.claim_contested(cost, transfers, staged_words, patience)
+    }
+
+    /// Takes from what is held for nobody, if that is enough.
+    #[inline(always)]
+    pub fn claim_open(&mut self, cost: u16, transfers: u16, staged_words: u16) -> bool {
+        let granted = cost <= self.budget.open && self.fits(self.room, transfers, staged_words);
+        if granted {
+            self.budget.spend(cost);
+        }
+        granted
+    }
+
+    #[cold]
+    fn claim_contested(&mut self, cost: u16, transfers: u16, staged_words: u16, patience: &mut Patience) -> bool {
+        if !self.fits(ALL_ROOM, transfers, 0) {
+            self.next_room.slots = SPARE_ROOM.slots;
+        }
+        if self.staged + staged_words > ALL_ROOM.staging {
+            self.next_room.staging = SPARE_ROOM.staging;
+        }
+        let room = if self.budget.is_senior(*patience) { ALL_ROOM } else { self.room };
+        self.budget.claim(cost, self.fits(room, transfers, staged_words), patience)
     }
 
     /// Takes claimed words of [`STAGING`], and returns the first one's place.
@@ -155,7 +195,9 @@ impl Queue {
     #[inline(always)]
     pub fn close(&mut self) {
         self.set_aside();
-        self.budget.renew();
+        if self.budget.renew() {
+            self.room = core::mem::replace(&mut self.next_room, ALL_ROOM);
+        }
     }
 
     #[inline(always)]
