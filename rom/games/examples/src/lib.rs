@@ -1,0 +1,4 @@
+//! The assets that the examples share. Run one with `cargo mega run -p examples --example sprites`.
+#![no_std]
+
+megadrive::include_assets!();

@@ -1,0 +1,74 @@
+use examples::assets::{maps::WORLD, sprites::AIRSHIP, sprites::COIN};
+use megadrive::log;
+use megadrive::video::{Color, Plane, Upload, Video};
+
+/// Each word is its own index. Being longer than 128 KiB, it spans a boundary wherever it is linked.
+static RAMP: [u16; 0x1_0040] = {
+    let (mut words, mut index) = ([0; 0x1_0040], 0);
+    while index < words.len() {
+        words[index] = index as u16;
+        index += 1;
+    }
+    words
+};
+
+/// Sends 64 bytes from 32 before a boundary to $2000 with step 2 and to $4000 with step 128, and none to $6000.
+pub fn block_boundary(video: &mut Video) {
+    let first = (0x1_FFE0usize.wrapping_sub(RAMP.as_ptr().addr()) & 0x1_FFFF) / 2;
+    let words = &RAMP[first..first + 32];
+    video.queue(Upload::words(0x2000, words)).unwrap();
+    video.queue(Upload::words(0x4000, words).step(128)).unwrap();
+    video.queue(Upload::words(0x6000, &words[..0])).unwrap();
+    video.commit();
+    log!("{}", words[0]);
+}
+
+/// Overloads the vertical blank in every way at once, and logs how many uploads ran past it.
+pub fn full_vblank(video: &mut Video) {
+    for (width, height) in [(320, 224), (256, 224), (320, 240), (256, 240)] {
+        if video.set_resolution(width, height).is_err() {
+            continue;
+        }
+        let mut world = video.load_map(&WORLD).unwrap();
+        let mut ships = [(); 4].map(|()| video.streamed_sprite(&AIRSHIP).unwrap());
+        let coin = video.sprite(&COIN).unwrap();
+        video.fade_out(Color::WHITE, 8);
+        video.commit();
+        let (mut late, mut most_used) = (0, 0);
+        for tick in 0..12 {
+            video.set_color(1, Color::from_bits(tick));
+            video.set_line_scroll(Plane::B, |line| line as i16);
+            let words = [8, 40, 900][usize::from(tick / 4)];
+            while video.queue(Upload::words(0x9000, &RAMP[..words])).is_ok() {}
+            world.scroll_to(video, tick * 16, tick * 16 + tick / 6 * 500);
+            let mut frame = video.frame();
+            for ship in &mut ships {
+                ship.set_frame(tick % 4);
+                frame.draw(ship, 0, 0);
+            }
+            (0..70).for_each(|y| frame.draw(&coin, 0, y * 3));
+            frame.finish().wait().upload();
+            // SAFETY: this is the video chip's status word.
+            let status = unsafe { (0xC0_0004 as *const u16).read_volatile() };
+            late += u16::from(status & 8 == 0);
+            most_used = video.report().dma_used.max(most_used);
+        }
+        log!("{width}x{height} late {late} full {}", most_used > video.report().dma_budget / 4 * 3);
+    }
+}
+
+/// Two sprites collide at the top of the screen; then a fill, which polls the status word, runs to the frame's end.
+pub fn latched_flag(video: &mut Video) {
+    let (coin, scratch) = (video.sprite(&COIN).unwrap(), video.allocate_tiles(1).unwrap());
+    for gap in [0, 40] {
+        let mut frame = video.frame();
+        frame.draw(&coin, 10, 10);
+        frame.draw(&coin, 10 + gap, 10);
+        frame.commit();
+        let shown = video.frames_shown();
+        while video.frames_shown() == shown {
+            video.fill_tiles(&scratch, 0..1, 0);
+        }
+        log!("{}", video.sprite_collision());
+    }
+}

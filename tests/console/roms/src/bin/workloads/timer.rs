@@ -1,0 +1,59 @@
+use core::sync::atomic::{Ordering, compiler_fence};
+
+use megadrive::video::{Queued, Video};
+
+const CONTROL: *mut u16 = 0xC0_0004 as *mut u16;
+const START: u16 = 0x9F80;
+const PRINT: u16 = 0x9F00;
+
+#[inline(always)]
+fn command(word: u16) {
+    compiler_fence(Ordering::SeqCst);
+    // SAFETY: this is the video chip's control port; only emulators have register 31.
+    unsafe { CONTROL.write_volatile(word) };
+    compiler_fence(Ordering::SeqCst);
+}
+
+/// Has the emulator print the cycles that `work` takes with interrupts masked.
+#[inline(always)]
+pub fn timed<R>(work: impl FnOnce() -> R) -> R {
+    timed_if(true, work)
+}
+
+#[inline(always)]
+fn timed_if<R>(counts: bool, work: impl FnOnce() -> R) -> R {
+    let end = core::hint::black_box(if counts { PRINT } else { START });
+    megadrive::interrupt::free(|_| {
+        command(START);
+        let result = work();
+        command(end);
+        result
+    })
+}
+
+/// Two regions: `update` until all is queued, and the upload at the start of the vertical blank.
+#[inline(always)]
+pub fn timed_commit(counts: bool, video: &mut Video, update: impl for<'a> FnOnce(&'a mut Video) -> Queued<'a>) {
+    let vblank = timed_if(counts, || update(video)).wait();
+    timed_if(counts, || vblank.upload());
+}
+
+/// Frames 0 to 256, and whether each counts.
+pub fn untimed_first() -> impl Iterator<Item = (u16, bool)> {
+    (0..257).map(|frame| (frame, frame != 0))
+}
+
+/// Holds the next vertical blank's interrupt back, and times it from entry to return.
+pub fn time_vblank_interrupt() {
+    const PENDING: u16 = 0x80;
+    m68k_rt::interrupt::disable();
+    // SAFETY: this is the video chip's status word, and the caller is in no critical section.
+    unsafe {
+        while CONTROL.read_volatile() & PENDING == 0 {}
+        command(START);
+        m68k_rt::interrupt::enable();
+        // The interrupt may be taken one instruction late.
+        core::hint::black_box(PENDING);
+        command(PRINT);
+    }
+}

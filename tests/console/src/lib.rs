@@ -1,0 +1,14 @@
+//! What the console's tests and its benchmark share: building ROMs, and drawing what their screens should show.
+
+mod canvas;
+mod rom;
+
+use std::path::{Path, PathBuf};
+
+pub use canvas::{Art, Canvas};
+pub use rom::{Rom, case, example, game};
+
+/// A path from the top of the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}

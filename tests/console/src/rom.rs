@@ -1,0 +1,77 @@
+use std::sync::OnceLock;
+
+use anyhow::Result;
+use mega_build::{Built, Options, Program, Project};
+use mega_emulator::{BlastEm, GenesisPlusGx, Headless, Log, PowerOn};
+
+use crate::repository;
+
+/// Enough for any of our programs to start and load its first screen.
+const BOOT_FRAMES: u32 = 60;
+
+/// A cartridge image.
+#[derive(Clone)]
+pub struct Rom(pub Vec<u8>);
+
+fn build(folder: &str, program: Program) -> Built {
+    let attempt = || {
+        let project = Project::open(Some(&repository(folder).join("Cargo.toml")), None)?;
+        project.build(&Options { program, verify: true, ..Options::default() })
+    };
+    attempt().unwrap_or_else(|error| panic!("{folder} does not build: {error:#}"))
+}
+
+/// The game in `rom/games/NAME`.
+pub fn game(name: &str) -> Rom {
+    Rom(build(&format!("rom/games/{name}"), Program::Only).rom)
+}
+
+/// A program of `rom/games/examples/examples`.
+pub fn example(name: &str) -> Rom {
+    Rom(build("rom/games/examples", Program::Example(name.into())).rom)
+}
+
+/// One case of `tests/console/roms/src/bin/cases`.
+pub fn case(name: &str) -> Rom {
+    static CASES: OnceLock<(Vec<u8>, usize)> = OnceLock::new();
+    let (rom, address) = CASES.get_or_init(|| {
+        let built = build("tests/console/roms", Program::Bin("cases".into()));
+        let address = built.linked.address_of("CASE").expect("the program has that static");
+        (built.rom, address as usize)
+    });
+    let mut rom = rom.clone();
+    rom[*address..][..name.len()].copy_from_slice(name.as_bytes());
+    Rom(rom)
+}
+
+impl Rom {
+    /// Runs in Genesis Plus GX, with TMSS and from random RAM, until its first screen is up.
+    pub fn boot(&self) -> GenesisPlusGx {
+        self.boot_with(PowerOn::default())
+    }
+
+    /// [`Self::boot`] on another console.
+    pub fn boot_with(&self, power_on: PowerOn) -> GenesisPlusGx {
+        let mut console = GenesisPlusGx::new(&self.0, power_on).expect("the emulator starts");
+        console.run(BOOT_FRAMES);
+        console
+    }
+
+    /// Runs in BlastEm with no display.
+    pub fn run_headless(&self, options: Headless) -> Result<Log> {
+        BlastEm::find()?.headless(self.file()?.path(), options)
+    }
+
+    /// What it logs in BlastEm, from random RAM.
+    pub fn log(&self, frames: u32) -> Vec<String> {
+        let log = self.run_headless(Headless { random_ram: true, ..Headless::frames(frames) }).expect("BlastEm runs");
+        log.messages().into_iter().map(String::from).collect()
+    }
+
+    /// A copy on disk.
+    pub fn file(&self) -> Result<tempfile::NamedTempFile> {
+        let file = tempfile::Builder::new().suffix(".md").tempfile()?;
+        std::fs::write(&file, &self.0)?;
+        Ok(file)
+    }
+}

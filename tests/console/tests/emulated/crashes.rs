@@ -1,0 +1,60 @@
+//! The crash screen, the log, and large state.
+
+use console_tests::{Canvas, case, repository};
+use megadrive::math::Fix16;
+
+fn crash_screen(title: &str) -> Canvas {
+    Canvas::new([2, 0, 1]).text(title, 2, 2)
+}
+
+#[test]
+fn a_panic_shows_its_message_and_place() {
+    let file = "tests/console/roms/src/bin/cases/main.rs";
+    let source = std::fs::read_to_string(repository(file)).unwrap();
+    let line = source.lines().position(|line| line.contains("lives left")).unwrap() + 1;
+    let place = format!("at {file}:{line}:13");
+
+    let rom = case("panic");
+    assert_eq!(rom.log(60), [format!("PANIC: -1 lives left {place}")]);
+    let screen = crash_screen("PANIC").text("-1 lives left", 2, 4).text(&place[..36], 2, 6).text(&place[36..], 2, 7);
+    screen.check(&rom.boot().picture());
+}
+
+#[test]
+fn a_stack_overflow_is_named() {
+    let rom = case("stack_overflow");
+    assert_eq!(rom.log(60), ["CRASH: stack overflow"]);
+    crash_screen("CRASH").text("stack overflow", 2, 4).check(&rom.boot().picture());
+}
+
+#[test]
+fn other_mistakes_are_explained() {
+    for (name, explanation) in [
+        ("odd_address", "CRASH: address error on $FF0101 near $"),
+        ("out_of_tiles", "123 tiles wanted, 109 free"),
+        ("masked_commit", "PANIC: a commit inside a critical section"),
+    ] {
+        let log = case(name).log(60).concat();
+        assert!(log.contains(explanation) && !log.contains("done"), "{name}: {log}");
+    }
+}
+
+#[test]
+fn large_state_is_built_in_place() {
+    assert_eq!(case("large_state").log(120), ["7 [2, 4, 5]", "done"]);
+}
+
+#[test]
+fn long_log_lines_are_continued_between_characters() {
+    let expected = ["-".repeat(126), format!("é{}", "=".repeat(125)), "=".repeat(75), "next".into(), "done".into()];
+    assert_eq!(case("long_log").log(60), expected);
+}
+
+#[test]
+fn fix16_overflows_as_on_the_host() {
+    let lines = [(1448, 1448), (1449, 1449), (-96, 128), (i16::MIN, -64), (-7, 3)].map(|(a, b)| {
+        let (a, b) = (Fix16::from_bits(a), Fix16::from_bits(b));
+        format!("{} {:?} {} {:?}", a * b, a.checked_mul(b), a / b, a.checked_div(b))
+    });
+    assert_eq!(case("fix16").log(60), [&lines[..], &["done".into()]].concat());
+}

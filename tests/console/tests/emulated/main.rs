@@ -1,0 +1,21 @@
+//! ROMs, run in emulators. Pictures are compared with screens drawn from the source art.
+
+mod collision;
+mod crashes;
+mod dma;
+mod maps;
+mod planes;
+mod sprites;
+
+use mega_emulator::{GenesisPlusGx, Picture};
+
+const BLACK: [u8; 3] = [0; 3];
+
+/// Holds buttons for `frames`, lets go, and returns the picture once it has caught up.
+fn steer(console: &mut GenesisPlusGx, buttons: u16, frames: u32) -> Picture {
+    console.hold(0, buttons);
+    console.run(frames);
+    console.hold(0, 0);
+    console.run(4);
+    console.picture()
+}

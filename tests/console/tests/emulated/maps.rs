@@ -1,0 +1,118 @@
+use console_tests::{Art, Canvas, example, repository};
+use mega_emulator::button::{A, B, C, DOWN, LEFT, RIGHT, START, UP};
+use mega_emulator::{PowerOn, Region};
+
+use crate::{BLACK, steer};
+
+fn view(world: &Art, (x, y): (i32, i32)) -> Canvas {
+    Canvas::new(BLACK).draw(world, -x, -y)
+}
+
+#[test]
+fn every_frame_of_a_scroll_is_a_crop_of_the_picture() {
+    let (world, mut console) = (Art::load("examples/world.png"), example("map").boot());
+    let mut camera = (1000, 600);
+    let legs = [
+        (LEFT | UP, 1, 20),
+        (RIGHT | UP, 1, 11),
+        (LEFT | DOWN, 1, 11),
+        (LEFT | UP | A, 8, 30),
+        (RIGHT | DOWN | A, 8, 5),
+        (RIGHT | UP | B, 16, 6),
+        (LEFT | DOWN | C, 17, 9),
+        (LEFT | UP | A, 8, 95),
+    ];
+    for (buttons, speed, frames) in legs {
+        console.hold(0, buttons);
+        let step = |less, more| (i32::from(buttons & more != 0) - i32::from(buttons & less != 0)) * speed;
+        for _ in 0..frames {
+            // What the game makes of this frame's pad shows in the next.
+            console.run(1);
+            view(&world, camera).check(&console.picture());
+            camera = ((camera.0 + step(LEFT, RIGHT)).max(0), (camera.1 + step(UP, DOWN)).max(0));
+        }
+    }
+    assert_eq!(camera, (0, 0));
+
+    for (buttons, target) in [(RIGHT | DOWN, (700, 700)), (RIGHT | DOWN, (1400, 1056)), (LEFT, (700, 1056))] {
+        console.hold(0, buttons | START);
+        let shown = [(); 8].map(|()| {
+            console.run(1);
+            console.hold(0, 0);
+            Canvas::check_any([view(&world, camera), view(&world, target)], &console.picture())
+        });
+        assert!(shown.is_sorted() && shown[7] == 1, "{shown:?}");
+        camera = target;
+    }
+}
+
+#[test]
+fn maps_and_sprites_work_at_every_resolution_and_plane_size() {
+    let (world, coin) = (Art::load("examples/world.png"), Art::load("examples/coin.png").frame(16, 16, 0));
+    let rom = example("screens");
+    for (region, tall) in [(Region::Americas, 224), (Region::Europe, 240)] {
+        let console = &mut rom.boot_with(PowerOn { region, ..PowerOn::default() });
+        let mut camera = (500, 300);
+        for (width, height) in [(320, 224), (256, 224), (320, tall), (256, tall)] {
+            steer(console, A, 1);
+            console.run(4);
+            for (buttons, frames, step) in [(0, 1, 0), (RIGHT | DOWN, 70, 5), (LEFT | UP, 63, -5)] {
+                camera = (camera.0 + step * frames, camera.1 + step * frames);
+                Canvas::sized(width, height, BLACK)
+                    .draw(&world, -camera.0, -camera.1)
+                    .draw(&coin, width - 12, height - 12)
+                    .check(&steer(console, buttons, frames as u32));
+            }
+        }
+    }
+}
+
+/// The pond at each step of its water, from the map's own text.
+fn pond(camera: i32, puddle: bool) -> [Canvas; 3] {
+    const WATER: i32 = 7;
+    let (text, terrain) =
+        (std::fs::read_to_string(repository("assets/examples/pond.tmx")), Art::load("examples/terrain.png"));
+    let text = text.unwrap();
+    let rows = text.lines().filter(|line| line.starts_with(char::is_numeric));
+    let mut tiles: Vec<i32> =
+        rows.flat_map(|row| row.split_terminator(',')).map(|tile| tile.parse().unwrap()).collect();
+    if puddle {
+        tiles[3 * 40 + 1] = WATER;
+    }
+    [0, 1, 2].map(|step| {
+        let layer = |first: i32| {
+            Art::from_fn(640, 256, |x, y| {
+                let tile = tiles[(first + y / 16 * 40 + x / 16) as usize];
+                terrain.get((tile - 1 + if tile == WATER { step } else { 0 }) * 16 + x % 16, y % 16)
+            })
+        };
+        Canvas::new(BLACK).draw(&layer(0), -camera, 0).draw(&layer(640), -camera / 2, 0)
+    })
+}
+
+#[test]
+fn a_tiled_map_animates_has_parallax_and_keeps_changes() {
+    let console = &mut example("pond").boot();
+    let steps = [(); 4].map(|()| Canvas::check_any(pond(0, false), &steer(console, 0, 11)));
+    assert!(steps.windows(2).all(|pair| pair[1] == (pair[0] + 1) % 3), "{steps:?}");
+    Canvas::check_any(pond(0, true), &steer(console, A, 1));
+    Canvas::check_any(pond(320, true), &steer(console, RIGHT, 80));
+    Canvas::check_any(pond(4, true), &steer(console, LEFT, 79));
+}
+
+#[test]
+fn scenes_replace_each_other_with_nothing_half_loaded_on_screen() {
+    let ship = Art::load("examples/airship.png").frame(64, 48, 0);
+    let night = Canvas::new(BLACK).draw(&Art::load("collision/night.png"), 0, 0).draw(&ship, 100, 60);
+    let day = view(&Art::load("examples/world.png"), (333, 77)).draw(&ship, 100, 60);
+    let mut console = example("scenes").boot();
+    for (from, to) in [(&night, &day), (&day, &night), (&night, &day)] {
+        from.check(&console.picture());
+        console.hold(0, A);
+        for _ in 0..20 {
+            console.run(1);
+            Canvas::check_any([Canvas::new(BLACK), to.clone()], &console.picture());
+        }
+        to.check(&steer(&mut console, 0, 1));
+    }
+}

@@ -1,0 +1,7 @@
+//! The library on the host's model of the chips.
+
+mod budget;
+mod colors;
+mod memory;
+mod sprites;
+mod text;

@@ -1,0 +1,162 @@
+use std::collections::BTreeSet;
+
+use examples::assets::sprites::{AIRSHIP, COIN, ROBOT, airship, coin};
+use megadrive::formats::SpriteSheet;
+use megadrive::testing::console;
+use megadrive::video::{DepthOrder, TileCell};
+
+/// The pieces of frame 0 that are on screen when it is drawn at a place.
+fn visible_pieces(sheet: &SpriteSheet, x: i16, y: i16) -> Vec<(i16, i16)> {
+    let on_screen = |place: i32, size: u16, screen| place + i32::from(size) > 0 && place < screen;
+    let pieces = sheet.frames[0]
+        .pieces
+        .iter()
+        .map(|piece| (piece, i32::from(x) + i32::from(piece.x), i32::from(y) + i32::from(piece.y)));
+    let visible = pieces.filter(|&(piece, x, y)| on_screen(x, piece.width(), 320) && on_screen(y, piece.height(), 224));
+    visible.map(|(_, x, y)| (x as i16, y as i16)).collect()
+}
+
+#[test]
+fn random_metasprites_leave_no_ghosts_masks_or_broken_links() {
+    let (mut console, machine) = console();
+    let (video, mut random) = (&mut console.video, fastrand::Rng::with_seed(3));
+    let mut things = Vec::new();
+    for _ in 0..1000 {
+        if things.len() < 16 && random.bool() {
+            things.push(video.sprite(if random.bool() { &AIRSHIP } else { &COIN }).unwrap());
+        } else if !things.is_empty() {
+            drop(things.swap_remove(random.usize(..things.len())));
+        }
+        let (mut frame, mut expected) = (video.frame(), Vec::new());
+        for thing in &things {
+            let mut place = || match random.u8(..8) {
+                0 => random.choice([-128, -144, -160, 384, 512, i16::MIN, i16::MAX]).unwrap(),
+                _ => random.i16(-70..330),
+            };
+            let (x, y) = (place(), place());
+            frame.draw(thing, x, y);
+            expected.extend(visible_pieces(thing.sheet(), x, y));
+        }
+        frame.commit();
+        assert_eq!(machine.sprites().iter().map(|sprite| (sprite.x, sprite.y)).collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
+fn any_excess_is_reported_and_takes_turns() {
+    for (sheet, count, width) in [(&COIN, 81, 320), (&COIN, 65, 256), (&COIN, 250, 320), (&AIRSHIP, 60, 320)] {
+        let (mut console, machine) = console();
+        let video = &mut console.video;
+        video.set_resolution(width, 224).unwrap();
+        let (sprite, pieces) = (video.sprite(sheet).unwrap(), sheet.frames[0].pieces);
+        let mut frames_shown = vec![0; count];
+        for _ in 0..200 {
+            let mut frame = video.frame();
+            (0..count).for_each(|x| frame.draw(&sprite, x as i16, 0));
+            frame.commit();
+            let (shown, report) = (machine.sprites(), video.report());
+            assert_eq!(usize::from(report.sprites + report.sprites_dropped), count * pieces.len());
+            assert!(shown.len() + 2 * pieces.len() > usize::from(width / 4) && shown.len() % pieces.len() == 0);
+            shown.chunks(pieces.len()).for_each(|whole| frames_shown[(whole[0].x - pieces[0].x) as usize] += 1);
+        }
+        let fair = 200 * usize::from(width / 4) / (count * pieces.len());
+        assert!(frames_shown.iter().all(|&frames| frames * 3 > fair), "{frames_shown:?}");
+
+        video.frame().commit();
+        assert_eq!((machine.sprites(), video.report().sprites_dropped), (Vec::new(), 0));
+    }
+}
+
+#[test]
+fn a_crowded_line_turns_the_order_until_it_clears() {
+    let (mut console, machine) = console();
+    let (video, mut random) = (&mut console.video, fastrand::Rng::with_seed(4));
+    let mut near_front = BTreeSet::new();
+    for tick in 0..500 {
+        let (count, crowded) = if tick < 12 { (80, true) } else { (random.i16(0..=80), random.bool()) };
+        if crowded {
+            machine.raise_line_overflow();
+        }
+        video.commit();
+        let mut frame = video.frame();
+        (0..count).for_each(|x| frame.draw_tiles(TileCell::BLANK, 4, 1, x, 0));
+        frame.commit();
+        let mut order: Vec<i16> = machine.sprites().iter().map(|sprite| sprite.x).collect();
+        near_front.extend(order.iter().copied().take(8));
+        if crowded {
+            order.sort_unstable();
+        }
+        assert_eq!(order, Vec::from_iter(0..count));
+        assert!(tick != 11 || near_front.len() == 80, "{near_front:?}");
+    }
+}
+
+#[test]
+fn style_and_pivot_reach_the_table() {
+    let (mut console, machine) = console();
+    let mut robot = console.video.sprite(&ROBOT).unwrap();
+    let [piece] = ROBOT.frames[0].pieces else { panic!("the robot is one hardware sprite") };
+    let own_line = TileCell::from_bits(piece.cell).palette();
+    for (flip, line, left) in
+        [(false, None, 100 - 14 + piece.x), (true, Some(0), 100 + 14 - piece.x - piece.width() as i16)]
+    {
+        robot.set_flip(flip, false);
+        robot.set_priority(flip);
+        robot.set_palette(line);
+        let mut frame = console.video.frame();
+        frame.draw(&robot, 100, 100);
+        frame.commit();
+        let shown = machine.sprites()[0];
+        assert_eq!((shown.x, shown.y), (left, 70 + piece.y));
+        let cell = shown.cell;
+        assert_eq!((cell.flip(), cell.priority(), cell.palette()), ((flip, false), flip, line.unwrap_or(own_line)));
+    }
+}
+
+#[test]
+fn animations_loop_or_end() {
+    let (mut console, _) = console();
+    let mut sprite = console.video.sprite(&COIN).unwrap();
+    let frames = [(); 8].map(|()| {
+        sprite.play(&coin::FLIP_ONCE);
+        let now = (sprite.frame(), sprite.is_playing());
+        sprite.animate(1);
+        now
+    });
+    assert_eq!(frames, [(1, true), (1, true), (2, true), (2, true), (3, true), (3, true), (3, false), (3, false)]);
+    sprite.play(&coin::SPIN);
+    sprite.animate(24 * 3 + 13);
+    assert_eq!((sprite.frame(), sprite.is_playing()), (2, true));
+}
+
+#[test]
+#[should_panic = "another sprite sheet"]
+fn an_animation_of_another_sheet_is_refused() {
+    console().0.video.sprite(&COIN).unwrap().play(&airship::FLY);
+}
+
+#[test]
+fn depth_order_is_a_stable_sort() {
+    let (mut order, mut random) = (DepthOrder::<40>::new(), fastrand::Rng::with_seed(5));
+    let mut expected: Vec<usize> = Vec::new();
+    for _ in 0..500 {
+        let depths: Vec<i16> =
+            (0..random.usize(..=40)).map(|_| random.choice([i16::MIN, -1, 0, 7, i16::MAX]).unwrap()).collect();
+        expected.retain(|&thing| thing < depths.len());
+        expected.extend(expected.len()..depths.len());
+        expected.sort_by_key(|&thing| std::cmp::Reverse(depths[thing]));
+        assert_eq!(Vec::from_iter(order.sort(depths.len(), |thing| depths[thing])), expected);
+    }
+}
+
+#[test]
+fn the_collision_flag_describes_one_frame() {
+    let (mut console, machine) = console();
+    machine.raise_sprite_collision();
+    console.video.clear_plane(megadrive::video::Plane::A);
+    let flags = [(); 2].map(|()| {
+        console.video.commit();
+        console.video.sprite_collision()
+    });
+    assert_eq!(flags, [true, false]);
+}
