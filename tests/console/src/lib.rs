@@ -6,7 +6,7 @@ mod rom;
 use std::path::{Path, PathBuf};
 
 pub use canvas::{Art, Canvas};
-pub use rom::{Rom, case, example, game};
+pub use rom::{Rom, case, example, game, program};
 
 /// A path from the top of the repository.
 pub fn repository(path: &str) -> PathBuf {

@@ -31,6 +31,11 @@ pub fn example(name: &str) -> Rom {
     Rom(build("rom/games/examples", Program::Example(name.into())).rom)
 }
 
+/// A program of `tests/console/roms/src/bin`.
+pub fn program(name: &str) -> Rom {
+    Rom(build("tests/console/roms", Program::Bin(name.into())).rom)
+}
+
 /// One case of `tests/console/roms/src/bin/cases`.
 pub fn case(name: &str) -> Rom {
     static CASES: OnceLock<(Vec<u8>, usize)> = OnceLock::new();

@@ -3,6 +3,8 @@
 mod collision;
 mod crashes;
 mod dma;
+mod heap;
+mod input;
 mod maps;
 mod planes;
 mod sprites;

@@ -62,6 +62,14 @@ pub enum Device {
 }
 
 impl Device {
+    pub(super) fn fills_both_ports(self) -> bool {
+        matches!(self, Self::EaTap3 | Self::EaTap6)
+    }
+
+    pub(super) fn has_six_buttons(self) -> bool {
+        matches!(self, Self::Pad6 | Self::SegaTap6 | Self::EaTap6)
+    }
+
     pub(super) fn libretro_id(self) -> u32 {
         let joypad = |subclass: u32| (subclass + 1) << 8 | 1;
         match self {

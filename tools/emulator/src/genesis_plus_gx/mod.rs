@@ -46,6 +46,7 @@ impl Default for PowerOn {
 pub struct GenesisPlusGx {
     core: Core,
     frames: u32,
+    ports: [Device; 2],
 }
 
 impl GenesisPlusGx {
@@ -62,7 +63,7 @@ impl GenesisPlusGx {
             (c"genesis_plus_gx_force_dtack", c"disabled"),
             (c"genesis_plus_gx_addr_error", c"enabled"),
         ];
-        let mut console = Self { core: Core::load(rom, options)?, frames: 0 };
+        let mut console = Self { core: Core::load(rom, options)?, frames: 0, ports: [Device::Nothing; 2] };
         for (port, device) in power_on.ports.into_iter().enumerate() {
             console.plug(port, device);
         }
@@ -88,8 +89,17 @@ impl GenesisPlusGx {
 
     /// Changes what is in port 0 or 1, at any time.
     pub fn plug(&mut self, port: usize, device: Device) {
-        assert!(port < 2, "there is no port {port}");
-        self.core.plug(port as u32, device.libretro_id());
+        if device.fills_both_ports() {
+            self.ports = [device; 2];
+        } else if self.ports[port].fills_both_ports() {
+            self.ports = [Device::Nothing; 2];
+        }
+        self.ports[port] = device;
+        // The core stores each pad's kind by port but looks it up by player, so first give every player port 1's kind.
+        let primer = if self.ports[1].has_six_buttons() { Device::SegaTap6 } else { Device::SegaTap3 };
+        for (port, device) in [(0, primer), (1, primer), (0, self.ports[0]), (1, self.ports[1])] {
+            self.core.plug(port, device.libretro_id());
+        }
     }
 
     /// Holds exactly these [`button`]s or [`mouse_button`]s from now on. Players count the plugged devices from 0.
