@@ -23,6 +23,12 @@ cases![
     leaf_below_recursion,
 ];
 
+/// Leaves the stack about 256 KiB, which fills sooner.
+#[cfg(target_arch = "m68k")]
+#[used]
+#[unsafe(link_section = ".uninit.padding")]
+static mut PADDING: core::mem::MaybeUninit<[u8; 15 << 18]> = core::mem::MaybeUninit::uninit();
+
 macro_rules! exceptions {
     ($($name:ident: $cause:ident, $address:expr, $($line:literal),+;)+) => {$(
         fn $name() {

@@ -216,7 +216,8 @@ impl Generator {
         }
         let value = self.value(result, self.depth);
         let inline = self.pick(&["#[inline(never)] ", "#[inline(never)] ", "#[inline(never)] ", ""]);
-        let abi = self.pick(&["", "", "", "extern \"C-unwind\" "]);
+        // On the host, a panic that meets a C function ends the process.
+        let abi = if !self.may_panic && self.one_in(4) { "extern \"C\" " } else { "" };
         let text = format!("{inline}{abi}fn {name}({signature}m: &mut State) -> {result} {{ unsafe {{\n@0@1\n}} }}");
         let pointer = format!("{abi}fn({}&mut State) -> {result}", signature.replace("mut p", "p"));
         let cost = self.cost + body.len();
