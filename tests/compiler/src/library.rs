@@ -16,12 +16,29 @@ const SUITES: [&str; 2] = ["coretests", "alloctests"];
 /// With `miri` set, the suites try fewer values where there are millions, and skip what takes too long.
 const FLAGS: [&str; 3] = ["--test", "-Zpanic-abort-tests", "--cfg=miri"];
 
+/// Only the real `std` can declare `float_gamma`. And `compiler_builtins` has no routines here for `f16` and `f128`,
+/// which are unstable, so their tests are switched off as on other targets that lack them.
+const EDITS: [(&str, &str); 4] = [
+    ("#![feature(float_gamma)]", ""),
+    ("any(miri, target_has_reliable_f", "any(lacks_f"),
+    ("(target_has_reliable_f", "(lacks_f"),
+    (" target_has_reliable_f", " lacks_f"),
+];
+
 /// Modules that others use, and so are part of every build.
 const SHARED: [&str; 1] = ["testing"];
 
-/// Tests that cannot be compiled: the suite, the module, the function and the reason.
-const LEFT_OUT: [[&str; 4]; 3] = [
-    ["coretests", "ptr", "test_ptr_swap_nonoverlapping_is_untyped", "assumes that `usize` is aligned to its size"],
+const ALIGNMENT: &str = "assumes that 32-bit integers are aligned to 4 bytes";
+
+/// Tests that do not apply to a 68000: the suite, the module, the function and the reason.
+const LEFT_OUT: &[[&str; 4]] = &[
+    ["coretests", "mem", "align_of_32", ALIGNMENT],
+    ["coretests", "mem", "align_of_basic", ALIGNMENT],
+    ["coretests", "mem", "align_of_val_basic", ALIGNMENT],
+    ["coretests", "mem", "offset_of", ALIGNMENT],
+    ["coretests", "ptr", "is_aligned", ALIGNMENT],
+    ["coretests", "ptr", "nonnull_tagged_pointer_with_provenance", ALIGNMENT],
+    ["coretests", "ptr", "test_ptr_swap_nonoverlapping_is_untyped", ALIGNMENT],
     ["alloctests", "borrow", "test_from_cow_os_str", "needs an operating system"],
     ["alloctests", "borrow", "test_from_cow_path", "needs an operating system"],
 ];
@@ -63,24 +80,24 @@ fn module_name(line: &str) -> Option<&str> {
 
 impl Module {
     fn left_out(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        let ours = LEFT_OUT.into_iter().filter(|[suite, module, ..]| *suite == self.suite && *module == self.name);
+        let ours = LEFT_OUT.iter().copied().filter(|[suite, module, ..]| *suite == self.suite && *module == self.name);
         ours.map(|[.., test, reason]| (test, reason))
     }
 
     /// The file that holds its IR.
     pub fn ir(&self, variant: Variant) -> Result<PathBuf> {
-        front_end::STAND_INS.cached(&format!("{}-{}", self.suite, self.name), &FLAGS.concat(), variant, || {
+        let recipe = format!("{FLAGS:?} {EDITS:?} {:?}", self.left_out().collect::<Vec<_>>());
+        front_end::STAND_INS.cached(&format!("{}-{}", self.suite, self.name), &recipe, variant, || {
             let copy = tempfile::tempdir()?;
             copy_folder(&self.folder, copy.path())?;
             let root = copy.path().join("tests/lib.rs");
-            // Only the real `std` can declare this feature.
-            let text = fs::read_to_string(&root)?.replace("#![feature(float_gamma)]", "");
+            let text = fs::read_to_string(&root)?;
             let wanted = |line: &&str| module_name(line).is_none_or(|name| name == self.name || SHARED.contains(&name));
             fs::write(&root, text.lines().filter(wanted).collect::<Vec<_>>().join("\n"))?;
             for (test, _) in self.left_out() {
                 let file = copy.path().join(format!("tests/{}.rs", self.name));
-                let start = format!("#[test]\nfn {test}(");
-                fs::write(&file, fs::read_to_string(&file)?.replace(&start, &format!("#[cfg(false)] {start}")))?;
+                let start = format!("\nfn {test}(");
+                fs::write(&file, fs::read_to_string(&file)?.replace(&start, &format!(" #[cfg(false)]{start}")))?;
             }
             let mut rustc = front_end::STAND_INS.rustc(variant)?;
             rustc.current_dir(copy.path()).args(["tests/lib.rs", "--crate-name", self.suite]).args(FLAGS);
@@ -138,13 +155,18 @@ fn judge(image: &Image, machine: &mut Machine, case: u32, expectation: &str) -> 
     }
 }
 
+/// Copies sources, with the [`EDITS`] made.
 fn copy_folder(from: &Path, to: &Path) -> Result<()> {
     fs::create_dir_all(to)?;
     for entry in fs::read_dir(from)? {
         let entry = entry?;
         match entry.file_type()?.is_dir() {
             true => copy_folder(&entry.path(), &to.join(entry.file_name()))?,
-            false => fs::write(to.join(entry.file_name()), fs::read(entry.path())?)?,
+            false => {
+                let text =
+                    EDITS.iter().fold(fs::read_to_string(entry.path())?, |text, (old, new)| text.replace(old, new));
+                fs::write(to.join(entry.file_name()), text)?;
+            }
         }
     }
     Ok(())

@@ -78,10 +78,3 @@ macro_rules! methods {
 
 methods!(f32: floor ceil round round_ties_even trunc fract; exp exp2 log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh);
 methods!(f64: floor ceil round round_ties_even trunc fract; exp exp2 log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh);
-
-impl f16 {
-    #[rustc_allow_incoherent_impl]
-    pub fn exp2(self) -> Self {
-        (self as f32).exp2() as Self
-    }
-}

@@ -3,17 +3,7 @@
 
 #![no_std]
 #![cfg(target_arch = "m68k")]
-#![feature(
-    allocator_api,
-    core_float_math,
-    lang_items,
-    never_type,
-    rustc_attrs,
-    f16,
-    f128,
-    core_intrinsics,
-    local_waker
-)]
+#![feature(allocator_api, core_float_math, lang_items, rustc_attrs)]
 #![allow(internal_features, missing_docs, reason = "it mirrors the library's unstable insides")]
 
 extern crate alloc as alloc_crate;
