@@ -20,11 +20,12 @@ pub fn run(code: &Code) -> Vec<usize> {
             (other_end[head], other_end[tail]) = (tail, head);
         }
     }
-    let chain = |head| std::iter::successors(Some(head), |&block| next[block]);
+    let chain = |head: usize| std::iter::successors(Some(head), |&block| next[block]);
+    let mut ranks = vec![0; count];
+    reachable.iter().enumerate().for_each(|(rank, &block)| ranks[block] = rank);
     let mut heads: Vec<usize> = reachable.into_iter().filter(|&block| !has_previous[block]).collect();
-    heads.sort_by_cached_key(|&head| {
-        head != 0 && chain(head).last().is_some_and(|last| code.blocks[last].exit == Exit::Unreachable)
-    });
+    let is_dead_end = |head| chain(head).last().is_some_and(|last| code.blocks[last].exit == Exit::Unreachable);
+    heads.sort_by_cached_key(|&head| (head != 0 && is_dead_end(head), chain(head).map(|block| ranks[block]).min()));
     heads.into_iter().flat_map(chain).collect()
 }
 

@@ -60,7 +60,7 @@ pub fn run(function: &mut Function, roots: Roots, goal: Goal) {
         let most = if goal == Goal::Speed { MAX_NEW_VARIABLES } else { 2 };
         groups.iter().take(most).for_each(|group| group.reduce(function, preheader, each.header, back_edge));
         homes.resize(function.value_count(), BlockId::ENTRY);
-        for block in [preheader, each.header, back_edge.0] {
+        for block in [preheader, each.header] {
             let values = function[block].params.iter().chain(&function[block].body);
             values.filter(|value| value.index() >= first_new).for_each(|value| homes[value.index()] = block);
         }
@@ -121,8 +121,12 @@ impl Group {
         start.add(&Linear::of(function, self.variable.start, self.size, &|_| false), self.scale);
         let start = start.emit(&mut function.append_to(preheader), self.size);
         let param = function.add_param(header, self.size);
-        let next =
-            function.append_to(latch).immediate(Op::Add, self.size, param, self.scale.wrapping_mul(self.variable.step));
+        let next = function.append_to(header).immediate(
+            Op::Add,
+            self.size,
+            param,
+            self.scale.wrapping_mul(self.variable.step),
+        );
         function[preheader].exit.edges[0].args.push(start);
         function[latch].exit.edges[edge].args.push(next);
         for &(member, offset) in &self.members {

@@ -16,6 +16,10 @@ impl Selector<'_> {
                     .unwrap_or_else(|| Inst::unary(Opcode::Tst, size, self.source(left, size))),
                 cond,
             ),
+            // The end of a counted loop, which is to become a `DBRA`.
+            (Some(-1), _) if !in_memory && size == Size::Word => {
+                (Inst::binary(Opcode::Cmp, size, immediate(-1), Operand::Reg(self.in_register(left, size))), cond)
+            }
             (Some(number), _) if in_memory => {
                 (Inst::binary(Opcode::Cmp, size, immediate(number), self.memory(left)), cond)
             }

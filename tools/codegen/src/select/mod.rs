@@ -29,6 +29,8 @@ struct Selector<'a> {
     is_base: Vec<bool>,
     /// The register of each value that an instruction selected so far wants.
     registers: Vec<Option<Reg>>,
+    /// Whether an instruction selected so far reads each value.
+    is_read: Vec<bool>,
     /// The first of the registers that hold an instruction's several results.
     results: FxHashMap<Value, Reg>,
     /// The register and size of each constant, by the block that loads it and whether that is ahead of a loop.
@@ -61,6 +63,7 @@ pub fn run(
         uses: function.use_counts(),
         is_base: function.bases(),
         registers: vec![None; count],
+        is_read: vec![false; count],
         results: FxHashMap::default(),
         constants: FxHashMap::default(),
         code: Code {
@@ -165,7 +168,7 @@ impl Selector<'_> {
         // A load reads registers that the copies may overwrite, so none is folded in here.
         let mut pending: Vec<(Size, Reg, Reg)> = (pairs().filter(|&(_, arg)| !function.is_floating(arg)))
             .map(|(param, arg)| {
-                (function[param].size.min(function[arg].size), self.register(arg), self.register(param))
+                (function[param].size.min(function[arg].size), self.register(arg), self.destination(param))
             })
             .collect();
         while let Some(&(size, from, _)) = pending.first() {
@@ -183,7 +186,7 @@ impl Selector<'_> {
             }
         }
         for (param, arg) in pairs().filter(|&(_, arg)| function.is_floating(arg)) {
-            let to = self.register(param);
+            let to = self.destination(param);
             self.assign(function[param].size, arg, to);
         }
     }

@@ -12,6 +12,11 @@ const FOLDING_DISTANCE: usize = 48;
 impl Selector<'_> {
     /// The register of a value that is computed, which makes its instruction wanted.
     pub fn register(&mut self, value: Value) -> Reg {
+        self.is_read[value.index()] = true;
+        self.destination(value)
+    }
+
+    pub fn destination(&mut self, value: Value) -> Reg {
         if let Some(reg) = self.registers[value.index()] {
             return reg;
         }
@@ -87,7 +92,7 @@ impl Selector<'_> {
     /// A guess at whether this is the last use of a value, so that its register may be overwritten.
     pub fn dies_here(&self, value: Value) -> bool {
         let same_loop = self.loops.innermost(self.homes[value.index()]) == self.loops.innermost(self.block);
-        self.registers[value.index()].is_none() && same_loop && !self.function.is_floating(value)
+        !self.is_read[value.index()] && same_loop && !self.function.is_floating(value)
     }
 
     /// Whether the value is a load that can be made here instead.
