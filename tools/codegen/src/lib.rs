@@ -48,7 +48,14 @@ pub struct Options {
 }
 
 /// Options for LLVM's optimiser, whose defaults assume a CPU with a conditional move and a cache.
-pub const LLVM_ARGS: &[&str] = &[];
+pub const LLVM_ARGS: &[&str] = &[
+    // A branch is cheaper than computing both of its arms.
+    "-phi-node-folding-threshold=0",
+    "-two-entry-phi-node-folding-threshold=0",
+    // Enough to turn short loops over small arrays into registers; longer ones are unrolled here, by their cycles.
+    "-unroll-threshold=150",
+    "-unroll-threshold-aggressive=150",
+];
 
 /// Compiles everything that the program's exported items and assembly can reach.
 pub fn compile(input: &Input, options: &Options) -> Result<Program, Error> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mega_isa::{Operand, Reg, Size};
+use mega_isa::{Opcode, Operand, Reg, Size};
 
 use super::liveness::Interval;
 use super::{Allocation, Liveness, Stage};
@@ -73,10 +73,13 @@ impl Allocation<'_> {
 fn with_real_form(inst: Inst) -> Option<Inst> {
     let mut sample = inst;
     let is_pending = |side| matches!(inst.operand(side), Some(Operand::Displaced(_, FAR | INCOMING)));
-    let is_lea = |side| side == Side::Src && inst.real.opcode == mega_isa::Opcode::Lea;
+    let is_lea = |side| side == Side::Src && inst.real.opcode == Opcode::Lea;
     let pending = [Side::Src, Side::Dst].into_iter().filter(|&side| is_pending(side) || is_lea(side));
     pending.clone().for_each(|side| *sample.operand_mut(side) = Some(displaced(2, Reg::SP)));
     sample.real = realise(&sample)?;
+    if (inst.real.opcode, sample.real.opcode) == (Opcode::Ext, Opcode::Move) {
+        sample.kind = Kind::Address;
+    }
     pending.for_each(|side| *sample.operand_mut(side) = inst.operand(side));
     Some(sample)
 }

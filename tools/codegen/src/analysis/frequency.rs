@@ -41,6 +41,12 @@ impl Frequencies {
                     (_, ExitKind::Table(entries)) => {
                         entries.iter().filter(|&&entry| entry == number).count().min(4) as f32
                     }
+                    (_, &ExitKind::Branch(cond, size))
+                        if [Cond::Lt, Cond::Ge][number] == cond
+                            && function.as_number(exit.args[1], size) == Some(0) =>
+                    {
+                        0.5
+                    }
                     (_, ExitKind::Branch(cond, _)) if [Cond::Eq, Cond::Ne][number] == *cond => 0.7,
                     _ => 1.0,
                 })

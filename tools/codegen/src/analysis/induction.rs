@@ -59,7 +59,7 @@ impl Induction {
         let distance = test.distance(function);
         let length = distance.offset.wrapping_mul(step.signum()) as u32 & size.mask();
         (test.stay == Cond::Ne && distance.terms.is_empty() && length.is_multiple_of(step.unsigned_abs()))
-            .then(|| (length / step.unsigned_abs()).saturating_add(1))
+            .then(|| (length / step.unsigned_abs()).checked_add(1))?
     }
 }
 

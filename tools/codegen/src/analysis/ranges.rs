@@ -6,7 +6,7 @@ use mega_isa::{Cond, Size};
 use rustc_hash::FxHashMap;
 
 use super::transfer::result_range;
-use super::{Cfg, Range};
+use super::{Cfg, Induction, Loops, Range};
 use crate::ir::{BlockId, Constant, ExitKind, Function, Op, Value, mirrored};
 
 /// Bounds the work spent on a value that a long function tests again and again.
@@ -32,6 +32,8 @@ pub struct Ranges {
     /// How many low bits of each value are zero.
     zeros: Vec<u8>,
     growth: Vec<u8>,
+    /// For each variable of a loop whose count is constant: its start, the block that gives that, and how far it goes.
+    travel: FxHashMap<Value, (Value, BlockId, Range)>,
     facts: FxHashMap<Value, Vec<Fact>>,
 }
 
@@ -44,9 +46,11 @@ impl Ranges {
             ranges: vec![None; count],
             zeros: vec![32; count],
             growth: vec![0; count],
+            travel: FxHashMap::default(),
             facts: FxHashMap::default(),
         };
         this.collect_facts(function);
+        this.collect_travel(function);
         let mut start = 0;
         while start < this.cfg.order.len() {
             let (end, cyclic) = this.region_from(start);
@@ -93,6 +97,18 @@ impl Ranges {
         }
     }
 
+    fn collect_travel(&mut self, function: &Function) {
+        for each in &Loops::of(function, &self.cfg).all {
+            let (Some(turns), Some(preheader)) = (Induction::constant_turns(function, each), each.preheader) else {
+                continue;
+            };
+            for Induction { param, size, start, step, .. } in Induction::all(function, each) {
+                let distance = i64::from(step) * i64::from(turns - 1);
+                self.travel.insert(param, (start, preheader, Range::between(size, distance.min(0), distance.max(0))));
+            }
+        }
+    }
+
     fn facts_at(&self, value: Value, block: BlockId) -> impl Iterator<Item = &Fact> {
         self.facts.get(&value).into_iter().flatten().filter(move |fact| self.cfg.dominates(fact.block, block))
     }
@@ -131,6 +147,10 @@ impl Ranges {
         if block == BlockId::ENTRY {
             return (Some(Range::full(size)), 0);
         }
+        let travelled = self
+            .travel
+            .get(&param)
+            .and_then(|&(start, from, way)| Some(self.find(function, start, size, from, 2)?.plus(way)));
         let inputs =
             || self.cfg.incoming(block).iter().map(|&(from, edge)| (function[from].exit.edges[edge].args[index], from));
         let range = inputs().filter_map(|(input, from)| self.find(function, input, size, from, 2)).reduce(Range::union);
@@ -139,7 +159,14 @@ impl Ranges {
             [start, next] => self.counted(function, param, start, next),
             _ => None,
         };
-        (range.map(|range| counted.and_then(|counted| counted.intersect(range)).unwrap_or(range)), zeros)
+        let bounded = |range| {
+            counted
+                .into_iter()
+                .chain(travelled)
+                .fold(range, |range: Range, bound| bound.intersect(range).unwrap_or(range))
+        };
+        // Starting from all of the way spares the search its guesses at where the variable stops.
+        (travelled.filter(|_| self.ranges[param.index()].is_none()).or(range.map(bounded)), zeros)
     }
 
     /// A parameter that steps by one towards an invariant limit, and stops on meeting it, never passes it.

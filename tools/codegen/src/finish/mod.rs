@@ -1,6 +1,7 @@
 //! From allocated code to a section's items: peepholes, block layout, and the frame's prologue and epilogue.
 
 mod branch;
+mod copies;
 mod emit;
 mod flags;
 mod frame;
@@ -8,6 +9,7 @@ mod increment;
 mod layout;
 mod liveness;
 mod peephole;
+mod reach;
 
 use mega_isa::{Item, Symbols};
 
@@ -25,6 +27,8 @@ pub fn run(
     is_compiled: &dyn Fn(mega_isa::Symbol) -> bool,
 ) -> (Vec<Item>, Summary) {
     branch::thread_jumps(code);
+    copies::run(code);
+    branch::thread_jumps(code);
     peephole::run(code);
     branch::form_dbra(code);
     branch::speculate(code);
@@ -35,6 +39,9 @@ pub fn run(
     if goal == Goal::Speed && branch::duplicate_tails(code, &order) {
         branch::thread_jumps(code);
         order = layout::run(code);
+    }
+    if goal == Goal::Speed {
+        reach::run(code, &mut order);
     }
     let frame = frame::Layout::of(code, summaries, is_compiled);
     (emit::run(code, &order, &frame, goal, symbols), frame.summary)

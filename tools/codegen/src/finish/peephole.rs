@@ -4,11 +4,10 @@ use mega_isa::{Opcode, Operand, Reg, Size};
 
 use super::increment::as_increment;
 use super::liveness::{live_after_each, live_in};
-use crate::machine::{Block, Code, Inst, Kind, as_displaced, displaced};
+use crate::machine::{Code, Inst, Kind, as_displaced, displaced};
 use crate::registers::RegSet;
 
 pub fn run(code: &mut Code) {
-    code.blocks.iter_mut().for_each(reuse_copies);
     let live_in = live_in(code);
     for block in &mut code.blocks {
         let live = live_after_each(block, &live_in);
@@ -36,8 +35,30 @@ fn is_dead(inst: &Inst, live: RegSet) -> bool {
     plain_definition(inst).is_some_and(|to| !live.contains(to))
 }
 
+/// An address register extends every word that it is given.
+fn with_free_extension(first: &Inst, second: &Inst, live: RegSet) -> Option<Inst> {
+    let (Some(Operand::Reg(from)), Some(Operand::Reg(to))) = (second.real.src, second.real.dst) else { return None };
+    let feeds = to.is_address() && first.real.dst == second.real.src;
+    match ((first.real.opcode, first.real.size), (second.real.opcode, second.real.size)) {
+        ((Opcode::Move, Size::Word), (Opcode::Move, Size::Word))
+            if feeds && from == to && first.kind == Kind::Plain =>
+        {
+            Some(first.with(Kind::Address))
+        }
+        ((Opcode::Ext, Size::Long), (opcode @ (Opcode::Move | Opcode::Add | Opcode::Sub), Size::Long))
+            if feeds && !live.contains(from) =>
+        {
+            Some(Inst::binary(opcode, Size::Word, Operand::Reg(from), Operand::Reg(to)).with(Kind::Address))
+        }
+        _ => None,
+    }
+}
+
 /// One instruction for two, given the registers that are wanted after them.
 fn combine(first: &Inst, second: &Inst, live: RegSet) -> Option<Inst> {
+    if let Some(both) = with_free_extension(first, second, live) {
+        return Some(both);
+    }
     let middle = plain_definition(first)?;
     if let Some((_, amount)) = as_increment(second).filter(|&(reg, _)| reg == middle) {
         let (base, offset) = match (first.real.opcode, first.real.src?) {
@@ -56,45 +77,4 @@ fn combine(first: &Inst, second: &Inst, live: RegSet) -> Option<Inst> {
         _ => first.real.size >= second.real.size && (to.is_data() || first.real.size != Size::Byte),
     };
     suits.then(|| Inst { real: mega_isa::Instruction { dst: Some(Operand::Reg(to)), ..first.real }, ..*first })
-}
-
-/// Reads a register instead of a place in the frame that holds the same, and drops copies that change nothing.
-fn reuse_copies(block: &mut Block) {
-    // Each register's low part is known to equal another register, a constant or a place in the frame.
-    let mut known: Vec<(Reg, Size, Operand)> = Vec::new();
-    let is_in_frame = |operand| as_displaced(operand).is_some_and(|(base, _)| base == Reg::SP);
-    block.insts.retain_mut(|inst| {
-        let size = inst.real.size;
-        let is_plain_move = inst.kind == Kind::Plain && matches!(inst.real.opcode, Opcode::Move | Opcode::Moveq);
-        if let (true, Some(src), Some(Operand::Reg(to))) = (is_plain_move, inst.real.src, inst.real.dst) {
-            let is_reverse = |&(reg, held, same): &(Reg, Size, Operand)| {
-                Operand::Reg(reg) == src && same == Operand::Reg(to) && held >= size
-            };
-            if known.contains(&(to, size, src)) || known.iter().any(is_reverse) {
-                return false;
-            }
-            let holder = known.iter().find(|&&(_, held, same)| held == size && same == src && is_in_frame(src));
-            inst.real.src = holder.map(|&(reg, ..)| Operand::Reg(reg)).or(Some(src));
-        }
-        let (_, written) = inst.real_registers();
-        let writes_memory = inst.hidden_effects().is_some()
-            || !matches!(inst.real.dst, Some(Operand::Reg(_))) && inst.role(crate::machine::Side::Dst).writes;
-        known.retain(|&(reg, _, same)| {
-            !written.contains(reg)
-                && !matches!(same, Operand::Reg(other) if written.contains(other))
-                && !(writes_memory && is_in_frame(same))
-        });
-        match (is_plain_move, inst.real.src, inst.real.dst) {
-            (true, Some(src @ (Operand::Reg(_) | Operand::Immediate(_))), Some(Operand::Reg(to))) => {
-                known.push((to, size, src))
-            }
-            (true, Some(slot), Some(Operand::Reg(reg))) | (true, Some(Operand::Reg(reg)), Some(slot))
-                if is_in_frame(slot) =>
-            {
-                known.push((reg, size, slot))
-            }
-            _ => {}
-        }
-        inst.as_copy().is_none_or(|(from, to)| from != to)
-    });
 }

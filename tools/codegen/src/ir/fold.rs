@@ -318,6 +318,14 @@ impl Builder<'_> {
         if evaluate(op, size, self.possible_bits(value), count as u32)? & size.mask() == 0 {
             return Some(self.number(0));
         }
+        // A shift up and then down with the sign is how LLVM extends part of a value.
+        if let (Op::Ashr, Some((source, up))) = (op, self.with_number(value, Op::Shl, size))
+            && let Some(part) =
+                [Size::Byte, Size::Word].into_iter().find(|part| up > 0 && up == bits - part.bits() as i32)
+        {
+            let extended = self.extend(true, part, size, source);
+            return Some(self.immediate(if count > up { op } else { Op::Shl }, size, extended, (count - up).abs()));
+        }
         let (source, earlier) = self.with_number(value, op, Size::Byte)?;
         let same_bits = self[value].size == size || op == Op::Shl && self[value].size > size;
         // Both counts are below 32 if the earlier shift has been folded, so their sum does not wrap at 64.

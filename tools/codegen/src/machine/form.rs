@@ -36,6 +36,7 @@ pub fn realise(inst: &Inst) -> Option<Instruction> {
     let fits_word = |number: i32| i16::try_from(number).is_ok();
     let with = |opcode, size, number| Instruction::binary(opcode, size, immediate(number), dst);
     let real = match (opcode, number, dst) {
+        (Ext, ..) if to_address && size == Size::Long => Instruction::binary(Move, Size::Word, dst, dst),
         (Tst, ..) if to_address => with(Cmp, Size::Word, 0),
         (Cmp, Some(0), _) if !to_address => Instruction::unary(Tst, size, dst),
         (Add, Some(count @ 1..=8), _) => with(Addq, size, count),
@@ -45,9 +46,7 @@ pub fn realise(inst: &Inst) -> Option<Instruction> {
             Instruction::binary(Lea, Size::Long, Operand::Displaced(Expr::number(number), reg), dst)
         }
         (Move | Cmp, Some(number), _) if to_address && fits_word(number) => with(opcode, Size::Word, number),
-        (Move, Some(number @ -128..=127), _) if to_register && inst.kind != Kind::Merge => {
-            with(Moveq, Size::Long, number)
-        }
+        (Move, Some(number @ -128..=127), _) if to_register && inst.kind != Kind::Merge => with(Moveq, size, number),
         (Move, Some(0), _) if inst.kind != Kind::Volatile => Instruction::unary(Clr, size, dst),
         (_, Some(number), _) => with(opcode, size, number),
         _ => match (opcode, src) {

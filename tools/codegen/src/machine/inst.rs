@@ -14,7 +14,7 @@ pub enum Kind {
     Merge,
     /// The X flag that it sets is wanted.
     Carry,
-    /// The destination is an address register, to which a word is added with its sign.
+    /// The destination is an address register, which takes a word with its sign.
     Address,
     /// Its access to memory stays exactly as it is.
     Volatile,

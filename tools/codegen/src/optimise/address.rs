@@ -97,6 +97,14 @@ impl Addresses {
                 (*part, offset) = (plain, offset.wrapping_add(extra));
             }
         }
+        // Two indices into one object are better added to each other, perhaps as words, than to its address.
+        if let (Op::Add, Size::Long, &[object, first]) = (b[base].op, b[base].size, &b[base].args[..])
+            && b.is_floating(object)
+            && self.uses[base.index()] == 1
+            && self.loops.innermost(self.homes[base.index()]) == self.loops.innermost(b.block)
+        {
+            (base, index) = (object, b.binary(Op::Add, Size::Long, first, index));
+        }
         match b.as_constant(base) {
             _ if fits(offset) => Some((base, index, offset)),
             Some(origin @ (Constant::Address(..) | Constant::Frame(..))) => {

@@ -17,17 +17,31 @@ struct Shape {
 /// How many times a test lets the loop go on: a sum, shifted right.
 struct Count(Linear, u32);
 
-pub fn run(function: &mut Function) {
+/// Strength reduction frees variables for a later run to replace, but it also hides the ranges that show how long an
+/// inner loop is. So such loops get an earlier run too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    BeforeStride,
+    AfterStride,
+}
+
+pub fn run(function: &mut Function, stage: Stage) {
     let cfg = Cfg::of(function);
     let (loops, ranges, homes) = (Loops::of(function, &cfg), Ranges::of(function), function.homes());
     let mut uses = function.use_counts();
     for (id, each) in loops.all.iter().enumerate() {
         let (Some(preheader), Some(back_edge)) = (each.preheader, each.back_edge) else { continue };
+        if stage == Stage::BeforeStride && (each.has_inner || Induction::constant_turns(function, each).is_some()) {
+            continue;
+        }
         let variables = Induction::all(function, each);
         for (block, stay) in exits(function, &cfg, &loops, id, each) {
             let Some(test) = Induction::exit_test(function, &variables, block, stay) else { continue };
             let is_invariant = function.is_floating(test.limit) || !loops.contains(id, homes[test.limit.index()]);
-            if !is_invariant || !ends_on_equality(function, &ranges, &test, preheader) {
+            let is_done = (test.variable.size, test.offset, function.as_number(test.limit, Size::Word), test.stay)
+                == (Size::Word, -1, Some(-1), Cond::Ne)
+                && test.variable.step == -1;
+            if is_done || !is_invariant || !ends_on_equality(function, &ranges, &test, preheader) {
                 continue;
             }
             let shape = Shape { preheader, header: each.header, back_edge, test: (block, stay) };
@@ -40,7 +54,9 @@ pub fn run(function: &mut Function) {
             let mut b = function.append_to(preheader);
             match count {
                 Some(count) => shape.count_with_dbra(&mut b, &count, test.variable.size),
-                None if is_last_use && test.offset == test.variable.step => shape.count_to_zero(&mut b, &test),
+                None if stage == Stage::AfterStride && is_last_use && test.offset == test.variable.step => {
+                    shape.count_to_zero(&mut b, &test)
+                }
                 None => continue,
             }
             uses[tested.index()] -= 1;
@@ -74,7 +90,7 @@ fn only_counts(uses: &[u32], variable: &Induction, tested: Value) -> bool {
 }
 
 /// Whether the test fails first when the variable equals the limit.
-fn ends_on_equality(function: &Function, ranges: &Ranges, test: &ExitTest, preheader: BlockId) -> bool {
+pub fn ends_on_equality(function: &Function, ranges: &Ranges, test: &ExitTest, preheader: BlockId) -> bool {
     let past = match (test.stay, test.variable.step) {
         (Cond::Ne, _) => return true,
         (Cond::Cs, 1) => Cond::Hi,
@@ -115,7 +131,7 @@ fn word_count(function: &Function, ranges: &Ranges, test: &ExitTest, shape: &Sha
 }
 
 /// The greatest unsigned value of a sum.
-fn greatest(function: &Function, ranges: &Ranges, sum: &Linear, size: Size, block: BlockId) -> Option<i64> {
+pub fn greatest(function: &Function, ranges: &Ranges, sum: &Linear, size: Size, block: BlockId) -> Option<i64> {
     let mut total = Range::between(size, sum.offset.into(), sum.offset.into());
     for &(term, factor) in &sum.terms {
         let Term::Value(value) = term else { return None };

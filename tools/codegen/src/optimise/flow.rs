@@ -14,7 +14,7 @@ const MAX_ROUNDS: usize = 4;
 pub fn run(function: &mut Function) {
     for _ in 0..MAX_ROUNDS {
         let cfg = drop_unreachable(function);
-        drop_plain_params(function, &cfg);
+        while drop_plain_params(function, &cfg) {}
         join_chains(function, &cfg);
         if !skip_empty_blocks(function, &cfg) {
             break;
@@ -36,8 +36,8 @@ fn drop_unreachable(function: &mut Function) -> Cfg {
     Cfg::of(function)
 }
 
-/// Replaces each parameter that can only ever be one value.
-fn drop_plain_params(function: &mut Function, cfg: &Cfg) {
+/// Replaces each parameter that can only ever be one value. Tells whether there was any.
+fn drop_plain_params(function: &mut Function, cfg: &Cfg) -> bool {
     let mut replacements: FxHashMap<Value, Value> = FxHashMap::default();
     for &block in &cfg.order[1..] {
         for (index, &param) in function[block].params.iter().enumerate() {
@@ -54,6 +54,7 @@ fn drop_plain_params(function: &mut Function, cfg: &Cfg) {
         retain_params(function, cfg, block, |param| !replacements.contains_key(&param));
     }
     function.substitute(&replacements);
+    !replacements.is_empty()
 }
 
 /// Leaves the blocks that it absorbs empty and unreachable.

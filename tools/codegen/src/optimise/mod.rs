@@ -1,11 +1,13 @@
 //! The passes that shape a function for the 68000, in the order that they run.
 
 mod address;
+mod bounds;
 mod condition;
 mod countdown;
 mod dead;
 mod demand;
 mod divide;
+mod duplicate;
 mod edges;
 mod flow;
 mod hoist;
@@ -15,8 +17,10 @@ mod prune;
 mod shift;
 mod simplify;
 mod sink;
+mod stores;
 mod stride;
 mod switch;
+mod unroll;
 
 use crate::error::{Error, Result};
 use crate::ir::{Function, verify};
@@ -53,6 +57,39 @@ impl Pipeline<'_> {
         self.run("flow", flow::run)?;
         self.run("edges", edges::run)
     }
+
+    fn prune(&mut self) -> Result<()> {
+        self.run("prune", prune::run)?;
+        self.run("flow", flow::run)?;
+        self.run("edges", edges::run)
+    }
+
+    /// Runs a pass that may copy blocks, and tidies up if it does.
+    fn copying(&mut self, name: &str, pass: fn(&mut Function)) -> Result<bool> {
+        let before = self.function.blocks.len();
+        self.run(name, pass)?;
+        let has_copied = self.function.blocks.len() > before;
+        if has_copied {
+            self.reshape()?;
+        }
+        Ok(has_copied)
+    }
+
+    fn improve_loops(&mut self, goal: Goal) -> Result<()> {
+        self.run("hoist", hoist::run)?;
+        if goal == Goal::Speed && self.copying("bounds", bounds::run)? {
+            self.prune()?;
+        }
+        self.run("countdown", |function| countdown::run(function, countdown::Stage::BeforeStride))?;
+        for roots in [stride::Roots::Addresses, stride::Roots::Products] {
+            self.run("stride", |function| stride::run(function, roots, goal))?;
+            self.clean_up()?;
+        }
+        if goal == Goal::Speed {
+            self.copying("unroll", unroll::run)?;
+        }
+        self.run("countdown", |function| countdown::run(function, countdown::Stage::AfterStride))
+    }
 }
 
 /// Leaves only operations that selection knows, and no edge from a choice that passes arguments.
@@ -63,19 +100,13 @@ pub fn run(function: &mut Function, options: &Options, trace: bool) -> Result<()
     passes.run("switch", |function| switch::run(function, goal))?;
     passes.clean_up()?;
     passes.reshape()?;
-    passes.run("prune", prune::run)?;
-    passes.run("flow", flow::run)?;
-    passes.run("edges", edges::run)?;
+    passes.prune()?;
     if edges::has_loop(passes.function) {
-        passes.run("hoist", hoist::run)?;
-        for roots in [stride::Roots::Addresses, stride::Roots::Products] {
-            passes.run("stride", |function| stride::run(function, roots, goal))?;
-            passes.clean_up()?;
-        }
-        passes.run("countdown", countdown::run)?;
+        passes.improve_loops(goal)?;
     }
     passes.run("dead", dead::run)?;
     passes.run("address", address::run)?;
+    passes.run("stores", stores::run)?;
     passes.run("narrow", |function| narrow::run(function, goal))?;
     passes.clean_up()?;
     passes.run("demand", demand::run)?;

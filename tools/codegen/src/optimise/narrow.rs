@@ -111,6 +111,12 @@ impl Narrower {
             }
             (Op::Mul, Size::Long, &[left, right]) => self.product(b, value, left, right),
             (Op::Shl | Op::Lshr | Op::Ashr, Size::Long, &[source, count]) => self.shift(b, op, source, count),
+            // Clearing a register and moving a part into it is quicker than a long mask.
+            (Op::And, Size::Long, &[source, mask]) if let Some(mask @ 128..=0xFFFF) = b.as_number(mask, size) => {
+                let part = if mask <= 0xFF { Size::Byte } else { Size::Word };
+                let masked = b.immediate(op, part, source, mask);
+                Some(b.extend(false, part, size, masked))
+            }
             (Op::Add, Size::Long, &[left, right]) => self.pointer_sum(b, value, left, right),
             _ => None,
         };

@@ -33,6 +33,10 @@ fn needless(b: &mut Builder, ranges: &Ranges, value: Value) -> Option<Value> {
         (Op::And, &[source, mask]) => {
             (range(b, source).possible_bits() & !(b.as_number(mask, size)? as u32) == 0).then_some(source)
         }
+        // An addition can be quick, be made in an address register, or be part of an address.
+        (Op::Or, &[source, bits]) if b.as_number(bits, size).is_some_and(|bits| (1..=8).contains(&bits)) => {
+            (b.possible_bits(source) & b.possible_bits(bits) == 0).then(|| b.binary(Op::Add, size, source, bits))
+        }
         (Op::URem, &[dividend, divisor]) => {
             (range(b, dividend).bounds(false).1 < range(b, divisor).bounds(false).0).then_some(dividend)
         }

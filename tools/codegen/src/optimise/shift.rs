@@ -6,7 +6,27 @@ use crate::Goal;
 use crate::ir::{Builder, Function, Op, Value};
 
 pub fn run(function: &mut Function, goal: Goal) {
+    let uses = function.use_counts();
+    function.rewrite(|b, value| combined(b, &uses, value));
     function.rewrite(|b, value| shorter(b, value, goal));
+}
+
+/// A shift right, perhaps a mask, and a shift left are one shift and a mask.
+fn combined(b: &mut Builder, uses: &[u32], value: Value) -> Option<Value> {
+    let size = b[value].size;
+    let (masked, left) = b.with_number(value, Op::Shl, size)?;
+    let (shifted, mask) = b.with_number(masked, Op::And, size).unwrap_or((masked, -1));
+    let (source, right) = b.with_number(shifted, Op::Lshr, size).filter(|_| b[shifted].size == size)?;
+    let bits = size.bits() as i32;
+    if uses[masked.index()] > 1
+        || uses[shifted.index()] > 1
+        || !(1..bits).contains(&left)
+        || !(1..bits).contains(&right)
+    {
+        return None;
+    }
+    let moved = b.immediate(if left > right { Op::Shl } else { Op::Lshr }, size, source, (left - right).abs());
+    Some(b.immediate(Op::And, size, moved, ((size.mask() >> right & mask as u32) << left) as i32))
 }
 
 fn shorter(b: &mut Builder, value: Value, goal: Goal) -> Option<Value> {

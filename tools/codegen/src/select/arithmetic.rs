@@ -71,13 +71,7 @@ impl Selector<'_> {
     fn two_address(&mut self, opcode: Opcode, size: Size, commutes: bool, left: Value, right: Value, to: Reg) {
         // The better operand to overwrite: one that dies, above all a loop's variable; else one that is loaded anyway.
         let merit = |value: Value| match self.function[value].op {
-            _ if self.can_fold_load(value, size) => {
-                if opcode == Opcode::Eor {
-                    5
-                } else {
-                    2
-                }
-            }
+            _ if self.can_fold_load(value, size) => 2,
             Op::Constant(Constant::Number(_)) => -1,
             Op::Constant(_) => 1,
             op if self.dies_here(value) => 3 + i32::from(op == Op::Param),

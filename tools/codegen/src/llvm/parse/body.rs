@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use super::Parser;
 use crate::error::{Error, Result};
-use crate::llvm::{Block, BlockId, Body, Instruction, Operand, Terminator, Type};
+use crate::llvm::{Block, BlockId, Body, Instruction, Kind, Operand, Terminator, Type};
 
 impl Parser<'_, '_> {
     /// The lines between a function's braces. Its parameters are among the locals already.
@@ -81,6 +81,19 @@ impl Parser<'_, '_> {
             self.skip_to_content()?;
             let result = if self.peek() == Some(b'%') { Some((self.local()?, self.expect("=")?).0) } else { None };
             let opcode = self.word();
+            // Nothing unwinds, so an `invoke` always goes on to its first label and a landing pad is never reached.
+            if opcode == "invoke" {
+                instructions.push(Instruction { result, kind: Kind::Call(self.call()?) });
+                self.skip_line();
+                self.expect("to")?;
+                let terminator = Terminator::Jump(self.target()?);
+                self.skip_line();
+                return Ok(Block { instructions, terminator });
+            }
+            if matches!(opcode, "cleanup" | "filter" | "catch") {
+                self.skip_line();
+                continue;
+            }
             if let Some(terminator) = self.terminator(opcode)? {
                 self.skip_line();
                 return Ok(Block { instructions, terminator });
@@ -101,7 +114,7 @@ impl Parser<'_, '_> {
             "switch" => self.switch()?,
             "ret" if self.eat_word("void") => Terminator::Return(None),
             "ret" => Terminator::Return(Some(self.typed()?)),
-            "unreachable" => Terminator::Unreachable,
+            "unreachable" | "resume" => Terminator::Unreachable,
             "callbr" => return Err(Error::unsupported("a `label` operand of `asm!`")),
             _ => return Ok(None),
         }))

@@ -87,6 +87,7 @@ impl<'a> Parser<'_, 'a> {
             "icmp" | "fcmp" => self.compare(opcode == "icmp")?,
             "fneg" => Kind::Negate(self.typed()?),
             "freeze" => Kind::Freeze(self.typed()?),
+            "landingpad" => Kind::Freeze(Typed { ty: self.value_type()?, operand: Operand::Undef }),
             "select" => {
                 let (condition, first) = (self.typed()?, self.next_typed()?);
                 let second = self.next_as(&first.ty)?;

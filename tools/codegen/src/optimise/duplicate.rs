@@ -1,0 +1,86 @@
+//! Copies the blocks of a loop, for the passes that want more than one of it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::analysis::{Cfg, Loop};
+use crate::ir::{Block, BlockId, Function, Inst, Op, Value};
+use mega_isa::Size;
+
+/// Preparing a loop looks at the whole function, so only this many are copied in one.
+pub const MAX_LOOPS: usize = 32;
+
+/// A rough count of the instructions that a loop becomes.
+pub fn weight(function: &Function, each: &Loop) -> usize {
+    // Most constant offsets become part of an access, and most extensions go with narrowing.
+    let is_real = |&&value: &&Value| {
+        function.with_number(value, Op::Add, Size::Long).is_none()
+            && !matches!(function[value].op, Op::Zext(_) | Op::Sext(_))
+    };
+    each.blocks
+        .iter()
+        .map(|&block| function[block].body.iter().filter(is_real).count() + function[block].exit.args.len())
+        .sum()
+}
+
+/// Makes values leave a loop only as arguments of its exits, so that a copy of it can pass its own. Every block on the
+/// way to a use gets a parameter; `flow` drops those that turn out needless. Close loops in the order of their headers.
+pub fn close(function: &mut Function, cfg: &Cfg, each: &Loop) {
+    let inside: FxHashSet<BlockId> = each.blocks.iter().copied().collect();
+    let defined: FxHashSet<Value> =
+        each.blocks.iter().flat_map(|&id| function[id].params.iter().chain(&function[id].body)).copied().collect();
+    let mut escapes: Vec<(Value, BlockId)> = Vec::new();
+    for &id in cfg.order.iter().filter(|id| !inside.contains(id)) {
+        let operands = function[id].body.iter().flat_map(|&value| function[value].args.iter().copied());
+        escapes.extend(
+            operands.chain(function[id].exit.values()).filter(|value| defined.contains(value)).map(|value| (value, id)),
+        );
+    }
+    escapes.sort_unstable();
+    for uses in escapes.chunk_by(|a, b| a.0 == b.0) {
+        let (value, mut pending): (_, Vec<BlockId>) = (uses[0].0, uses.iter().map(|escape| escape.1).collect());
+        let mut params: FxHashMap<BlockId, Value> = FxHashMap::default();
+        while let Some(block) = pending.pop() {
+            if !inside.contains(&block) && !params.contains_key(&block) {
+                params.insert(block, function.add_param(block, function[value].size));
+                for &(from, edge) in cfg.incoming(block) {
+                    function[from].exit.edges[edge].args.push(value);
+                    pending.push(from);
+                }
+            }
+        }
+        params
+            .into_iter()
+            .for_each(|(block, param)| function.substitute_in(block, &FxHashMap::from_iter([(value, param)])));
+    }
+}
+
+/// Whether every value that a loop makes can be passed as an argument, which one with several results cannot.
+pub fn can_copy(function: &Function, each: &Loop) -> bool {
+    use Op::*;
+    let mut values = each.blocks.iter().flat_map(|&block| &function[block].body);
+    values.all(|&value| !matches!(function[value].op, Call(_) | Helper(_) | AddWide | SubWide))
+}
+
+/// Copies a closed loop, and gives the copy of each block. Nothing leads into the copy yet.
+pub fn copy(function: &mut Function, each: &Loop) -> FxHashMap<BlockId, BlockId> {
+    let blocks: FxHashMap<BlockId, BlockId> =
+        each.blocks.iter().map(|&id| (id, function.add_block(Block::default()))).collect();
+    let mut values: FxHashMap<Value, Value> = FxHashMap::default();
+    for id in &each.blocks {
+        let mut block = function[*id].clone();
+        for value in block.params.iter_mut().chain(&mut block.body) {
+            let Inst { op, size, args } = function[*value].clone();
+            let new = function.create(op, size, &args);
+            function.promised.extend(function.promised.get(value).map(|&range| (new, range)));
+            values.insert(std::mem::replace(value, new), new);
+        }
+        block
+            .exit
+            .edges
+            .iter_mut()
+            .for_each(|edge| edge.target = blocks.get(&edge.target).copied().unwrap_or(edge.target));
+        function[blocks[id]] = block;
+        function.substitute_in(blocks[id], &values);
+    }
+    blocks
+}

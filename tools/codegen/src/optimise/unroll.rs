@@ -1,0 +1,47 @@
+//! Repeats the body of a short, hot loop whose count is constant, so that it tests and steps less often.
+
+use super::duplicate::{self, MAX_LOOPS};
+use crate::analysis::{Cfg, Frequencies, Induction, Loop, Loops};
+use crate::ir::{Exit, Function};
+
+/// The most instructions that an unrolled body may have. A turn's overhead is about two instructions.
+const MAX_WEIGHT: usize = 64;
+const MAX_FACTOR: u32 = 8;
+/// How often the body must run in one call.
+const LEAST_FREQUENCY: f32 = 30.0;
+
+pub fn run(function: &mut Function) {
+    let cfg = Cfg::of(function);
+    let loops = Loops::of(function, &cfg);
+    let frequencies = Frequencies::of(function, &cfg, &loops);
+    let is_hot = |each: &&Loop| !each.has_inner && frequencies.block(each.header) >= LEAST_FREQUENCY;
+    let chosen: Vec<_> = loops
+        .all
+        .iter()
+        .rev()
+        .filter(is_hot)
+        .filter_map(|each| Some((each, factor(function, each)?)))
+        .take(MAX_LOOPS)
+        .collect();
+    chosen.iter().for_each(|(each, _)| duplicate::close(function, &cfg, each));
+    chosen.into_iter().for_each(|(each, factor)| unroll(function, each, factor));
+}
+
+fn factor(function: &Function, each: &Loop) -> Option<u32> {
+    let (turns, weight) = (Induction::constant_turns(function, each)?, duplicate::weight(function, each));
+    let fits = |&factor: &u32| turns.is_multiple_of(factor) && factor as usize * weight <= MAX_WEIGHT;
+    (2..=MAX_FACTOR).rev().find(fits).filter(|_| duplicate::can_copy(function, each))
+}
+
+/// Chains the copies after the original. Only the last of them tests.
+fn unroll(function: &mut Function, each: &Loop, factor: u32) {
+    let (Some((latch, back)), Some((test, stay))) = (each.back_edge, each.last_test) else { return };
+    let copies: Vec<_> = (1..factor).map(|_| duplicate::copy(function, each)).collect();
+    let (mut latch_before, mut test_before) = (latch, test);
+    for copy in copies {
+        function[latch_before].exit.edges[back].target = copy[&each.header];
+        function[test_before].exit = Exit::jump(function[test_before].exit.edges.swap_remove(stay));
+        (latch_before, test_before) = (copy[&latch], copy[&test]);
+    }
+    function[latch_before].exit.edges[back].target = each.header;
+}
