@@ -152,7 +152,7 @@ impl Ports {
         let is_late = port.reads_since_request < self.delay;
         port.reads_since_request = port.reads_since_request.saturating_add(1);
         let shown = (port.position - usize::from(is_late)).min(self.stall_at.map_or(usize::MAX, |at| at - 1));
-        let acknowledge = if shown % 2 == 0 { 0x10 } else { 0 };
+        let acknowledge = if shown.is_multiple_of(2) { 0x10 } else { 0 };
         port.pins() & REQUEST | acknowledge | port.packet.get(shown).copied().unwrap_or(0xF)
     }
 }
