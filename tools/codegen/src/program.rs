@@ -90,7 +90,7 @@ fn callees_first(functions: &[Pending], numbers: &FxHashMap<Symbol, usize>) -> V
 fn generate(functions: Vec<Pending>, options: &Options, program: &mut Program) -> Result<()> {
     let numbers: FxHashMap<Symbol, usize> =
         functions.iter().enumerate().map(|(number, pending)| (pending.symbol, number)).collect();
-    let mut summaries = Summaries::default();
+    let (mut summaries, planner) = (Summaries::default(), allocate::Planner::default());
     for number in callees_first(&functions, &numbers) {
         let Pending { name, symbol, section, function, trace } = &functions[number];
         let cfg = Cfg::of(function);
@@ -98,7 +98,7 @@ fn generate(functions: Vec<Pending>, options: &Options, program: &mut Program) -
         let mut code = select::run(function, &cfg, &loops, &mut program.symbols, &summaries)
             .map_err(|error| error.within(name))?;
         trace.then(|| eprintln!("after select:\n{}", code.listing(&program.symbols)));
-        allocate::run(&mut code, &loops).map_err(|error| error.within(name))?;
+        allocate::run(&mut code, &loops, &planner).map_err(|error| error.within(name))?;
         trace.then(|| eprintln!("after allocate:\n{}", code.listing(&program.symbols)));
         let (items, summary) = finish::run(&mut code, options.goal, &mut program.symbols, &summaries, &|callee| {
             numbers.contains_key(&callee)

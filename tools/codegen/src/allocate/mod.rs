@@ -10,13 +10,16 @@ mod assign;
 mod coalesce;
 mod cost;
 mod liveness;
+mod plan;
 mod repair;
 mod rewrite;
 mod split;
 
 use mega_isa::Reg;
 
-use self::cost::{Class, Costs};
+use self::cost::Costs;
+use self::plan::Class;
+pub use self::plan::Planner;
 use self::liveness::Liveness;
 use crate::analysis::Loops;
 use crate::error::{Error, Result};
@@ -50,15 +53,16 @@ struct Virtual {
 struct Allocation<'a> {
     code: &'a mut Code,
     loops: &'a Loops,
+    planner: &'a Planner,
     /// Indexed by register number.
     virtuals: Vec<Virtual>,
 }
 
 /// Leaves only real registers, and only instructions that the 68000 has.
-pub fn run(code: &mut Code, loops: &Loops) -> Result<()> {
+pub fn run(code: &mut Code, loops: &Loops, planner: &Planner) -> Result<()> {
     let virtuals =
         (0..code.register_count).map(|number| Virtual { stage: Stage::Whole(None), family: Reg(number) }).collect();
-    let mut allocation = Allocation { code, loops, virtuals };
+    let mut allocation = Allocation { code, loops, planner, virtuals };
     allocation.drop_unprofitable_constants()?;
     allocation.coalesce();
     for _ in 0..MAX_ROUNDS {

@@ -2,7 +2,7 @@
 
 use mega_isa::{Operand, Reg, Size};
 
-use super::cost::{Place, as_immediate, plan};
+use super::plan::{Place, as_immediate};
 use super::{Allocation, Class, Costs, Stage};
 use crate::error::{Error, Result};
 use crate::machine::{Inst, Side, absolute, as_displaced};
@@ -66,7 +66,7 @@ impl Allocation<'_> {
         {
             inst = self.code.load_constant(constant, inst.real.size, to);
         }
-        let through = plan(&inst, |reg| place(self, reg))
+        let through = self.planner.plan(&inst, |reg| place(self, reg))
             .ok_or_else(|| Error::internal(format_args!("no instruction does {inst:?}")))?
             .through;
         let (original, mut write_back) = (inst, None);

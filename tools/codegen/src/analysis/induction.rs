@@ -33,7 +33,14 @@ impl Induction {
         let describe = |((&param, &start), &next): ((&Value, &Value), &Value)| {
             let size = function[param].size;
             let (source, step) = function.with_number(next, Op::Add, size)?;
-            (source == param && step != 0).then_some(Self { param, size, start, next, step })
+            // An undefined start would be one thing in the variable and another in what is derived from it.
+            (source == param && step != 0 && function[start].op != Op::Undefined).then_some(Self {
+                param,
+                size,
+                start,
+                next,
+                step,
+            })
         };
         function[within.header].params.iter().zip(starts).zip(nexts).filter_map(describe).collect()
     }

@@ -69,6 +69,10 @@ fn expand(template: &str, operands: &[String]) -> Result<String> {
 
 impl Lowering<'_, '_> {
     pub fn assembly(&mut self, template: &str, constraints: &str, call: &llvm::Call, args: &[Limbs]) -> Result<Limbs> {
+        // This is `black_box`. Its operand is in memory already, and nothing could look at it in a register.
+        if template.is_empty() && call.signature.result.ty == Type::Void {
+            return Ok(self.inline(Vec::new(), &[], &[]));
+        }
         let codes = || constraints.split(',').filter(|code| !code.is_empty());
         let named = |prefixes: &[char]| {
             codes().filter_map(|code| named_register(code.trim_start_matches(prefixes))).collect::<RegSet>()

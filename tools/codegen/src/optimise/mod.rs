@@ -3,6 +3,7 @@
 mod address;
 mod bounds;
 mod condition;
+mod congruent;
 mod countdown;
 mod dead;
 mod demand;
@@ -17,6 +18,7 @@ mod prune;
 mod shift;
 mod simplify;
 mod sink;
+mod step;
 mod stores;
 mod stride;
 mod switch;
@@ -119,5 +121,10 @@ pub fn run(function: &mut Function, options: &Options, trace: bool) -> Result<()
     passes.run("extensions", prune::extensions)?;
     passes.run("hoist", hoist::run)?;
     passes.run("dead", dead::run)?;
-    passes.run("sink", sink::run)
+    if goal == Goal::Speed && edges::has_loop(passes.function) {
+        passes.run("congruent", congruent::run)?;
+        passes.clean_up()?;
+    }
+    passes.run("sink", sink::run)?;
+    passes.run("step", step::run)
 }

@@ -1,11 +1,7 @@
 //! Moves work towards its uses: off the paths that do not need it, and after the last use of what it overwrites.
 
-use mega_isa::Size;
-use rustc_hash::FxHashMap;
-
-use super::address::{reaches, set_access};
-use crate::analysis::{Cfg, Frequencies, Induction, Loops};
-use crate::ir::{Access, BlockId, Function, Op, Value};
+use crate::analysis::{Cfg, Frequencies, Loops};
+use crate::ir::{BlockId, Function, Op, Value};
 
 pub fn run(function: &mut Function) {
     let cfg = Cfg::of(function);
@@ -13,12 +9,6 @@ pub fn run(function: &mut Function) {
     let frequencies = Frequencies::of(function, &cfg, &loops);
     across_blocks(function, &cfg, &loops, &frequencies);
     cfg.order.iter().for_each(|&block| within_block(function, block));
-    let homes = function.homes();
-    for (id, each) in loops.all.iter().enumerate() {
-        for variable in Induction::all(function, each) {
-            use_stepped_value(function, &cfg, &loops, id, &variable, homes[variable.next.index()]);
-        }
-    }
 }
 
 fn can_move(function: &Function, value: Value) -> bool {
@@ -103,36 +93,4 @@ fn within_block(function: &mut Function, block: BlockId) {
     let (tested, others): (Vec<_>, Vec<_>) = held.iter().partition(|value| function[block].exit.args.contains(value));
     others.into_iter().chain(tested).for_each(|value| release(function, value, &mut held, &mut body));
     function[block].body = body;
-}
-
-/// Makes uses of a variable that follow its step use the stepped value, so that both can share a register.
-fn use_stepped_value(
-    function: &mut Function,
-    cfg: &Cfg,
-    loops: &Loops,
-    id: usize,
-    variable: &Induction,
-    stepped_in: BlockId,
-) {
-    let Induction { param, next, step, size, .. } = *variable;
-    let exits = loops.all[id].blocks.iter().flat_map(|&block| &function[block].exit.edges).map(|edge| edge.target);
-    let outside: Vec<BlockId> =
-        exits.filter(|&target| !loops.contains(id, target) && cfg.dominates(stepped_in, target)).collect();
-    for &block in loops.all[id].blocks.iter().filter(|&&block| cfg.dominates(stepped_in, block) && size == Size::Long) {
-        let after = function[block].body.iter().position(|&value| value == next).map_or(0, |position| position + 1);
-        for value in function[block].body[after..].to_vec() {
-            let Some((position, access)) = function[value].op.access() else { continue };
-            let offset = access.offset.wrapping_sub(step);
-            if function[value].args[position] == param && reaches(access, offset) {
-                function[value].args[position] = next;
-                set_access(function, value, Access { offset, ..access });
-            }
-        }
-    }
-    for exit in outside {
-        let back = function.number(step.wrapping_neg());
-        let restored = function.create(Op::Add, size, &[next, back]);
-        function[exit].body.insert(0, restored);
-        function.substitute_in(exit, &FxHashMap::from_iter([(param, restored)]));
-    }
 }

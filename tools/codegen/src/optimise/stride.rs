@@ -68,13 +68,22 @@ pub fn run(function: &mut Function, roots: Roots, goal: Goal) {
 }
 
 fn candidates(function: &Function, block: BlockId, roots: Roots, enters_inner_loop: bool) -> Vec<Value> {
-    let wanted = |&value: &Value| match (function[value].op, roots) {
-        (Op::Load(_), Roots::Addresses) => Some(function[value].args[0]),
-        (Op::Store(_), Roots::Addresses) => Some(function[value].args[1]),
-        (Op::Mul, Roots::Products) => Some(value),
-        _ => None,
+    let wanted = |&value: &Value| {
+        let inst = &function[value];
+        match (inst.op, roots) {
+            (Op::Load(_), Roots::Addresses) => inst.args[..1].to_vec(),
+            (Op::Store(_), Roots::Addresses) => inst.args[1..].to_vec(),
+            (Op::Call(_), Roots::Addresses) => inst
+                .args
+                .iter()
+                .copied()
+                .filter(|&arg| function[arg].op == Op::Add && function[arg].size == Size::Long)
+                .collect(),
+            (Op::Mul, Roots::Products) => vec![value],
+            _ => Vec::new(),
+        }
     };
-    let mut found: Vec<Value> = function[block].body.iter().filter_map(wanted).collect();
+    let mut found: Vec<Value> = function[block].body.iter().flat_map(wanted).collect();
     if enters_inner_loop && roots == Roots::Addresses {
         found.extend(function[block].exit.values().filter(|&start| function[start].size == Size::Long));
     }

@@ -101,6 +101,16 @@ impl Selector<'_> {
                     self.emit_unary(Opcode::Neg, size, to);
                 }
             }
+            (Op::Sub, _)
+                if function.as_number(left, size).is_some()
+                    && self.dies_here(right)
+                    && !self.can_fold_load(right, size) =>
+            {
+                self.assign(size, right, to);
+                self.emit_unary(Opcode::Neg, size, to);
+                let addend = self.quick_or_register(Opcode::Add, left, size);
+                self.emit(Opcode::Add, size, addend, to);
+            }
             (Op::Xor, Some(-1)) => {
                 self.assign(size, left, to);
                 self.emit_unary(Opcode::Not, size, to);
@@ -146,7 +156,8 @@ impl Selector<'_> {
     /// `high | low`, where `low` is a zero-extended part that `high` leaves clear.
     fn join(&mut self, size: Size, high: Value, low: Value, to: Reg) -> Option<()> {
         let function = self.function;
-        let Op::Zext(part) = function[low].op else { return None };
+        let (Op::Zext(part) | Op::Sext(part)) = function[low].op else { return None };
+        (function.possible_bits(low) & size.mask() <= part.mask()).then_some(())?;
         (function[low].size >= size
             && part < size
             && function.possible_bits(high) & part.mask() == 0

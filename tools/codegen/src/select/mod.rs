@@ -9,10 +9,10 @@ mod compare;
 mod operand;
 
 use mega_isa::{Opcode, Operand, Reg, Size, Symbols};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::call::Summaries;
-use crate::analysis::{Cfg, Frequencies, Loops};
+use crate::analysis::{Cfg, Frequencies, Loops, live_out};
 use crate::error::{Error, Result};
 use crate::ir::{BlockId, Constant, Edge, ExitKind, Function, Op, Value};
 use crate::machine::{Block, Code, Exit, FIRST_VIRTUAL, Inst, Kind};
@@ -29,8 +29,9 @@ struct Selector<'a> {
     is_base: Vec<bool>,
     /// The register of each value that an instruction selected so far wants.
     registers: Vec<Option<Reg>>,
-    /// Whether an instruction selected so far reads each value.
-    is_read: Vec<bool>,
+    /// The block in which each value was last seen to be read.
+    read_in: Vec<Option<BlockId>>,
+    live_out: FxHashSet<(BlockId, Value)>,
     /// The first of the registers that hold an instruction's several results.
     results: FxHashMap<Value, Reg>,
     /// The register and size of each constant, by the block that loads it and whether that is ahead of a loop.
@@ -63,7 +64,8 @@ pub fn run(
         uses: function.use_counts(),
         is_base: function.bases(),
         registers: vec![None; count],
-        is_read: vec![false; count],
+        read_in: vec![None; count],
+        live_out: live_out(function, cfg),
         results: FxHashMap::default(),
         constants: FxHashMap::default(),
         code: Code {

@@ -12,7 +12,7 @@ const FOLDING_DISTANCE: usize = 48;
 impl Selector<'_> {
     /// The register of a value that is computed, which makes its instruction wanted.
     pub fn register(&mut self, value: Value) -> Reg {
-        self.is_read[value.index()] = true;
+        self.read_in[value.index()] = Some(self.block);
         self.destination(value)
     }
 
@@ -89,10 +89,11 @@ impl Selector<'_> {
         self.uses[value.index()] == 1 && self.homes[value.index()] == self.block && !self.function.is_floating(value)
     }
 
-    /// A guess at whether this is the last use of a value, so that its register may be overwritten.
+    /// Whether this is the last use of a value, so that its register may be overwritten.
     pub fn dies_here(&self, value: Value) -> bool {
-        let same_loop = self.loops.innermost(self.homes[value.index()]) == self.loops.innermost(self.block);
-        !self.is_read[value.index()] && same_loop && !self.function.is_floating(value)
+        let is_read_later =
+            self.read_in[value.index()] == Some(self.block) || self.live_out.contains(&(self.block, value));
+        !is_read_later && !self.function.is_floating(value)
     }
 
     /// Whether the value is a load that can be made here instead.

@@ -1,0 +1,54 @@
+//! A loop variable that is rarely read is worked out from another when it is, instead of being stepped on every turn.
+
+use rustc_hash::FxHashMap;
+
+use crate::analysis::{Cfg, Frequencies, Induction, Loops};
+use crate::ir::{Function, Op};
+
+/// Working a variable out costs about three times as much as stepping it.
+const MOST_SHARE: f32 = 0.3;
+
+pub fn run(function: &mut Function) {
+    let cfg = Cfg::of(function);
+    let loops = Loops::of(function, &cfg);
+    if loops.all.is_empty() {
+        return;
+    }
+    let frequencies = Frequencies::of(function, &cfg, &loops);
+    let variables: Vec<Vec<Induction>> = loops.all.iter().map(|each| Induction::all(function, each)).collect();
+    let mut reads = vec![0.0; function.value_count()];
+    for &block in &cfg.order {
+        let operands = function[block].body.iter().flat_map(|&value| function[value].args.iter().copied());
+        operands
+            .chain(function[block].exit.values())
+            .for_each(|value| reads[value.index()] += frequencies.block(block));
+    }
+    let (homes, mut replacements) = (function.homes(), FxHashMap::default());
+    for (each, variables) in loops.all.iter().zip(variables) {
+        let (Some(preheader), Some((latch, _))) = (each.preheader, each.back_edge) else { continue };
+        let is_rare = |variable: &&Induction| {
+            let own = frequencies.block(homes[variable.next.index()]) + frequencies.block(latch);
+            reads[variable.param.index()] + reads[variable.next.index()] - own
+                < MOST_SHARE * frequencies.block(each.header)
+        };
+        let (rare, busy): (Vec<&Induction>, Vec<&Induction>) = variables.iter().partition(is_rare);
+        for variable in rare {
+            let leads = |other: &&&Induction| {
+                other.size >= variable.size && other.step.unsigned_abs() == variable.step.unsigned_abs()
+            };
+            let Some(leader) = busy.iter().find(leads) else { continue };
+            // Either their difference or their sum never changes.
+            let (size, is_alongside) = (variable.size, leader.step == variable.step);
+            let fixed = function.append_to(preheader).binary(
+                if is_alongside { Op::Sub } else { Op::Add },
+                size,
+                variable.start,
+                leader.start,
+            );
+            let derived = function.create(if is_alongside { Op::Add } else { Op::Sub }, size, &[fixed, leader.param]);
+            function[each.header].body.insert(0, derived);
+            replacements.insert(variable.param, derived);
+        }
+    }
+    function.substitute(&replacements);
+}

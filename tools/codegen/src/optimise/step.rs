@@ -1,0 +1,110 @@
+//! Places the step of each loop variable, and makes what follows use the stepped value, so that the variable needs only
+//! one register and a pointer can step as it is used.
+
+use mega_isa::Size;
+use rustc_hash::FxHashMap;
+
+use super::address::{reaches, set_access};
+use crate::analysis::{Cfg, Frequencies, Induction, Loop, Loops};
+use crate::ir::{Access, BlockId, Function, Op, Value};
+
+struct Steps {
+    cfg: Cfg,
+    loops: Loops,
+    frequencies: Frequencies,
+}
+
+pub fn run(function: &mut Function) {
+    let cfg = Cfg::of(function);
+    let loops = Loops::of(function, &cfg);
+    let (steps, homes) = (Steps { frequencies: Frequencies::of(function, &cfg, &loops), cfg, loops }, function.homes());
+    for (id, each) in steps.loops.all.iter().enumerate() {
+        for variable in Induction::all(function, each) {
+            let mut home = homes[variable.next.index()];
+            if let Some((block, position)) = steps.natural_place(function, id, &variable, home) {
+                function[home].body.retain(|&value| value != variable.next);
+                function[block].body.insert(position, variable.next);
+                home = block;
+            }
+            steps.use_stepped_value(function, id, each, &variable, home);
+        }
+    }
+}
+
+/// The load's or store's access, if `pointer` is its base and nothing else to it.
+fn access_through(function: &Function, value: Value, pointer: Value) -> Option<(usize, Access)> {
+    let inst = &function[value];
+    inst.op.access().filter(|&(position, _)| {
+        inst.args[position] == pointer && inst.args.iter().filter(|&&arg| arg == pointer).count() == 1
+    })
+}
+
+impl Steps {
+    /// Just after the accesses that walk a pointer up to its next value, if they come before its step on every turn.
+    fn natural_place(
+        &self,
+        function: &Function,
+        id: usize,
+        variable: &Induction,
+        home: BlockId,
+    ) -> Option<(BlockId, usize)> {
+        let (each, pointer) = (&self.loops.all[id], variable.param);
+        let completes = |&value: &Value| {
+            let end = |access: Access| access.offset + function[value].size.bytes() as i32;
+            access_through(function, value, pointer)
+                .is_some_and(|(_, access)| !access.volatile && access.index.is_none() && end(access) == variable.step)
+        };
+        let comes_before = |&&block: &&BlockId| {
+            block != home && self.loops.innermost(block) == Some(id) && self.cfg.dominates(block, home)
+        };
+        let block =
+            *each.blocks.iter().filter(comes_before).find(|&&block| function[block].body.iter().any(completes))?;
+        let cost = |&later: &BlockId| {
+            let operands = |&value: &Value| match access_through(function, value, pointer) {
+                _ if value == variable.next || !function[value].args.contains(&pointer) => 0.0,
+                Some((_, access)) => f32::from(u8::from(access.offset == 0)),
+                None => 3.0,
+            };
+            let tests = function[later].exit.values().filter(|&value| value == pointer).count() as f32 * 3.0;
+            self.frequencies.block(later)
+                * (tests + if later == block { 0.0 } else { function[later].body.iter().map(operands).sum() })
+        };
+        // In units of four cycles: the step that is saved is worth two.
+        let cost: f32 = each.blocks.iter().filter(|&&later| self.cfg.dominates(block, later)).map(cost).sum();
+        (variable.size == Size::Long && cost < 1.5 * self.frequencies.block(block))
+            .then_some((block, function[block].body.len()))
+    }
+
+    fn use_stepped_value(&self, function: &mut Function, id: usize, each: &Loop, variable: &Induction, home: BlockId) {
+        let Induction { param, next, step, size, .. } = *variable;
+        let exits = each.blocks.iter().flat_map(|&block| &function[block].exit.edges).map(|edge| edge.target);
+        let mut blocks: Vec<BlockId> =
+            exits.filter(|&target| !self.loops.contains(id, target)).chain(each.blocks.iter().copied()).collect();
+        blocks.retain(|&block| self.cfg.dominates(home, block));
+        for block in blocks {
+            let after = function[block].body.iter().position(|&value| value == next).map_or(0, |position| position + 1);
+            for value in function[block].body[after..].to_vec() {
+                let Some((position, access)) = access_through(function, value, param) else { continue };
+                let offset = access.offset.wrapping_sub(step);
+                if size == Size::Long && reaches(access, offset) {
+                    function[value].args[position] = next;
+                    set_access(function, value, Access { offset, ..access });
+                }
+            }
+            // Undoing the step costs more than a copy, so it is only for blocks that most turns do not run.
+            let is_rare = self.frequencies.block(block) < 0.4 * self.frequencies.block(home);
+            let mut operands = function[block]
+                .body
+                .iter()
+                .flat_map(|&value| function[value].args.iter().copied())
+                .chain(function[block].exit.values());
+            if is_rare && operands.any(|value| value == param) {
+                drop(operands);
+                let back = function.number(step.wrapping_neg());
+                let restored = function.create(Op::Add, size, &[next, back]);
+                function[block].body.insert(0, restored);
+                function.substitute_in(block, &FxHashMap::from_iter([(param, restored)]));
+            }
+        }
+    }
+}
