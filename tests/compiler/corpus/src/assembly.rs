@@ -4,7 +4,7 @@
 
 use mega_probe::{Random, cases, check, opaque};
 
-cases![operands, named_registers, labels, memory, clobbers, flags, c_functions];
+cases![operands, named_registers, labels, memory, clobbers, flags, c_functions, c_structs];
 
 /// Runs the assembly on the 68000, and the statement on the host.
 macro_rules! asm_or {
@@ -24,7 +24,7 @@ fn operands() {
     asm_or!(long = long.rotate_left(16); "swap {0}", inout(reg_data) long, options(pure, nomem, nostack));
     asm_or!(word = word.rotate_left(3); "rol.w #{n},{0}", inout(reg_data) word, n = const 3);
     asm_or!(byte = byte.wrapping_add(byte); "add.b {0},{0}", inout(reg_data) byte);
-    asm_or!(long += 300; "lea 300({0}),{0}", inout(reg_addr) long);
+    asm_or!(long += 300; "lea $12C({0}),{0}", inout(reg_addr) long);
     let (sum, difference): (u32, u32);
     let other = opaque(77u32);
     // The outputs are written before the inputs' last use, so they cannot share registers.
@@ -175,4 +175,47 @@ fn c_functions() {
         "pea 8", "pea 50", "jsr {0}", "addq.l #8,sp",
         sym subtract, out("d0") result, out("d1") _, out("a0") _, out("a1") _);
     check!(result);
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Sprite {
+    x: i16,
+    tile: u32,
+    flags: [u8; 5],
+}
+
+// It passes its own parameters on with one changed, so it must find them where GCC puts them.
+#[cfg(target_arch = "m68k")]
+m68k_rt::global_asm!(
+    "relay:  addq.w  #5,8(sp)",
+    "        .rept 6",
+    "        move.l  24(sp),-(sp)",
+    "        .endr",
+    "        jsr     {0}",
+    "        lea     24(sp),sp",
+    "        rts",
+    sym summarise,
+);
+
+extern "C" fn summarise(before: u8, sprite: Sprite, wide: u64) -> u64 {
+    check!((before, sprite.x, sprite.tile, sprite.flags));
+    wide + u64::from(sprite.tile)
+}
+
+#[cfg(target_arch = "m68k")]
+unsafe extern "C" {
+    safe fn relay(before: u8, sprite: Sprite, wide: u64) -> u64;
+}
+
+#[cfg(not(target_arch = "m68k"))]
+extern "C" fn relay(before: u8, sprite: Sprite, wide: u64) -> u64 {
+    summarise(before, Sprite { x: sprite.x + 5, ..sprite }, wide)
+}
+
+fn c_structs() {
+    let sprite = opaque(Sprite { x: -300, tile: 0xF000_0001, flags: [1, 2, 3, 4, 5] });
+    check!((relay(200, sprite, 0x5_8000_0000), sprite.x));
+    check!(opaque::<extern "C" fn(u8, Sprite, u64) -> u64>(relay)(7, sprite, 1));
+    check!(summarise(1, sprite, opaque(2)));
 }

@@ -110,7 +110,7 @@ impl Generator {
         Self {
             types: types.collect(),
             depth: 1 + random.below(3),
-            may_panic: random.below(25) == 0,
+            may_panic: random.below(10) == 0,
             random,
             names: 0,
             scope: Scope::default(),

@@ -10,12 +10,14 @@ impl Generator {
         if room < 3 {
             return None;
         }
-        self.scoped(|this| match this.random.below(40) {
+        self.scoped(|this| match this.random.below(50) {
             0 if this.scope.turns == 1 && room > 500 => Some(this.long_count()),
             0..9 => Some(this.over_range(room, nesting)),
             9..16 => Some(this.counted_by_hand(room, nesting)),
             16..29 => this.over_indices(room, nesting),
-            _ => this.over_elements(room, nesting),
+            29..40 => this.over_elements(room, nesting),
+            _ if room >= LONGEST / 2 => this.kernel(),
+            _ => None,
         })
     }
 
@@ -128,6 +130,55 @@ impl Generator {
         let text = format!("{label}: for {i} in ({range}){adapter} {{ @{} }}", children.len());
         children.push(body);
         Some(Node::other(text, children))
+    }
+
+    /// A tight loop from one array into another. Its bounds checks pass, as a rule, but only at run time.
+    fn kernel(&mut self) -> Option<Node> {
+        let arrays = self.scope.arrays.clone();
+        let to = self.pick_where(&arrays, |array| array.field.is_empty())?;
+        let from = self.pick_where(&arrays, |array| array.field.is_empty() && array.name != to.name);
+        let (from_name, from_type) = match from {
+            Some(array) => (array.name, array.ty),
+            None => (format!("noise::<{}, {LONGEST}>(5)", to.ty), to.ty),
+        };
+        // Each is an index, and what the length must be for it to reach `n` turns.
+        let shapes = [
+            ("i", "L"),
+            ("i", "L"),
+            ("i + 2", "L.saturating_sub(2)"),
+            ("n.wrapping_sub(i + 1)", "L"),
+            ("2 * i + 1", "L / 2"),
+            ("3 * i", "L / 3"),
+        ];
+        let ((to_index, to_room), (from_index, from_room)) = (self.pick(&shapes), self.pick(&shapes));
+        let excess = if self.may_panic { self.random.below(3) } else { 0 };
+        let count = format!(
+            "usize::min({}, {}) + {excess}",
+            to_room.replace('L', "x.len()"),
+            from_room.replace('L', "y.len()")
+        );
+        let [hide_x, hide_y, hide_n] = [(); 3].map(|()| self.pick(&["", "opaque"]));
+        let range = self.pick(&["0..n", "0..n", "1..n", "opaque(2)..n", "(0..n).rev()", "(1..n).rev()"]);
+        let (ty, operation) = (to.ty, self.pick(&["wrapping_add", "wrapping_sub", "wrapping_mul", "max"]));
+        let (source, target) = (format!("y[{from_index}]"), format!("x[{to_index}]"));
+        let steps = [
+            format!("{target} = {ty}::{operation}({source} as {ty}, k);"),
+            format!("{target} = {ty}::{operation}({target}, {source} as {ty});"),
+            format!("{target} = k ^ i as {ty};"),
+            format!("k = {ty}::{operation}(k, {target}) ^ {source} as {ty};"),
+            format!("if {source} & 4 == 0 {{ {target} ^= k; }}"),
+            format!("if {source} as u8 > 240 {{ k ^= i as {ty}; break; }}"),
+            format!("({target}, {source}) = ({source} as {ty}, {target} as {from_type});"),
+            format!("out({target});"),
+        ];
+        let body = (0..self.pick(&[1, 1, 2, 3])).map(|_| Node::other(self.pick(&steps), [])).collect();
+        self.cost += self.scope.turns * LONGEST;
+        let text = format!(
+            "{{ let (mut k, x, y) = (@0, &mut {}[..], &mut {from_name}[..]); let (x, y) = ({hide_x}(x), {hide_y}(y)); \
+             let n = {hide_n}({count}); for i in {range} {{\n@1}} out(k); }}",
+            to.name
+        );
+        Some(Node::other(text, [self.scalar(ty), Node::block(body)]))
     }
 
     fn over_elements(&mut self, room: usize, nesting: usize) -> Option<Node> {
