@@ -8,7 +8,7 @@ use core::sync::atomic::{AtomicBool, Ordering};
 
 use crate::hw::{self, Memory};
 use crate::log::{self, Log};
-use crate::video::{self, Color, builtin_font, digits};
+use crate::video::{self, Color, builtin_font};
 
 const BACKDROP: Color = Color::new(2, 0, 1);
 const MARGIN: u16 = 2;
@@ -26,12 +26,10 @@ fn on_panic(info: &PanicInfo<'_>) -> ! {
         let _ = write!(report, "{}", info.message());
         if let Some(location) = info.location() {
             report.paragraph(" ");
+            // Formatting a string would put the code for padding it into every ROM.
             report.write("at ");
             report.write(location.file());
-            for number in [location.line(), location.column()] {
-                report.write(":");
-                report.write(digits::decimal(number, &mut [0; 10]));
-            }
+            let _ = write!(report, ":{}:{}", location.line(), location.column());
         }
     }
     finish()

@@ -54,25 +54,41 @@ pub enum Memory {
     Scroll,
 }
 
-/// Added to a write command, it starts a transfer or arms a fill.
-pub const COMMAND_DMA: u32 = 0x80;
-/// The command that starts a copy, less its address.
-pub const COMMAND_COPY: u32 = 0xC0;
+/// Two words for the control port that choose a memory, an address and what to do there. Interrupts must be masked
+/// between them.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Command(u16, u16);
 
-/// The bits of a command that hold `address`.
-#[inline(always)]
-pub const fn command_address(address: u16) -> u32 {
-    ((address & 0x3FFF) as u32) << 16 | (address >> 14) as u32
-}
+impl Command {
+    const DMA: u16 = 0x80;
+    const COPY: u16 = 0xC0;
 
-#[inline(always)]
-pub const fn write_command(memory: Memory, address: u16) -> u32 {
-    let base = match memory {
-        Memory::Video => 0x4000_0000,
-        Memory::Color => 0xC000_0000,
-        Memory::Scroll => 0x4000_0010,
-    };
-    base | command_address(address)
+    #[inline(always)]
+    const fn new(first: u16, second: u16, address: u16) -> Self {
+        Self(first | address & 0x3FFF, second | address >> 14)
+    }
+
+    #[inline(always)]
+    pub const fn write(memory: Memory, address: u16) -> Self {
+        match memory {
+            Memory::Video => Self::new(0x4000, 0, address),
+            Memory::Color => Self::new(0xC000, 0, address),
+            Memory::Scroll => Self::new(0x4000, 0x10, address),
+        }
+    }
+
+    /// Starts a transfer, or arms a fill.
+    #[inline(always)]
+    pub const fn dma(memory: Memory, address: u16) -> Self {
+        let Self(first, second) = Self::write(memory, address);
+        Self(first, second | Self::DMA)
+    }
+
+    /// Starts a copy within video memory.
+    pub const fn copy_to(address: u16) -> Self {
+        Self::new(0, Self::COPY, address)
+    }
 }
 
 #[inline(always)]
@@ -84,5 +100,5 @@ pub fn set_register(number: u8, value: u8) {
 /// handler may move the address.
 #[inline(always)]
 pub fn start_writing(memory: Memory, address: u16) {
-    write_control_long(write_command(memory, address));
+    write_command(Command::write(memory, address));
 }

@@ -15,7 +15,8 @@ pub struct FrameReport {
     pub sprites_dropped: u16,
     /// Whether a line of the frame last shown had more sprites than the chip can draw.
     pub line_overflow: bool,
-    /// The time that the uploads took of the vertical blank, in bytes' worth.
+    /// How much of the vertical blank was spoken for, in bytes' worth. The colours and a full sprite table always
+    /// are, and all of it is while the display is blanked.
     pub dma_used: u16,
     /// What the vertical blank has to give, in the same unit.
     pub dma_budget: u16,
@@ -55,11 +56,27 @@ impl Video {
     #[inline(never)]
     fn queue_changes(&mut self) {
         memory::collect(self);
-        // Each of these goes ahead of all that is queued, so colours, which must not be late, come last here.
-        plane::queue_parallax(self);
-        sprite::queue_table(self.state());
-        palette::queue_colors(self);
-        dma::close(self);
+        let state = self.state();
+        sprite::queue_table(state);
+        if state.queue.eventful | state.palettes.changed {
+            self.close_eventful_frame();
+        } else {
+            state.queue.close();
+        }
+    }
+
+    /// All that most frames have no need of, behind one test.
+    #[cold]
+    fn close_eventful_frame(&mut self) {
+        // Each table goes ahead of all that is queued, so the colours, which must not be late, come last here.
+        let scrolls_in_parts = plane::queue_parallax(self);
+        let fades = palette::queue_colors(self);
+        dma::drain_backlog(self);
+        let state = self.state();
+        state.mode.blanked = false;
+        state.queue.close();
+        state.queue.settle();
+        state.queue.eventful |= scrolls_in_parts | fades;
     }
 
     #[inline(never)]
@@ -78,14 +95,15 @@ impl Video {
     /// How the last committed frame fared against the hardware's limits.
     pub fn report(&self) -> FrameReport {
         let budget = &self.peek().queue.budget;
+        let (dma_used, uploads_waiting) = budget.last_frame();
         let (sprites, sprites_dropped) = sprite::counts();
         FrameReport {
             sprites,
             sprites_dropped,
             line_overflow: status::line_overflowed(),
-            dma_used: budget.last_used,
+            dma_used,
             dma_budget: budget.total,
-            uploads_waiting: budget.last_waiting,
+            uploads_waiting,
         }
     }
 }

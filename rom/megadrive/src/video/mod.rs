@@ -35,7 +35,7 @@ pub use text::{LoadedFont, Number, Pen, TextBuffer, wrap};
 #[cfg(target_arch = "m68k")]
 pub(crate) use {
     mode::{PLANE_A, reset_chip},
-    text::{builtin_font, digits},
+    text::builtin_font,
 };
 pub(crate) use {raster::on_line, status::on_vblank};
 

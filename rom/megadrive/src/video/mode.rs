@@ -90,8 +90,8 @@ pub(super) struct Mode {
     pub sprite_table: u16,
     pub scroll_table: u16,
     tables: [Table; 3],
-    /// Goes up when a plane's cells are lost, which tells a map to draw them again.
-    pub generations: [u16; 3],
+    /// The cells that the screen can touch when it is scrolled, across and down.
+    pub span: (u16, u16),
 }
 
 impl Mode {
@@ -105,7 +105,7 @@ impl Mode {
         sprite_table: 0,
         scroll_table: 0,
         tables: [Table { address: 0, columns: 0, rows: 0, row_shift: 0 }; 3],
-        generations: [0; 3],
+        span: (0, 0),
     };
 
     pub fn start(&mut self) {
@@ -113,6 +113,7 @@ impl Mode {
             registers: DEFAULT_REGISTERS,
             width: 320,
             height: 224,
+            span: (41, 29),
             sprite_table: SMALL_PLANES.sprites,
             scroll_table: SMALL_PLANES.scroll,
             tables: [Table::new(PLANE_A, 64, 32), Table::new(PLANE_B, 64, 32), Table::new(SMALL_PLANES.window, 64, 32)],
@@ -234,7 +235,9 @@ impl Video {
         mode.set_bits(register::MODE_2, TALL, height == 240);
         let window = &mut mode.tables[Plane::Window as usize];
         *window = Table::new(window.address, if width == 320 { 64 } else { 32 }, 32);
-        mode.generations = mode.generations.map(|generation| generation.wrapping_add(1));
+        mode.span = (width / 8 + 1, height / 8 + 1);
+        state.scroll.forget_cells(Plane::A);
+        state.scroll.forget_cells(Plane::B);
         state.queue.budget.set_total(mode);
         self.set_window(super::Window::Hidden);
         self.clear_plane(Plane::Window);

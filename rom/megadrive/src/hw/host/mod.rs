@@ -11,7 +11,7 @@ use std::vec::Vec;
 pub use ports::{Multitap, Ports};
 pub use vdp::VdpModel;
 
-use super::{Memory, Source, VERSION_OVERSEAS, VERSION_PAL, register, set_register, start_writing};
+use super::{Command, Memory, Source, VERSION_OVERSEAS, VERSION_PAL, register, set_register, start_writing};
 use crate::global::global;
 
 #[derive(Default)]
@@ -66,7 +66,7 @@ pub fn write_control(word: u16) {
     machine().vdp.write_register(word);
 }
 
-pub fn write_control_long(command: u32) {
+pub fn write_command(command: Command) {
     machine().vdp.write_command(command);
 }
 

@@ -3,7 +3,7 @@
 use std::string::String;
 use std::vec::Vec;
 
-use crate::hw::{COMMAND_COPY, COMMAND_DMA, Memory, register};
+use crate::hw::{Command, Memory, register};
 
 pub struct VdpModel {
     pub registers: [u8; 24],
@@ -72,15 +72,15 @@ impl VdpModel {
         }
     }
 
-    pub fn write_command(&mut self, command: u32) {
-        self.address = (command >> 16) as u16 & 0x3FFF | (command as u16) << 14;
-        self.memory = match command & 0xC000_0030 {
-            0xC000_0000 => Memory::Color,
-            0x4000_0010 => Memory::Scroll,
+    pub fn write_command(&mut self, Command(first, second): Command) {
+        self.address = first & 0x3FFF | second << 14;
+        self.memory = match (first & 0xC000, second & 0x30) {
+            (0xC000, 0) => Memory::Color,
+            (0x4000, 0x10) => Memory::Scroll,
             _ => Memory::Video,
         };
-        self.filling = command & COMMAND_COPY == COMMAND_DMA;
-        if command & COMMAND_COPY == COMMAND_COPY {
+        self.filling = second & Command::COPY == Command::DMA;
+        if second & Command::COPY == Command::COPY {
             let source = self.register_pair(register::DMA_SOURCE);
             for offset in 0..self.dma_length() {
                 let byte = self.video[usize::from(source.wrapping_add(offset as u16) ^ 1)];

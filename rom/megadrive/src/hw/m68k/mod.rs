@@ -7,7 +7,7 @@ mod z80;
 
 pub use io::{read_port, set_port_outputs, unlock, version, write_port};
 pub use transfer::{Transfer, send};
-pub use vdp::{await_interrupt, line, read_status, write_control, write_control_long, write_data};
+pub use vdp::{await_interrupt, line, read_status, write_command, write_control, write_data};
 pub use z80::{silence, with_z80_stopped};
 
 /// Runs `f` with interrupts masked.

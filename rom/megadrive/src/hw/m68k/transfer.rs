@@ -2,18 +2,18 @@
 
 use super::vdp::CONTROL;
 use super::with_z80_stopped;
-use crate::hw::{COMMAND_DMA, Memory, Source, register, set_register, write_command};
+use crate::hw::{Command, Memory, Source, register, set_register};
 
 #[repr(C)]
 pub struct Transfer {
     /// Writes to the step, the three source registers and the two length registers, high bytes first.
     registers: [u16; 6],
-    command: u32,
+    command: Command,
 }
 
 impl Transfer {
     /// All zeros; it needs [`Self::prepare`].
-    pub const EMPTY: Self = Self { registers: [0; 6], command: 0 };
+    pub const EMPTY: Self = Self { registers: [0; 6], command: Command(0, 0) };
 
     /// Puts in the register numbers, which never change.
     #[inline]
@@ -36,7 +36,7 @@ impl Transfer {
                 options(nostack),
             );
         }
-        self.command = write_command(memory, address) | COMMAND_DMA;
+        self.command = Command::dma(memory, address);
     }
 }
 

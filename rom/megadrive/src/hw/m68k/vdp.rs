@@ -3,6 +3,7 @@
 use volatile_register::{RO, RW, WO};
 
 use super::register_at;
+use crate::hw::Command;
 
 #[repr(C)]
 struct Ports {
@@ -27,11 +28,10 @@ pub fn write_control(word: u16) {
     unsafe { ports().control.write(word) }
 }
 
-/// Both words of a command in one instruction, so that no interrupt can come between them.
 #[inline(always)]
-pub fn write_control_long(command: u32) {
-    // SAFETY: the control port and its mirror together take a long.
-    unsafe { register_at::<WO<u32>>(CONTROL).write(command) }
+pub fn write_command(Command(first, second): Command) {
+    write_control(first);
+    write_control(second);
 }
 
 #[inline(always)]

@@ -55,8 +55,6 @@ impl Upload {
 }
 
 const CAPACITY: usize = 32;
-/// Up to this size an upload fits the smallest budget, so it is never cut up.
-const SMALL_WORDS: usize = 1024;
 /// The parts of an upload that no vertical blank can hold are small, so as to fill each one.
 const PART_WORDS: usize = 256;
 
@@ -82,7 +80,7 @@ static HOOKS: Hooks = Hooks {
 
 /// Forgets the uploads to a block that is being freed.
 pub fn cancel(video: &mut Video, freed: Range<u16>) {
-    if let Some(backlog) = video.state().queue.backlog {
+    if let Some(backlog) = video.state().queue.backlog() {
         (backlog.cancel)(video, freed);
     }
 }
@@ -94,14 +92,7 @@ impl Video {
     /// It fails if 32 uploads are already waiting for a later frame.
     #[inline(always)]
     pub fn queue(&mut self, upload: Upload) -> Result<(), Error> {
-        let queue = &mut self.state().queue;
-        let small = (1..=SMALL_WORDS).contains(&upload.source.len());
-        if small
-            && !upload.background
-            && queue.backlog.is_none()
-            && queue.claim_open(transfer_cost(upload.source.len() as u16, 1), 1, 0)
-        {
-            queue.push(upload.source, upload.address, upload.step);
+        if !upload.background && self.state().queue.try_push(upload.source, upload.address, upload.step) {
             return Ok(());
         }
         let Upload { source, address, step, background } = upload;
@@ -119,7 +110,7 @@ impl Video {
         if backlog.push(Waiting { upload, patience: Patience::FRESH }).is_err() {
             return false;
         }
-        state.queue.backlog = Some(&HOOKS);
+        state.queue.set_backlog(Some(&HOOKS));
         if state.mode.blanked {
             drain(self);
         }
@@ -144,7 +135,7 @@ fn drain(video: &mut Video) {
                 return true;
             }
             if blocked {
-                queue.budget.waiting += 1;
+                queue.budget.count_waiting();
             } else {
                 blocked = !admit(queue, waiting);
             }
@@ -152,7 +143,7 @@ fn drain(video: &mut Video) {
         });
     }
     if backlog.is_empty() {
-        queue.backlog = None;
+        queue.set_backlog(None);
     }
 }
 

@@ -36,27 +36,37 @@ pub struct Budget {
     shared: u16,
     /// What anyone may still claim.
     pub open: u16,
-    /// Held for the claimants who have been refused `seniority` times.
-    for_seniors: u16,
-    seniority: u16,
-    /// Held for the others who have been refused.
-    for_waiters: u16,
+    /// Held for the maps that scrolled in the last frame, and to be held for those that have in this one.
     for_maps: u16,
+    next_for_maps: u16,
+    /// Held for the claimants who have been refused `seniority` times, and for the others who have been refused.
+    for_seniors: u16,
+    for_waiters: u16,
+    seniority: u16,
     /// Whether all that could be is held for seniors, and none of it has been granted yet.
     all_held: bool,
-    /// One bit for each plane on which a map has scrolled in this frame.
-    scrolled_planes: u8,
-    /// The longest wait among this frame's refusals, and what those who share it asked for.
-    longest_wait: u16,
-    longest_wait_cost: u16,
-    /// What all of this frame's refusals asked for.
-    refused_cost: u16,
-    pub waiting: u16,
-    pub used: u16,
-    pub last_waiting: u16,
-    pub last_used: u16,
+    refusals: Refusals,
+    /// How the last frame ended.
+    last_left: u16,
+    last_refusals: Refusals,
     /// What scrolling by line, row or column takes each frame.
     parallax: u16,
+}
+
+/// What did not fit one frame.
+#[derive(Clone, Copy)]
+struct Refusals {
+    count: u16,
+    cost: u16,
+    /// The longest wait among them, and what those who share it asked for.
+    longest_wait: u16,
+    longest_wait_cost: u16,
+    /// What was granted although it did not fit.
+    overrun: u16,
+}
+
+impl Refusals {
+    const NONE: Self = Self { count: 0, cost: 0, longest_wait: 0, longest_wait_cost: 0, overrun: 0 };
 }
 
 impl Budget {
@@ -64,19 +74,15 @@ impl Budget {
         total: 0,
         shared: 0,
         open: 0,
-        for_seniors: 0,
-        seniority: 0,
-        for_waiters: 0,
         for_maps: 0,
+        next_for_maps: 0,
+        for_seniors: 0,
+        for_waiters: 0,
+        seniority: 0,
         all_held: false,
-        scrolled_planes: 0,
-        longest_wait: 0,
-        longest_wait_cost: 0,
-        refused_cost: 0,
-        waiting: 0,
-        used: 0,
-        last_waiting: 0,
-        last_used: 0,
+        refusals: Refusals::NONE,
+        last_left: 0,
+        last_refusals: Refusals::NONE,
         parallax: 0,
     };
 
@@ -100,12 +106,6 @@ impl Budget {
         self.shared - 2 * MAP_STEP
     }
 
-    #[inline(always)]
-    pub fn spend(&mut self, cost: u16) {
-        self.open -= cost;
-        self.used += cost;
-    }
-
     /// Whether a claimant is among those who have waited longest.
     pub fn is_senior(&self, patience: Patience) -> bool {
         self.seniority != 0 && patience.0 >= self.seniority
@@ -122,33 +122,40 @@ impl Budget {
         if has_room && (rest <= self.open || oversized) {
             self.for_seniors -= as_senior;
             self.for_waiters -= as_waiter;
+            self.refusals.overrun += rest.saturating_sub(self.open);
             self.open = self.open.saturating_sub(rest);
-            self.used = self.used.saturating_add(cost);
             self.all_held &= !senior;
             *patience = Patience::FRESH;
             return true;
         }
         patience.0 = patience.0.saturating_add(1);
-        self.waiting = self.waiting.saturating_add(1);
-        self.refused_cost = self.refused_cost.saturating_add(cost);
-        if patience.0 > self.longest_wait {
-            (self.longest_wait, self.longest_wait_cost) = (patience.0, 0);
+        self.count_waiting();
+        let refusals = &mut self.refusals;
+        refusals.cost = refusals.cost.saturating_add(cost);
+        if patience.0 > refusals.longest_wait {
+            (refusals.longest_wait, refusals.longest_wait_cost) = (patience.0, 0);
         }
-        if patience.0 == self.longest_wait {
-            self.longest_wait_cost = self.longest_wait_cost.saturating_add(cost);
+        if patience.0 == refusals.longest_wait {
+            refusals.longest_wait_cost = refusals.longest_wait_cost.saturating_add(cost);
         }
         false
+    }
+
+    pub fn count_waiting(&mut self) {
+        self.refusals.count = self.refusals.count.saturating_add(1);
     }
 
     /// Notes that a map is scrolling on a plane, so that time is held for it in the next frame, and lets go of the
     /// time that was held for it in this one.
     #[inline(always)]
-    pub fn map_arrives(&mut self, plane_bit: u8) {
-        if self.scrolled_planes & plane_bit == 0 && self.for_maps != 0 {
+    pub fn map_arrives(&mut self) {
+        if self.for_maps != 0 {
             self.for_maps -= MAP_STEP;
             self.open += MAP_STEP;
         }
-        self.scrolled_planes |= plane_bit;
+        if self.next_for_maps != 2 * MAP_STEP {
+            self.next_for_maps += MAP_STEP;
+        }
     }
 
     /// Opens what was held for maps that did not come.
@@ -158,33 +165,33 @@ impl Budget {
 
     /// Leaves nothing to claim for the rest of the frame.
     pub fn exhaust(&mut self) {
-        (self.open, self.for_maps, self.for_seniors, self.for_waiters, self.used) = (0, 0, 0, 0, 0);
+        (self.open, self.for_maps, self.for_seniors, self.for_waiters) = (0, 0, 0, 0);
     }
 
-    /// Starts the next frame, and says whether anyone was refused in this one or the one before.
+    /// Starts the next frame, if all is calm.
     #[inline(always)]
-    pub fn renew(&mut self) -> bool {
-        self.last_used = core::mem::take(&mut self.used);
-        self.last_waiting = core::mem::take(&mut self.waiting);
-        self.for_maps = match core::mem::take(&mut self.scrolled_planes) {
-            0 => 0,
-            3 => 2 * MAP_STEP,
-            _ => MAP_STEP,
-        };
+    pub fn renew(&mut self) {
+        self.last_left = self.open + self.for_maps;
+        self.for_maps = core::mem::take(&mut self.next_for_maps);
         self.open = self.shared - self.for_maps;
-        let contested = self.longest_wait | self.seniority != 0;
-        if contested {
-            self.hold_for_the_refused();
-        }
-        contested
     }
 
-    #[cold]
-    fn hold_for_the_refused(&mut self) {
-        self.seniority = core::mem::take(&mut self.longest_wait);
-        self.for_seniors = core::mem::take(&mut self.longest_wait_cost).min(self.open);
+    /// Follows [`Self::renew`] in a frame that may have had refusals, and holds time for them. It returns whether the
+    /// next frame must end with this too.
+    pub fn settle(&mut self) -> bool {
+        let refusals = core::mem::replace(&mut self.refusals, Refusals::NONE);
+        self.last_left += self.for_seniors + self.for_waiters;
+        self.last_refusals = refusals;
+        self.seniority = refusals.longest_wait;
+        self.for_seniors = refusals.longest_wait_cost.min(self.open);
+        self.for_waiters = refusals.cost.min(self.open).saturating_sub(self.for_seniors);
         self.all_held = self.for_seniors == self.open;
-        self.for_waiters = core::mem::take(&mut self.refused_cost).min(self.open).saturating_sub(self.for_seniors);
         self.open -= self.for_seniors + self.for_waiters;
+        refusals.count | refusals.overrun != 0
+    }
+
+    /// The time that the last frame took, and how many claims it left waiting.
+    pub fn last_frame(&self) -> (u16, u16) {
+        (self.total.saturating_sub(self.last_left).saturating_add(self.last_refusals.overrun), self.last_refusals.count)
     }
 }

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use crate::formats::Tile;
-use crate::hw::{self, Memory, Source, Transfer, register};
+use crate::hw::{self, Command, Memory, Source, Transfer, register};
 use crate::video::{TileBlock, Video, status};
 
 /// Writes to video memory, at most `burst` bytes at a time.
@@ -28,7 +28,7 @@ pub fn fill(address: u16, length: u16, byte: u8, burst: u16) {
 pub fn fill_burst(address: u16, last: u16, byte: u8) {
     // The word that starts the fill is written too, which makes up the missing byte.
     set_up(last, 0, 0x80);
-    hw::write_control_long(hw::write_command(Memory::Video, address) | hw::COMMAND_DMA);
+    hw::write_command(Command::dma(Memory::Video, address));
     hw::write_data(u16::from_be_bytes([byte, byte]));
     await_end();
 }
@@ -88,7 +88,7 @@ impl Video {
         assert!(target <= source.start || target >= source.end, "the copy would overwrite its own source");
         for_each_burst(source.end - source.start, self.peek().mode.burst(), |offset, length| {
             set_up(length, source.start + offset, 0xC0);
-            hw::write_control_long(hw::command_address(target + offset) | hw::COMMAND_COPY);
+            hw::write_command(Command::copy_to(target + offset));
             await_end();
         });
     }

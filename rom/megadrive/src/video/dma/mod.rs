@@ -7,22 +7,21 @@ mod backlog;
 mod budget;
 mod direct;
 mod queue;
+mod slots;
+mod staging;
 
 pub use backlog::Upload;
 pub(super) use backlog::cancel;
 pub(super) use budget::{Budget, Patience, transfer_cost};
 pub(super) use direct::{fill, fill_burst, write_now};
-pub(super) use queue::{Queue, STAGING, STAGING_WORDS, Staging};
+pub(super) use queue::Queue;
+pub(super) use staging::{STAGING, STAGING_WORDS};
 
 use super::Video;
 
-/// Ends this frame's queue, and starts the next frame's budget.
-#[inline(always)]
-pub(super) fn close(video: &mut Video) {
-    if let Some(backlog) = video.state().queue.backlog {
+/// Queues what it can of the uploads that wait.
+pub(super) fn drain_backlog(video: &mut Video) {
+    if let Some(backlog) = video.state().queue.backlog() {
         (backlog.drain)(video);
     }
-    let state = video.state();
-    state.mode.blanked = false;
-    state.queue.close();
 }

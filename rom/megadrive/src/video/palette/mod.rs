@@ -18,7 +18,7 @@ pub(super) const FONT_COLOR: u8 = 15;
 
 pub(super) struct Palettes {
     colors: [u16; 64],
-    changed: bool,
+    pub changed: bool,
     /// Set while the screen shows other colours than `colors`; it then does the uploading.
     fade: Hook,
 }
@@ -36,8 +36,9 @@ impl Palettes {
     }
 }
 
+/// Returns whether a fade needs this in the next frame too.
 #[inline(always)]
-pub(super) fn queue_colors(video: &mut Video) {
+pub(super) fn queue_colors(video: &mut Video) -> bool {
     let state = video.state();
     if let Some(fade) = state.palettes.fade {
         fade(video);
@@ -45,6 +46,7 @@ pub(super) fn queue_colors(video: &mut Video) {
         state.palettes.changed = false;
         state.queue.push_essential(Source::words(&state.palettes.colors), Memory::Color, 0, 2);
     }
+    video.state().palettes.fade.is_some()
 }
 
 /// Colours are numbered from 0 to 63: 16 times the palette line, plus the entry. Entry 0 of each line is transparent.

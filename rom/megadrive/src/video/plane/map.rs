@@ -16,9 +16,6 @@ pub struct MapView<const N: usize = 0> {
     ticks: u32,
 }
 
-/// A parallax factor of 1.
-const WITH_CAMERA: u16 = 256;
-
 impl Video {
     /// Loads a map's tiles and colours, unless they are loaded already, to show its front plane on A and its back
     /// plane, if it has two, on B. Nothing is drawn until it is [scrolled](MapView::scroll_to).
@@ -35,10 +32,8 @@ impl Video {
         if let Some(backdrop) = map.backdrop {
             self.set_backdrop(Color::from_bits(backdrop));
         }
-        let layers = (0..2).zip(map.planes.iter().zip(planes)).map(|(index, (source, &plane))| {
-            let parallax = (source.parallax_x.max(0) as u16, source.parallax_y.max(0) as u16);
-            Layer::new(&source.cells, parallax, plane, index, tiles.first())
-        });
+        let layers = (0..2).zip(map.planes.iter().zip(planes));
+        let layers = layers.map(|(index, (source, &plane))| Layer::new(self, source, plane, index, tiles.first()));
         Ok(MapView { map, layers: layers.collect(), tiles, edits: heapless::Vec::new(), ticks: 0 })
     }
 }
@@ -65,7 +60,9 @@ impl<const N: usize> MapView<N> {
     #[inline]
     pub fn scroll_to(&mut self, video: &mut Video, x: impl Into<i32>, y: impl Into<i32>) -> bool {
         let mode = &video.peek().mode;
-        let inside = |place: i32, size: u16, screen: u16| place.clamp(0, size.saturating_sub(screen).into()) as u16;
+        let inside = |place: i32, size: u16, screen: u16| {
+            (place.clamp(0, u16::MAX.into()) as u16).min(size.saturating_sub(screen))
+        };
         let (x, y) = (inside(x.into(), self.map.width, mode.width), inside(y.into(), self.map.height, mode.height));
         scroll_layers(&mut self.layers, video, x, y, &self.edits)
     }
@@ -130,14 +127,11 @@ impl<const N: usize> MapView<N> {
     }
 }
 
+#[inline]
 fn scroll_layers(layers: &mut [Layer], video: &mut Video, x: u16, y: u16, edits: &[Edit]) -> bool {
-    let scaled = |place: u16, factor: u16| match factor {
-        WITH_CAMERA => place,
-        _ => ((u32::from(place) * u32::from(factor)) >> 8).min(u16::MAX.into()) as u16,
-    };
     let mut arrived = true;
     for layer in layers {
-        arrived &= layer.scroll_to(video, scaled(x, layer.parallax.0), scaled(y, layer.parallax.1), edits);
+        arrived &= layer.scroll_to(video, x, y, edits);
     }
     arrived
 }

@@ -61,11 +61,10 @@ impl Video {
 
     /// Makes a whole plane transparent, at once. A map on it is drawn again at its next scroll.
     pub fn clear_plane(&mut self, plane: Plane) {
-        let mode = &mut self.state().mode;
-        let table = mode.table(plane);
-        dma::fill(table.address, table.columns * table.rows * 2, 0, mode.burst());
-        let generation = &mut mode.generations[plane as usize];
-        *generation = generation.wrapping_add(1);
+        let state = self.state();
+        let table = state.mode.table(plane);
+        dma::fill(table.address, table.columns * table.rows * 2, 0, state.mode.burst());
+        state.scroll.forget_cells(plane);
     }
 
     /// Sets one cell, at once.

@@ -29,7 +29,7 @@ impl Video {
         let Some(plane) = plane.scroll_index() else { return };
         let (state, tables) = self.state_with(&TABLES);
         tabulate(&mut tables[plane].lines[..usize::from(state.mode.height)], x, i16::wrapping_neg);
-        state.scroll.x_grain[plane] = Grain::Lines;
+        state.scroll.planes[plane].x_grain = Grain::Lines;
         engage(state);
     }
 
@@ -39,7 +39,7 @@ impl Video {
         let Some(plane) = plane.scroll_index() else { return };
         let (state, tables) = self.state_with(&TABLES);
         tabulate(&mut tables[plane].rows[..usize::from(state.mode.height / 8)], x, i16::wrapping_neg);
-        state.scroll.x_grain[plane] = Grain::Strips;
+        state.scroll.planes[plane].x_grain = Grain::Strips;
         engage(state);
     }
 
@@ -49,7 +49,7 @@ impl Video {
         let Some(plane) = plane.scroll_index() else { return };
         let (state, tables) = self.state_with(&TABLES);
         tabulate(&mut tables[plane].columns[..usize::from(state.mode.width / 16)], y, |y| y);
-        state.scroll.y_grain[plane] = Grain::Strips;
+        state.scroll.planes[plane].y_grain = Grain::Strips;
         engage(state);
     }
 }
@@ -63,14 +63,14 @@ fn tabulate(table: &mut [u16], mut value: impl FnMut(u16) -> i16, to_chip: impl 
 
 fn engage(state: &mut State) {
     state.scroll.parallax = Some(queue_tables);
-    state.scroll.changed = true;
+    (state.scroll.changed, state.queue.eventful) = (true, true);
     reserve(state);
 }
 
 /// Holds time in every vertical blank for the tables, and returns their grains across and down.
 fn reserve(state: &mut State) -> (Grain, Grain) {
-    let scroll = &state.scroll;
-    let (across, down) = (scroll.x_grain[0].max(scroll.x_grain[1]), scroll.y_grain[0].max(scroll.y_grain[1]));
+    let [a, b] = state.scroll.planes;
+    let (across, down) = (a.x_grain.max(b.x_grain), a.y_grain.max(b.y_grain));
     let words = [1, 30, 240][across as usize] + [1, 20, 20][down as usize];
     let cost = if (across, down) == (Grain::Whole, Grain::Whole) { 0 } else { 2 * transfer_cost(words, 2) };
     state.queue.budget.set_parallax(cost);
@@ -92,14 +92,14 @@ fn queue_tables(video: &mut Video) {
 
     let State { scroll, mode, queue, .. } = state;
     for (plane, Tables { lines, rows, columns }) in tables.iter_mut().enumerate() {
-        if scroll.x_grain[plane] == Grain::Whole {
-            rows.fill(scroll.x[plane]);
+        if scroll.planes[plane].x_grain == Grain::Whole {
+            rows.fill(scroll.planes[plane].x);
         }
-        if across == Grain::Lines && scroll.x_grain[plane] != Grain::Lines {
+        if across == Grain::Lines && scroll.planes[plane].x_grain != Grain::Lines {
             lines.as_chunks_mut::<8>().0.iter_mut().zip(&*rows).for_each(|(lines, &x)| *lines = [x; 8]);
         }
-        if scroll.y_grain[plane] == Grain::Whole {
-            columns.fill(scroll.y[plane]);
+        if scroll.planes[plane].y_grain == Grain::Whole {
+            columns.fill(scroll.planes[plane].y);
         }
         let (x, step) = match across {
             Grain::Whole => (&rows[..1], 4),

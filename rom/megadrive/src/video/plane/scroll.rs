@@ -15,13 +15,21 @@ pub(super) enum Grain {
     Lines,
 }
 
-/// Arrays are indexed by plane.
-pub(in crate::video) struct Scroll {
+/// One scrolling plane.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct Position {
     /// As the chip takes it: how far the plane has moved right.
-    pub(super) x: [u16; 2],
-    pub(super) y: [u16; 2],
-    pub(super) x_grain: [Grain; 2],
-    pub(super) y_grain: [Grain; 2],
+    pub x: u16,
+    pub y: u16,
+    pub x_grain: Grain,
+    pub y_grain: Grain,
+    /// Goes up when the plane's cells are lost, which tells a map to draw them again.
+    pub generation: u16,
+}
+
+pub(in crate::video) struct Scroll {
+    pub(super) planes: [Position; 2],
     pub(super) changed: bool,
     /// Set while either plane scrolls in parts; it then does the uploading.
     pub(super) parallax: Hook,
@@ -29,10 +37,7 @@ pub(in crate::video) struct Scroll {
 
 impl Scroll {
     pub const ZERO: Self = Self {
-        x: [0; 2],
-        y: [0; 2],
-        x_grain: [Grain::Whole; 2],
-        y_grain: [Grain::Whole; 2],
+        planes: [Position { x: 0, y: 0, x_grain: Grain::Whole, y_grain: Grain::Whole, generation: 0 }; 2],
         changed: false,
         parallax: None,
     };
@@ -42,10 +47,17 @@ impl Scroll {
         self.changed = true;
     }
 
+    /// Has any map on the plane drawn again.
+    pub fn forget_cells(&mut self, plane: Plane) {
+        if let Some(plane) = plane.scroll_index() {
+            self.planes[plane].generation = self.planes[plane].generation.wrapping_add(1);
+        }
+    }
+
     #[inline(always)]
     pub(super) fn set(&mut self, plane: usize, x: u16, y: u16) {
-        (self.x[plane], self.y[plane]) = (x.wrapping_neg(), y);
-        (self.x_grain[plane], self.y_grain[plane]) = (Grain::Whole, Grain::Whole);
+        let plane = &mut self.planes[plane];
+        (plane.x, plane.y, plane.x_grain, plane.y_grain) = (x.wrapping_neg(), y, Grain::Whole, Grain::Whole);
         self.changed = true;
     }
 
@@ -54,19 +66,24 @@ impl Scroll {
     pub fn write(&mut self, mode: &Mode) {
         if self.changed {
             self.changed = false;
-            for (memory, address, values) in [(Memory::Video, mode.scroll_table, self.x), (Memory::Scroll, 0, self.y)] {
-                hw::start_writing(memory, address);
-                values.into_iter().for_each(hw::write_data);
-            }
+            let [a, b] = &self.planes;
+            hw::start_writing(Memory::Video, mode.scroll_table);
+            hw::write_data(a.x);
+            hw::write_data(b.x);
+            hw::start_writing(Memory::Scroll, 0);
+            hw::write_data(a.y);
+            hw::write_data(b.y);
         }
     }
 }
 
+/// Returns whether it is needed in the next frame too.
 #[inline(always)]
-pub(in crate::video) fn queue_parallax(video: &mut Video) {
+pub(in crate::video) fn queue_parallax(video: &mut Video) -> bool {
     if let Some(parallax) = video.state().scroll.parallax {
         parallax(video);
     }
+    video.state().scroll.parallax.is_some()
 }
 
 impl Plane {

@@ -1,11 +1,11 @@
 //! Keeping a plane's cells in step with the part of a map that is on screen.
 
 use super::Plane;
-use crate::formats::Grid;
+use crate::formats::{Grid, MapPlane};
 use crate::hw::Source;
 use crate::video::Video;
-use crate::video::dma::{Patience, STAGING, Staging};
-use crate::video::state::State;
+use crate::video::dma::{Patience, Queue, STAGING};
+use crate::video::mode::{Mode, Table};
 
 /// A cell that the game has changed.
 #[derive(Clone, Copy, Debug)]
@@ -20,51 +20,58 @@ pub struct Edit {
 #[derive(Debug)]
 pub struct Layer {
     pub cells: &'static Grid<'static>,
-    pub parallax: (u16, u16),
-    pub plane: Plane,
+    /// In 256ths, unless it moves with the camera.
+    parallax: Option<(u16, u16)>,
+    on_b: bool,
     /// Its place among the map's planes.
-    pub index: u8,
+    index: u8,
     first_tile: u16,
     /// The top left cell of those that the plane holds.
     column: u16,
     row: u16,
     /// The plane's generation when they were drawn.
-    generation: Option<u16>,
+    generation: u16,
     patience: Patience,
 }
 
-/// The cells that a screen can touch, across and down.
-#[inline(always)]
-fn span(state: &State) -> (u16, u16) {
-    (state.mode.width / 8 + 1, state.mode.height / 8 + 1)
-}
-
 impl Layer {
-    pub fn new(cells: &'static Grid<'static>, parallax: (u16, u16), plane: Plane, index: u8, first_tile: u16) -> Self {
+    pub fn new(video: &Video, source: &'static MapPlane, plane: Plane, index: u8, first_tile: u16) -> Self {
+        let parallax = (source.parallax_x.max(0) as u16, source.parallax_y.max(0) as u16);
+        let on_b = plane == Plane::B;
         Self {
-            cells,
-            parallax,
-            plane,
+            cells: &source.cells,
+            parallax: (parallax != (256, 256)).then_some(parallax),
+            on_b,
             index,
             first_tile,
             column: 0,
             row: 0,
-            generation: None,
+            generation: video.peek().scroll.planes[usize::from(on_b)].generation.wrapping_sub(1),
             patience: Patience::FRESH,
         }
+    }
+
+    #[inline(always)]
+    fn table<'a>(&self, mode: &'a Mode) -> &'a Table {
+        mode.table(if self.on_b { Plane::B } else { Plane::A })
     }
 
     /// Queues the cells that come into view and the scroll values together, or, if they do not fit the vertical
     /// blank, neither.
     #[inline(always)]
-    pub fn scroll_to(&mut self, video: &mut Video, x: u16, y: u16, edits: &[Edit]) -> bool {
-        let state = video.state();
-        let plane = usize::from(self.plane == Plane::B);
-        state.queue.budget.map_arrives(1 << plane);
+    pub fn scroll_to(&mut self, video: &mut Video, mut x: u16, mut y: u16, edits: &[Edit]) -> bool {
+        if let Some((across, down)) = self.parallax {
+            let scaled = |place, factor| ((u32::from(place) * u32::from(factor)) >> 8).min(u16::MAX.into()) as u16;
+            (x, y) = (scaled(x, across), scaled(y, down));
+        }
+        let (state, plane) = (video.state(), usize::from(self.on_b));
+        state.queue.budget.map_arrives();
         let (column, row) = (x / 8, y / 8);
-        let drawn = self.generation == Some(state.mode.generations[plane]);
-        let arrived =
-            drawn && (column, row) == (self.column, self.row) || self.move_to(video, column, row, drawn, edits);
+        let arrived = if self.generation != state.scroll.planes[plane].generation {
+            self.redraw(video, column, row, edits)
+        } else {
+            column == self.column && row == self.row || self.move_to(video, column, row, edits)
+        };
         if arrived {
             video.state().scroll.set(plane, x, y);
         }
@@ -72,105 +79,146 @@ impl Layer {
     }
 
     #[inline(never)]
-    fn move_to(&mut self, video: &mut Video, column: u16, row: u16, drawn: bool, edits: &[Edit]) -> bool {
-        let (state, staging) = video.state_with(&STAGING);
-        let (across, down) = span(state);
-        let (mut columns, mut rows) = (column.abs_diff(self.column), row.abs_diff(self.row));
-        let mut first_row = if row < self.row { row } else { self.row + down };
+    fn move_to(&mut self, video: &mut Video, column: u16, row: u16, edits: &[Edit]) -> bool {
+        let (across, down) = video.peek().mode.span;
+        let (columns, rows) = (column.abs_diff(self.column), row.abs_diff(self.row));
         // Past this, drawing every row is no more work.
-        if !drawn || columns + rows >= down {
-            (columns, rows, first_row) = (0, down, row);
+        if columns + rows >= down {
+            return self.redraw(video, column, row, edits);
         }
-        let first_column = if column < self.column { column } else { self.column + across };
-
         let words = columns * down + rows * across;
-        if !state.mode.blanked && !state.queue.claim(words, (columns + rows) * 2, words, &mut self.patience) {
-            return false;
+        let state = video.state();
+        if !(self.patience.is_fresh() && state.queue.claim_open(words, (columns + rows) * 2, words)) {
+            if state.mode.blanked {
+                return self.redraw(video, column, row, edits);
+            }
+            if !self.claim(video, words, columns + rows) {
+                return false;
+            }
         }
-        for new_column in first_column..first_column + columns {
-            self.queue_column(state, staging, new_column, row, edits);
+        let (old_column, old_row) = (self.column, self.row);
+        (self.column, self.row) = (column, row);
+        if columns != 0 {
+            let first = if column < old_column { column } else { old_column + across };
+            (first..first + columns).for_each(|column| self.queue_column(video, column, edits));
         }
-        for new_row in first_row..first_row + rows {
-            self.queue_row(state, staging, column, new_row, edits);
+        if rows != 0 {
+            let first = if row < old_row { row } else { old_row + down };
+            (first..first + rows).for_each(|row| self.queue_row(video, row, edits));
         }
-        (self.column, self.row, self.generation) = (column, row, Some(state.mode.generations[self.plane as usize]));
         true
     }
 
-    #[inline(always)]
-    fn queue_column(&self, state: &mut State, staging: &mut Staging, column: u16, row: u16, edits: &[Edit]) {
-        let cells = stage(state, staging, span(state).1);
-        self.cells.read_column(column, row, self.first_tile, cells);
-        for edit in edits.iter().filter(|edit| edit.column == column && edit.layer == self.index) {
-            patch(cells, edit.row.wrapping_sub(row), edit.word);
+    #[cold]
+    fn redraw(&mut self, video: &mut Video, column: u16, row: u16, edits: &[Edit]) -> bool {
+        let (across, down) = video.peek().mode.span;
+        if !self.claim(video, across * down, down) {
+            return false;
         }
-        let table = state.mode.table(self.plane);
-        let (start, wrapped) = (table.cell_address(column, row), table.cell_address(column, 0));
+        (self.column, self.row) = (column, row);
+        self.generation = video.peek().scroll.planes[usize::from(self.on_b)].generation;
+        (row..row + down).for_each(|row| self.queue_row(video, row, edits));
+        send_if_blanked(video);
+        true
+    }
+
+    /// While the display is blanked the queue is empty, and is sent as soon as it is filled.
+    #[cold]
+    fn claim(&mut self, video: &mut Video, words: u16, strips: u16) -> bool {
+        let state = video.state();
+        state.mode.blanked || state.queue.claim(words, strips * 2, words, &mut self.patience)
+    }
+
+    #[inline(never)]
+    fn queue_column(&self, video: &mut Video, column: u16, edits: &[Edit]) {
+        let (state, staging) = video.state_with(&STAGING);
+        let cells = stage(&mut state.queue, staging.words(), state.mode.span.1);
+        self.cells.read_column(column, self.row, self.first_tile, cells);
+        if !edits.is_empty() {
+            self.patch(cells, edits, |edit| (edit.column == column).then_some(edit.row.wrapping_sub(self.row)));
+        }
+        let table = self.table(&state.mode);
         if let Ok(step) = u8::try_from(table.columns * 2) {
-            send(state, cells, table.rows_from(row), start, wrapped, step);
+            let (start, wrapped) = (table.cell_address(column, self.row), table.cell_address(column, 0));
+            send(&mut state.queue, cells, table.rows_from(self.row), start, wrapped, step);
         } else {
-            // A row of 128 cells is a step of 256 bytes, which the chip cannot take.
-            send_spaced(state, cells, self.plane, column, row);
+            write_column(table, column, self.row, cells);
         }
     }
 
-    #[inline(always)]
-    fn queue_row(&self, state: &mut State, staging: &mut Staging, column: u16, row: u16, edits: &[Edit]) {
-        let cells = stage(state, staging, span(state).0);
-        self.cells.read_row(column, row, self.first_tile, cells);
-        for edit in edits.iter().filter(|edit| edit.row == row && edit.layer == self.index) {
-            patch(cells, edit.column.wrapping_sub(column), edit.word);
+    #[inline(never)]
+    fn queue_row(&self, video: &mut Video, row: u16, edits: &[Edit]) {
+        let (state, staging) = video.state_with(&STAGING);
+        let cells = stage(&mut state.queue, staging.words(), state.mode.span.0);
+        self.cells.read_row(self.column, row, self.first_tile, cells);
+        if !edits.is_empty() {
+            self.patch(cells, edits, |edit| (edit.row == row).then_some(edit.column.wrapping_sub(self.column)));
         }
-        let table = state.mode.table(self.plane);
-        send(state, cells, table.columns_from(column), table.cell_address(column, row), table.cell_address(0, row), 2);
+        let table = self.table(&state.mode);
+        let (start, wrapped) = (table.cell_address(self.column, row), table.cell_address(0, row));
+        send(&mut state.queue, cells, table.columns_from(self.column), start, wrapped, 2);
+    }
+
+    /// Applies the edits to which `offset` gives a place in `cells`.
+    #[inline(never)]
+    fn patch(&self, cells: &mut [u16], edits: &[Edit], offset: impl Fn(&Edit) -> Option<u16>) {
+        for edit in edits {
+            if let Some(offset) = offset(edit)
+                && edit.layer == self.index
+                && let Some(cell) = cells.get_mut(usize::from(offset))
+            {
+                *cell = edit.word;
+            }
+        }
     }
 
     /// Queues a changed cell if the plane holds it. If that does not fit, the next scroll draws the plane again.
     pub fn show(&mut self, video: &mut Video, edit: &Edit) {
         let (state, staging) = video.state_with(&STAGING);
-        let (across, down) = span(state);
+        let (across, down) = state.mode.span;
         if edit.column.wrapping_sub(self.column) >= across || edit.row.wrapping_sub(self.row) >= down {
             return;
         }
-        let mut patience = Patience::FRESH;
-        if state.mode.blanked || state.queue.claim(1, 1, 1, &mut patience) {
-            let cells = stage(state, staging, 1);
+        if state.mode.blanked || state.queue.claim_open(1, 1, 1) {
+            let cells = stage(&mut state.queue, staging.words(), 1);
             cells[0] = edit.word;
-            let address = state.mode.table(self.plane).cell_address(edit.column, edit.row);
-            send(state, cells, 1, address, address, 2);
+            let address = self.table(&state.mode).cell_address(edit.column, edit.row);
+            state.queue.push_staged(Source::words(cells), address, 2);
+            send_if_blanked(video);
         } else {
-            self.generation = None;
+            self.generation = state.scroll.planes[usize::from(self.on_b)].generation.wrapping_sub(1);
         }
     }
 }
 
 #[inline(always)]
-fn stage<'a>(state: &mut State, staging: &'a mut Staging, words: u16) -> &'a mut [u16] {
-    let start = state.queue.stage(words, &state.mode);
-    &mut staging.words()[usize::from(start)..usize::from(start + words)]
-}
-
-#[inline(always)]
-fn patch(cells: &mut [u16], offset: u16, word: u16) {
-    if let Some(cell) = cells.get_mut(usize::from(offset)) {
-        *cell = word;
-    }
+fn stage<'a>(queue: &mut Queue, staging: &'a mut [u16], words: u16) -> &'a mut [u16] {
+    &mut staging[queue.stage(words).into()..][..words.into()]
 }
 
 /// Sends the `room` cells that come before the plane's edge to `start`, and the rest to `wrapped`.
 #[inline(always)]
-fn send(state: &mut State, cells: &[u16], room: u16, start: u16, wrapped: u16, step: u8) {
-    let mut rest = Source::words(cells);
-    state.queue.push_staged(rest.take(room.into()), start, step, &state.mode);
-    if rest.len() != 0 {
-        state.queue.push_staged(rest, wrapped, step, &state.mode);
+fn send(queue: &mut Queue, cells: &[u16], room: u16, start: u16, wrapped: u16, step: u8) {
+    if let Some((before, after @ [_, ..])) = cells.split_at_checked(room.into()) {
+        queue.push_staged(Source::words(after), wrapped, step);
+        queue.push_staged(Source::words(before), start, step);
+    } else {
+        queue.push_staged(Source::words(cells), start, step);
     }
 }
 
-/// Writes a column at once. That is safe only because on a plane this wide, a new column is far from any on screen.
+fn send_if_blanked(video: &mut Video) {
+    let state = video.state();
+    if state.mode.blanked {
+        state.queue.send_early();
+    }
+}
+
+/// A column of a plane 128 cells wide needs a step of 256 bytes, which DMA cannot take. So it is written at once,
+/// which is safe because on a plane that wide a new column is far from any on screen.
 #[cold]
-fn send_spaced(state: &State, cells: &[u16], plane: Plane, column: u16, row: u16) {
+fn write_column(table: &Table, column: u16, row: u16, cells: &[u16]) {
     for (row, &word) in (row..).zip(cells) {
-        super::write_cell(state.mode.table(plane), column, row, word);
+        super::write_cell(table, column, row, word);
     }
 }

@@ -1,4 +1,6 @@
-/// The order in which to draw up to `N` things so that those of greater depth are in front.
+use core::cell::Cell;
+
+/// The order in which to draw up to `N` things, at most 256, so that those of greater depth are in front.
 ///
 /// Keep it from frame to frame: it starts from the last order, so sorting is quick while things move little, and
 /// things of equal depth never swap.
@@ -12,21 +14,16 @@
 /// ```
 #[derive(Clone, Debug)]
 pub struct DepthOrder<const N: usize> {
-    places: [Place; N],
+    /// The first `count` are always a permutation of the numbers below `count`.
+    things: [u8; N],
     count: usize,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Place {
-    thing: u16,
-    depth: i16,
 }
 
 impl<const N: usize> DepthOrder<N> {
     /// With nothing in it.
     pub const fn new() -> Self {
-        const { assert!(N <= 1 << 16, "a DepthOrder holds at most 65,536 things") };
-        Self { places: [Place { thing: 0, depth: 0 }; N], count: 0 }
+        const { assert!(N <= 256, "a DepthOrder holds at most 256 things") };
+        Self { things: [0; N], count: 0 }
     }
 
     /// Gives the numbers below `count` from the greatest `depth` to the least, which is the order of drawing.
@@ -35,31 +32,38 @@ impl<const N: usize> DepthOrder<N> {
     /// If `count` is over `N`.
     #[inline(always)]
     #[track_caller]
-    pub fn sort(&mut self, count: usize, mut depth: impl FnMut(usize) -> i16) -> impl Iterator<Item = usize> {
+    pub fn sort(&mut self, count: usize, depth: impl Fn(usize) -> i16) -> impl Iterator<Item = usize> {
         assert!(count <= N, "more things than the DepthOrder holds");
         if count != self.count {
-            resize(&mut self.places, self.count, count);
+            resize(&mut self.things, self.count, count);
             self.count = count;
         }
-        let number = move |place: &Place| {
-            let thing = usize::from(place.thing);
-            // SAFETY: the first `count` places are a permutation of the numbers below `count`, even if `depth` has
-            // panicked. Saying so spares the caller's arrays their bounds checks.
+        let number = move |thing: &Cell<u8>| {
+            let thing = usize::from(thing.get());
+            // SAFETY: see `things`, which only swaps change. Saying so spares the caller's arrays their bounds checks.
             unsafe { core::hint::assert_unchecked(thing < count) };
             thing
         };
-        let places = &mut self.places[..count];
-        let mut least = i16::MAX;
-        for index in 0..count {
-            let new = depth(number(&places[index]));
-            places[index].depth = new;
+        let things = Cell::from_mut(&mut self.things[..count]).as_slice_of_cells();
+        let (mut unsorted, mut least) = (things.iter(), i16::MAX);
+        while let Some(mut moving) = unsorted.next() {
+            let new = depth(number(moving));
             if new <= least {
                 least = new;
-            } else {
-                move_forward(&mut places[..=index]);
+                continue;
+            }
+            core::hint::cold_path();
+            // The one just before it is known to be less deep.
+            let mut earlier = things[..count - unsorted.len() - 1].iter().rev();
+            let mut next = earlier.next();
+            while let Some(place) = next {
+                let moved = moving.replace(place.get());
+                place.set(moved);
+                moving = place;
+                next = earlier.next().filter(|thing| depth(number(thing)) < new);
             }
         }
-        places.iter().map(number)
+        things.iter().map(number)
     }
 }
 
@@ -69,32 +73,17 @@ impl<const N: usize> Default for DepthOrder<N> {
     }
 }
 
-/// Moves the last place to where it belongs among the others, which are in order.
-#[inline(always)]
-fn move_forward(places: &mut [Place]) {
-    let Some((mut hole, others)) = places.split_last_mut() else { return };
-    let moving = *hole;
-    for place in others.iter_mut().rev() {
-        if place.depth >= moving.depth {
-            break;
-        }
-        *hole = *place;
-        hole = place;
-    }
-    *hole = moving;
-}
-
 /// Drops the things from `count` up, or adds those that are new at the back.
 #[cold]
-fn resize(places: &mut [Place], old_count: usize, count: usize) {
+fn resize(things: &mut [u8], old_count: usize, count: usize) {
     let mut kept = 0;
     for index in 0..old_count {
-        if usize::from(places[index].thing) < count {
-            places[kept] = places[index];
+        if usize::from(things[index]) < count {
+            things[kept] = things[index];
             kept += 1;
         }
     }
-    for (thing, place) in places[..count].iter_mut().enumerate().skip(kept) {
-        place.thing = thing as u16;
+    for (number, thing) in things[..count].iter_mut().enumerate().skip(kept) {
+        *thing = number as u8;
     }
 }

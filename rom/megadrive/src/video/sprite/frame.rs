@@ -34,15 +34,30 @@ impl<'a> Frame<'a> {
     /// take turns from frame to frame, and [`Video::report`] says so.
     #[inline(always)]
     pub fn draw(&mut self, sprite: &Sprite, x: i16, y: i16) {
-        let quick = &sprite.quick;
-        let inside = (x as u16) < self.width && (y as u16) < quick.lines.get();
-        if inside && let Some(entry) = self.room.next() {
-            return entry.set(x + quick.x.get(), y + quick.y.get(), quick.size.get(), quick.cell.get());
+        if self.draw_quickly(sprite, x, y) {
+            return;
         }
-        let left = x.wrapping_add(quick.x.get());
-        if quick.lines.get() == 0 || (left > quick.hidden_x.get() && left < self.width as i16 + ORIGIN) {
+        core::hint::cold_path();
+        if !(sprite.is_stale() && sprite.catch_up(self.video, x, y) && self.draw_quickly(sprite, x, y)) {
             self.room = draw_pieces(self.video, self.room.clone(), sprite, x, y);
         }
+    }
+
+    /// Draws or culls a sprite whose one hardware sprite has been worked out ahead, and says whether it could.
+    #[inline(always)]
+    fn draw_quickly(&mut self, sprite: &Sprite, x: i16, y: i16) -> bool {
+        let quick = &sprite.quick;
+        if y as u16 >= quick.lines.get() {
+            return false;
+        }
+        if x as u16 >= self.width {
+            core::hint::cold_path();
+            let left = x.wrapping_add(quick.cell_and_x.get() as i16);
+            if left <= i16::from(quick.hidden_x.get()) || left >= self.width as i16 + ORIGIN {
+                return true;
+            }
+        }
+        self.room.next().map(|entry| entry.set_from(quick, x, y)).is_some()
     }
 
     /// Draws one hardware sprite of `columns` by `rows` tiles, which start at `cell` and run down each column first.
@@ -109,7 +124,7 @@ impl DerefMut for Frame<'_> {
 
 /// Whether any of a box is on screen. A hardware sprite that passes is never at the chip's x of 0, which masks.
 #[inline(always)]
-fn is_visible(mode: &Mode, x: i16, y: i16, width: u16, height: u16) -> bool {
+pub(super) fn is_visible(mode: &Mode, x: i16, y: i16, width: u16, height: u16) -> bool {
     let reaches =
         |start: i16, size: u16, screen: u16| (start as u16).wrapping_add(size).wrapping_sub(1) < screen + size - 1;
     reaches(x, width, mode.width) && reaches(y, height, mode.height)
@@ -117,23 +132,7 @@ fn is_visible(mode: &Mode, x: i16, y: i16, width: u16, height: u16) -> bool {
 
 /// Every case of drawing. The room goes in and out by value so that the caller can keep it in registers.
 #[inline(never)]
-fn draw_pieces(video: &mut Video, mut room: Room, sprite: &Sprite, x: i16, y: i16) -> Room {
-    if sprite.is_stale() {
-        let sheet = sprite.sheet();
-        let (left, top) = sprite.corner(sprite.wanted(), x, y);
-        // A sprite that streams its tiles spends no time of the vertical blank while it is out of sight.
-        if !is_visible(&video.peek().mode, left, top, sheet.width, sheet.height) && sprite.is_streamed() {
-            return room;
-        }
-        sprite.refresh(video);
-        let quick = &sprite.quick;
-        let inside = (x as u16) < video.peek().mode.width && (y as u16) < quick.lines.get();
-        if inside && let Some(entry) = room.next() {
-            entry.set(x + quick.x.get(), y + quick.y.get(), quick.size.get(), quick.cell.get());
-            return room;
-        }
-    }
-
+fn draw_pieces(video: &Video, mut room: Room, sprite: &Sprite, x: i16, y: i16) -> Room {
     let (mode, shown) = (&video.peek().mode, sprite.shown());
     let (left, top) = sprite.corner(shown, x, y);
     let place = |piece: &Piece| {

@@ -3,6 +3,7 @@
 mod animation;
 mod depth;
 mod frame;
+mod look;
 mod object;
 mod table;
 mod turns;

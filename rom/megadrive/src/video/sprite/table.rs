@@ -4,6 +4,7 @@
 use core::cell::Cell;
 
 use super::ORIGIN;
+use super::look::Quick;
 use crate::global::global;
 use crate::hw::{Memory, Source};
 use crate::video::mode::Mode;
@@ -24,6 +25,8 @@ pub struct SpriteEntry {
     y: Cell<i16>,
     size: Cell<u8>,
     link: Cell<u8>,
+    /// Aligned so that both can be written as one long.
+    _long: [u32; 0],
     cell: Cell<u16>,
     x: Cell<i16>,
 }
@@ -53,6 +56,17 @@ impl SpriteEntry {
         self.cell.set(cell.to_bits().to_be());
     }
 
+    /// Each value is read just before it is written, so it needs no register.
+    #[inline(always)]
+    pub(super) fn set_from(&self, quick: &Quick, x: i16, y: i16) {
+        self.y.set((y + quick.y.get()).to_be());
+        self.size.set(quick.size.get());
+        // The sum of the low words is from 1 to 511, so nothing carries into the cell.
+        let both = quick.cell_and_x.get().wrapping_add_signed(x.into());
+        // SAFETY: the entry's second long is those two cells, and is aligned.
+        unsafe { core::ptr::from_ref(self).cast::<u32>().add(1).cast_mut().write(both.to_be()) };
+    }
+
     /// In the chip's own terms.
     #[inline(always)]
     pub(super) fn set(&self, x: i16, y: i16, size: u8, cell: u16) {
@@ -79,6 +93,8 @@ pub(super) struct Table {
     pub changed: Cell<bool>,
     /// Whether the engine filled it, and so may change the order.
     pub may_turn: Cell<bool>,
+    /// How many entries are linked in plain order, or 0 while the order is turned.
+    linked: Cell<u8>,
     /// The entry that ends the list.
     last: Cell<u8>,
     /// The entry that follows entry 0 while the order is turned, and the one that then leads back to entry 1.
@@ -88,13 +104,14 @@ pub(super) struct Table {
 global! {
     pub(super) static TABLE: Table = Table {
         entries: [const {
-            SpriteEntry { y: Cell::new(0), size: Cell::new(0), link: Cell::new(0), cell: Cell::new(0), x: Cell::new(0) }
+            SpriteEntry { y: Cell::new(0), size: Cell::new(0), link: Cell::new(0), _long: [], cell: Cell::new(0), x: Cell::new(0) }
         }; ENTRIES],
         capacity: Cell::new(0),
         count: Cell::new(0),
         dropped: Cell::new(0),
         changed: Cell::new(false),
         may_turn: Cell::new(false),
+        linked: Cell::new(0),
         last: Cell::new(0),
         turned: Cell::new((0, 0)),
     };
@@ -106,14 +123,29 @@ impl Table {
         self.entries[usize::from(from)].link.set(to);
     }
 
+    /// Ends the list after the entries in use, and returns how many the chip needs.
+    #[inline(never)]
+    fn relink(&self, crowded: bool) -> u8 {
+        if self.count.get() == 0 {
+            // The chip always reads entry 0.
+            self.entries[0].set_position(0, -ORIGIN);
+        }
+        let end = self.count.get().saturating_sub(1);
+        self.link(self.last.get(), self.last.get() + 1);
+        let last = if crowded || self.turned.get().0 != 0 { self.turn(crowded, end) } else { end };
+        self.link(last, 0);
+        self.last.set(last);
+        self.linked.set(if self.turned.get().0 == 0 { end + 1 } else { 0 });
+        end + 1
+    }
+
     /// Has the chip draw entry 0, then a later one and all after it, then those between. Sprites that a line drops
-    /// are the last in that order, so turning it shares out the loss.
+    /// are the last in that order, so turning it shares out the loss. It returns the entry that is then last.
     #[cold]
-    fn turn(&self, crowded: bool) {
+    fn turn(&self, crowded: bool, end: u8) -> u8 {
         let (previous, old_end) = self.turned.take();
         self.link(0, 1);
         self.link(old_end, old_end + 1);
-        let end = self.count.get().saturating_sub(1);
         let (mut second, mut last) = (previous + TURN, end);
         if second > end {
             second = 1;
@@ -126,8 +158,7 @@ impl Table {
                 last = second - 1;
             }
         }
-        self.link(last, 0);
-        self.last.set(last);
+        last
     }
 }
 
@@ -162,17 +193,8 @@ pub(in crate::video) fn queue_table(state: &mut State) {
     }
     table.changed.set(false);
     let mut count = table.count.get();
-    if count == 0 {
-        // The chip always reads entry 0.
-        table.entries[0].set_position(0, -ORIGIN);
-        count = 1;
-    }
-    table.link(table.last.get(), table.last.get() + 1);
-    if crowded || table.turned.get().0 != 0 {
-        table.turn(crowded);
-    } else {
-        table.link(count - 1, 0);
-        table.last.set(count - 1);
+    if crowded || table.linked.get() != count || count == 0 {
+        count = table.relink(crowded);
     }
     // SAFETY: an entry is four words with no padding, and the source is not kept.
     let source = unsafe { Source::big_endian(&table.entries[..usize::from(count)]) };

@@ -2,7 +2,7 @@
 
 mod buffer;
 pub(crate) mod builtin_font;
-pub(crate) mod digits;
+mod digits;
 mod font;
 mod pen;
 mod wrap;

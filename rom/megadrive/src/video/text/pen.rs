@@ -70,12 +70,10 @@ impl<'a> Pen<'a> {
     pub fn print(&mut self, text: &str) -> &mut Self {
         if let Some((_, print)) = self.font {
             print(self, text);
+        } else if print_plain(self.video, self.plane, self.column, self.row, self.style, text.as_bytes()) {
+            self.column = self.column.wrapping_add(text.len() as u16);
         } else {
-            let done = print_plain(self.video, self.plane, self.column, self.row, self.style, text.as_bytes());
-            self.column = self.column.wrapping_add(done);
-            if usize::from(done) != text.len() {
-                self.print_slowly(text, done);
-            }
+            self.print_slowly(text);
         }
         self
     }
@@ -110,11 +108,11 @@ impl<'a> Pen<'a> {
         self.print(text);
     }
 
-    /// The rest of a text in the built-in font, after `done` bytes of ASCII.
+    /// Any text in the built-in font.
     #[cold]
-    fn print_slowly(&mut self, text: &str, done: u16) {
+    fn print_slowly(&mut self, text: &str) {
         // Every character but ASCII is the stand-in, so first bytes are all that is needed.
-        for &byte in text.as_bytes().iter().skip(done.into()).filter(|&&byte| byte & 0xC0 != 0x80) {
+        for &byte in text.as_bytes().iter().filter(|&&byte| byte & 0xC0 != 0x80) {
             if !self.obey(byte.into()) {
                 self.put(0, 0, builtin_font::tile(byte.into()));
                 self.column = self.column.wrapping_add(1);
@@ -141,25 +139,26 @@ impl<'a> Pen<'a> {
     }
 }
 
-/// Writes in the built-in font up to the plane's right edge or the first byte that is no printable ASCII, and returns
-/// how many that was.
+/// Writes printable ASCII in the built-in font. It gives up, perhaps part of the way, if the text has anything else or
+/// crosses the plane's right edge.
 #[inline(never)]
-fn print_plain(video: &mut Video, plane: Plane, column: u16, row: u16, style: TileCell, text: &[u8]) -> u16 {
+fn print_plain(video: &mut Video, plane: Plane, column: u16, row: u16, style: TileCell, text: &[u8]) -> bool {
     let table = video.peek().mode.table(plane);
-    let run = &text[..text.len().min(table.columns_from(column).into())];
+    if text.len() > usize::from(table.columns_from(column)) {
+        return false;
+    }
     let address = table.cell_address(column, row);
     let base = style.to_bits().wrapping_sub(builtin_font::FIRST.into());
-    let mut rest = run;
     hw::masked(|| {
         hw::start_writing(Memory::Video, address);
-        while let [byte, after @ ..] = rest
-            && *byte as i8 >= builtin_font::FIRST as i8
-        {
-            hw::write_data(base.wrapping_add((*byte).into()));
-            rest = after;
-        }
-    });
-    (run.len() - rest.len()) as u16
+        text.iter().all(|&byte| {
+            let printable = byte as i8 >= builtin_font::FIRST as i8;
+            if printable {
+                hw::write_data(base.wrapping_add(byte.into()));
+            }
+            printable
+        })
+    })
 }
 
 fn print_with_font(pen: &mut Pen<'_>, text: &str) {
