@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use mega_isa::Program;
 use mega_test_machine::{Machine, RAM_START};
 
-use crate::{Image, checkout};
+use crate::{Image, Variant, checkout};
 
 /// RAM that the routines may be given, clear of their stack.
 pub const BUFFER: u32 = RAM_START + 0x1_0000;
@@ -30,13 +30,23 @@ pub struct Helpers {
     pub machine: Machine,
 }
 
+fn runtime_text() -> Result<String> {
+    let names = ["reset", "fault", "multiply", "divide", "copy", "fill", "compare"];
+    names.iter().map(|name| Ok(fs::read_to_string(checkout().join(format!("rom/m68k-rt/asm/{name}.s")))?)).collect()
+}
+
+/// Compiles IR that was written by a test, along with the runtime. Each function named in `kept` can be called.
+pub fn compile_with_runtime(ir: &str, kept: &[String], variant: Variant) -> Result<Image> {
+    let table = kept.iter().fold(String::new(), |table, name| table + ".long " + name + "\n");
+    let assembly = runtime_text()? + ".text\n.globl __m68k_main\n__m68k_main: rts\n" + &table;
+    let escaped = assembly.bytes().fold(String::new(), |text, byte| text + &format!("\\{byte:02X}"));
+    Image::compile(&format!("module asm \"{escaped}\"\n{ir}"), variant)
+}
+
 impl Helpers {
     /// Assembles and links the runtime, with `more` as the rest of the program.
     pub fn with(more: &str) -> Result<Self> {
-        let mut text = String::new();
-        for name in ["reset", "fault", "multiply", "divide", "copy", "fill", "compare"] {
-            text += &fs::read_to_string(checkout().join(format!("rom/m68k-rt/asm/{name}.s")))?;
-        }
+        let text = runtime_text()?;
         let mut program = Program::default();
         mega_asm::assemble_module(&(text + more), &mut program).map_err(|error| anyhow!("{error}"))?;
         program.sections.iter_mut().for_each(|section| section.keep = true);

@@ -18,9 +18,9 @@ mod split;
 use mega_isa::Reg;
 
 use self::cost::Costs;
+use self::liveness::Liveness;
 use self::plan::Class;
 pub use self::plan::Planner;
-use self::liveness::Liveness;
 use crate::analysis::Loops;
 use crate::error::{Error, Result};
 use crate::machine::Code;

@@ -144,7 +144,6 @@ fn search(inst: &Inst, place: impl Fn(Reg) -> Place) -> Option<Plan> {
     best
 }
 
-
 /// A multiplication's time depends on its operand wherever that is, so only the cost of fetching it counts.
 fn cycles(real: Instruction) -> u32 {
     let is_product = matches!(real.opcode, Opcode::Mulu | Opcode::Muls);
@@ -161,8 +160,10 @@ pub struct Planner(RefCell<FxHashMap<Shape, Option<Plan>>>);
 impl Planner {
     /// The best way to carry out an instruction whose registers are in these places.
     pub fn plan(&self, inst: &Inst, place: impl Fn(Reg) -> Place) -> Option<Plan> {
-        let operands = [Side::Src, Side::Dst].map(|side| operand_shape(inst.operand(side), inst.role(side).size, &place));
-        let shape = (inst.real.opcode, inst.real.size, discriminant(&inst.kind), inst.real.src == inst.real.dst, operands);
+        let operands =
+            [Side::Src, Side::Dst].map(|side| operand_shape(inst.operand(side), inst.role(side).size, &place));
+        let shape =
+            (inst.real.opcode, inst.real.size, discriminant(&inst.kind), inst.real.src == inst.real.dst, operands);
         *self.0.borrow_mut().entry(shape).or_insert_with(|| search(inst, place))
     }
 }
@@ -193,7 +194,9 @@ fn operand_shape(operand: Option<Operand>, size: Size, place: &impl Fn(Reg) -> P
         Some(Operand::Reg(reg)) => [1, of(reg, size), 0],
         Some(Operand::Indirect(base)) => [2, of(base, Size::Long), 0],
         Some(Operand::Displaced(_, base)) => [3, of(base, Size::Long), 0],
-        Some(Operand::Indexed(_, base, index)) => [4 + index.size as u8, of(base, Size::Long), of(index.reg, index.size)],
+        Some(Operand::Indexed(_, base, index)) => {
+            [4 + index.size as u8, of(base, Size::Long), of(index.reg, index.size)]
+        }
         Some(Operand::Immediate(value)) => [7, value.as_number().map_or(6, |number| number_shape(number, size)), 0],
         Some(_) => [8, 0, 0],
         None => [0; 3],

@@ -66,7 +66,9 @@ impl Allocation<'_> {
         {
             inst = self.code.load_constant(constant, inst.real.size, to);
         }
-        let through = self.planner.plan(&inst, |reg| place(self, reg))
+        let through = self
+            .planner
+            .plan(&inst, |reg| place(self, reg))
             .ok_or_else(|| Error::internal(format_args!("no instruction does {inst:?}")))?
             .through;
         let (original, mut write_back) = (inst, None);

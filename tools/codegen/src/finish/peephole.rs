@@ -76,5 +76,5 @@ fn combine(first: &Inst, second: &Inst, live: RegSet) -> Option<Inst> {
         Opcode::Moveq => to.is_data(),
         _ => first.real.size >= second.real.size && (to.is_data() || first.real.size != Size::Byte),
     };
-    suits.then(|| Inst { real: mega_isa::Instruction { dst: Some(Operand::Reg(to)), ..first.real }, ..*first })
+    suits.then_some(Inst { real: mega_isa::Instruction { dst: Some(Operand::Reg(to)), ..first.real }, ..*first })
 }

@@ -59,7 +59,7 @@ impl Lowering<'_, '_> {
         let result = &call.signature.result.ty;
         let bits = result.scalars().first().and_then(|(_, scalar)| scalar.bits()).ok_or_else(unsupported)?;
         let (mut values, mut flags) = (Vec::new(), Limbs::new());
-        for lane in 0..args.first().map_or(0, Vec::len) {
+        for lane in 0..args.first().map_or(1, Vec::len) {
             let operands: Vec<&Int> = args.iter().map(|arg| arg.get(lane).unwrap_or(&arg[0])).collect();
             if let (Some((op, signed)), &[a, b]) =
                 (stem(name).strip_suffix(".with.overflow").and_then(arithmetic), &operands[..])
@@ -154,6 +154,7 @@ impl Lowering<'_, '_> {
                 let product = self.float_arithmetic("mul", a, b)?;
                 self.float_arithmetic("add", &product, c)?
             }
+            (_, []) => return Ok(None),
             ("minnum" | "minimumnum", _) => self.float_function("fmin", args)?,
             ("maxnum" | "maximumnum", _) => self.float_function("fmax", args)?,
             ("minimum" | "maximum", _) => self.float_function(&format!("f{name}"), args)?,

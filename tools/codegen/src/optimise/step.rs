@@ -83,7 +83,8 @@ impl Steps {
         blocks.retain(|&block| self.cfg.dominates(home, block));
         for block in blocks {
             let after = function[block].body.iter().position(|&value| value == next).map_or(0, |position| position + 1);
-            for value in function[block].body[after..].to_vec() {
+            for index in after..function[block].body.len() {
+                let value = function[block].body[index];
                 let Some((position, access)) = access_through(function, value, param) else { continue };
                 let offset = access.offset.wrapping_sub(step);
                 if size == Size::Long && reaches(access, offset) {

@@ -12,8 +12,10 @@ use crate::registers::RegSet;
 /// What is known of the functions that have been compiled.
 pub type Summaries = FxHashMap<Symbol, Summary>;
 
+type Places = &'static [(Reg, Size)];
+
 /// A helper's name, arguments and results, as `m68k-rt` defines them.
-fn describe(helper: Helper) -> (&'static str, &'static [(Reg, Size)], &'static [(Reg, Size)]) {
+fn describe(helper: Helper) -> (&'static str, Places, Places) {
     const D0: (Reg, Size) = (Reg::d(0), Size::Long);
     const D1: (Reg, Size) = (Reg::d(1), Size::Long);
     const A0: (Reg, Size) = (Reg::a(0), Size::Long);
