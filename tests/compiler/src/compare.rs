@@ -19,7 +19,8 @@ pub fn difference(
     }
     let agreed = expected.words.iter().zip(&actual.words).take_while(|(host, target)| host == target).count();
     let check = (agreed < expected.words.len()).then(|| {
-        find_check(agreed).unwrap_or_else(|| Check { words: agreed..agreed + 1, description: "a bare word".into() })
+        find_check(agreed)
+            .unwrap_or_else(|| Check { words: agreed..agreed + 1, description: "a word from `emit` or `out`".into() })
     });
     let ended = || format!("after {agreed} right words the 68000 {}\n  at {}", actual.end, image.locate(run.pc));
     Some(match (check, run.emitters.get(agreed)) {

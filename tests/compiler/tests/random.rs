@@ -64,3 +64,13 @@ fn planted_bugs_are_caught() {
         assert!(batches.any(|findings| !findings.unwrap().is_empty()), "{bug} went unseen in 200 programs");
     }
 }
+
+#[test]
+fn a_wrong_result_shrinks_to_a_few_lines() {
+    let tamper: random::Tamper = |image| plant(image, |it| replace(it, Opcode::Asr, None, Opcode::Lsr));
+    let findings = random::check(0..10, &[Variant::RELEASE], tamper).unwrap();
+    let mut finding = findings.into_iter().min_by_key(|finding| finding.text().len()).unwrap();
+    let before = finding.text().len();
+    finding.shrink().unwrap();
+    assert!(finding.text().len() < before / 3, "from {before} bytes, {finding}\n{}", finding.text());
+}
