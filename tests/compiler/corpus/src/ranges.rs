@@ -2,7 +2,7 @@
 
 use mega_probe::{Random, cases, check, opaque};
 
-cases![products, quotients, sums, shifts, guards, across_calls];
+cases![products, fixed_point_products, quotients, sums, shifts, guards, across_calls];
 
 static WORDS: [u16; 14] = [0, 1, 2, 0x7F, 0x80, 0xFF, 0x100, 0x7FFE, 0x7FFF, 0x8000, 0x8001, 0xFF80, 0xFFFE, 0xFFFF];
 
@@ -79,6 +79,19 @@ fn products() {
         ((s32(a) * s32(b)) >> 16) as i32,
         (s16(a).checked_mul(b as i32), (a & 0xFFFF).checked_mul(b)),
     );
+}
+
+/// Factors that stay the same, with just enough or too little room to be scaled up.
+fn fixed_point_products() {
+    on_pairs!(|a, _b| ((s16(a) * 107) >> 8) as i16, ((s16(a) * -109) >> 8) as i16, ((s16(a) * 171) >> 7) as i16,
+        ((s16(a) * -21_845) >> 13) as i16, ((z16(a) * 43) >> 6) as u16, ((z16(a) * 731) >> 9) as u16, (s16(a) * 43) >> 6);
+    for factor in opaque(WORDS) {
+        let (small, larger) = (i32::from(factor & 63), i32::from(factor & 255));
+        for &word in opaque(&WORDS[..]) {
+            let signed = i32::from(word as i16);
+            check!([(signed * small) >> 6, (signed * larger) >> 7, (i32::from(word) * larger) >> 8].map(|value| value as i16), word, factor);
+        }
+    }
 }
 
 fn quotients() {

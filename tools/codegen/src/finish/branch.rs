@@ -4,9 +4,11 @@ use mega_isa::{Cond, Instruction, Opcode, Operand, Size};
 
 use super::liveness::live_in;
 use super::peephole::plain_definition;
+use crate::Goal;
 use crate::analysis::reverse_postorder;
 use crate::machine::{Block, Code, Exit, Inst, Kind, as_number};
 use crate::registers::RegSet;
+use rustc_hash::FxHashMap;
 
 /// The most instructions that are copied to save one jump.
 const MAX_COPIED: usize = 3;
@@ -35,6 +37,32 @@ pub fn thread_jumps(code: &mut Code) {
             let next = std::mem::take(&mut code.blocks[target]);
             code.blocks[block].insts.extend(next.insts);
             (code.blocks[block].exit, code.blocks[block].bias) = (next.exit, next.bias);
+        }
+    }
+}
+
+/// Sends edges to the first of several blocks that do the same and go the same way, where that adds no hot jump.
+pub fn merge_twins(code: &mut Code, goal: Goal) {
+    let mut first: FxHashMap<(&[Inst], &Exit), usize> = FxHashMap::default();
+    let can_merge = |block: &Block| match block.exit {
+        Exit::Unreachable => true,
+        Exit::Jump(_) | Exit::Return(_) => goal == Goal::Size || block.frequency < 0.5,
+        _ => false,
+    };
+    let blocks = code.blocks.iter().enumerate();
+    let twins: Vec<usize> = blocks
+        .map(|(number, block)| {
+            if number > 0 && can_merge(block) {
+                *first.entry((&block.insts, &block.exit)).or_insert(number)
+            } else {
+                number
+            }
+        })
+        .collect();
+    for number in 0..code.blocks.len() {
+        code.blocks[number].exit.targets_mut().iter_mut().for_each(|target| *target = twins[*target]);
+        if twins[number] != number {
+            code.blocks[twins[number]].frequency += code.blocks[number].frequency;
         }
     }
 }

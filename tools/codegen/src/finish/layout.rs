@@ -7,7 +7,9 @@ use crate::machine::{Code, Exit};
 pub fn run(code: &Code) -> Vec<usize> {
     let reachable =
         reverse_postorder(code.blocks.len(), |block| code.blocks[block].exit.targets().iter().rev().copied());
-    let mut edges: Vec<(f32, usize, usize)> = reachable.iter().flat_map(|&from| savings(code, from)).collect();
+    let predecessors = code.predecessors();
+    let mut edges: Vec<(f32, usize, usize)> =
+        reachable.iter().flat_map(|&from| savings(code, &predecessors, from)).collect();
     edges.sort_by(|a, b| b.0.total_cmp(&a.0));
     let count = code.blocks.len();
     let (mut next, mut has_previous) = (vec![None; count], vec![false; count]);
@@ -30,17 +32,19 @@ pub fn run(code: &Code) -> Vec<usize> {
 }
 
 /// The cycles saved by placing each successor of a block right after it.
-fn savings(code: &Code, from: usize) -> Vec<(f32, usize, usize)> {
+fn savings(code: &Code, predecessors: &[Vec<usize>], from: usize) -> Vec<(f32, usize, usize)> {
     let block = &code.blocks[from];
     let shares = [block.bias, 1.0 - block.bias].map(|share| share * block.frequency);
     match block.exit {
         Exit::Jump(to) => vec![(10.0 * block.frequency, from, to)],
         Exit::Count(_, [_, done]) => vec![(10.0 * shares[1], from, done)],
-        // With neither next, the rarer way takes a second jump. Falling through is also two cycles quicker.
+        // Falling through is two cycles quicker. With neither next, the rarer way would also take a second jump, but
+        // that cannot happen if nothing else leads to the other.
         Exit::Branch(_, targets) => {
-            let rarer = shares[0].min(shares[1]);
+            let risk =
+                |side: usize| if predecessors[targets[1 - side]].len() > 1 { shares[0].min(shares[1]) } else { 0.0 };
             let worthwhile = (0..2).filter(|&side| shares[side] * 100.0 > block.frequency);
-            worthwhile.map(|side| (10.0 * rarer + 2.0 * shares[side], from, targets[side])).collect()
+            worthwhile.map(|side| (10.0 * risk(side) + 2.0 * shares[side], from, targets[side])).collect()
         }
         _ => Vec::new(),
     }

@@ -33,6 +33,8 @@ pub fn run(
     branch::form_dbra(code);
     branch::speculate(code);
     branch::thread_jumps(code);
+    branch::merge_twins(code, goal);
+    branch::thread_jumps(code);
     flags::run(code);
     increment::run(code);
     let mut order = layout::run(code);

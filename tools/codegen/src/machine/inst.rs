@@ -6,7 +6,7 @@ use super::{FAR, INCOMING};
 use crate::registers::RegSet;
 
 /// What an instruction promises beyond the low bits of its result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     /// Nothing: a register's bits above the size are of no interest afterwards.
     Plain,
@@ -46,7 +46,7 @@ pub struct Role {
     pub size: Size,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Inst {
     pub real: Instruction,
     pub kind: Kind,

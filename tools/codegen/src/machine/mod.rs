@@ -18,7 +18,7 @@ pub const FAR: Reg = Reg(16);
 pub const INCOMING: Reg = Reg(17);
 pub const FIRST_VIRTUAL: u32 = 18;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Exit {
     Jump(usize),
     /// To the first block if the condition codes say so, else to the second.

@@ -37,7 +37,7 @@ fn size_for(bits: u32) -> Size {
     [Size::Byte, Size::Word].into_iter().find(|size| bits <= size.mask()).unwrap_or(Size::Long)
 }
 
-fn demanded_bits(function: &Function, cfg: &Cfg) -> Vec<u32> {
+pub fn demanded_bits(function: &Function, cfg: &Cfg) -> Vec<u32> {
     let mut demanded = vec![0u32; function.value_count()];
     let mut changed = true;
     while std::mem::take(&mut changed) {

@@ -10,11 +10,13 @@ mod demand;
 mod divide;
 mod duplicate;
 mod edges;
+mod extend;
 mod flow;
 mod hoist;
 mod multiply;
 mod narrow;
 mod prune;
+mod scale;
 mod shift;
 mod simplify;
 mod sink;
@@ -114,6 +116,9 @@ pub fn run(function: &mut Function, options: &Options, trace: bool) -> Result<()
     passes.run("demand", demand::run)?;
     passes.run("simplify", simplify::run)?;
     passes.run("multiply", |function| multiply::run(function, goal))?;
+    if goal == Goal::Speed {
+        passes.run("scale", scale::run)?;
+    }
     passes.run("shift", |function| shift::run(function, goal))?;
     passes.run("demand", demand::run)?;
     passes.clean_up()?;
@@ -126,5 +131,6 @@ pub fn run(function: &mut Function, options: &Options, trace: bool) -> Result<()
         passes.clean_up()?;
     }
     passes.run("sink", sink::run)?;
+    passes.run("extend", extend::run)?;
     passes.run("step", step::run)
 }
