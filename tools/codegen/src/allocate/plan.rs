@@ -112,11 +112,14 @@ fn choices(inst: &Inst, side: Side, place: &impl Fn(Reg) -> Place) -> Choices {
         Place::Undecided => None,
     };
     let moves = (u32::from(role.reads) + u32::from(role.writes)) * transfer(place, role.size);
+    // Only an address register can be given an address by `LEA`.
+    let is_address = matches!(place, Place::Constant(Constant::Address(..) | Constant::Frame(..)));
+    let moves = |class| moves + if is_address && class == Class::Data { 4 } else { 0 };
     let indirect = [Class::Data, Class::Address].into_iter().filter(|&class| place != Place::Register(class));
     direct
         .map(|operand| (Some(operand), 0, None))
         .into_iter()
-        .chain(indirect.map(|class| (sample(class), moves, Some(class))))
+        .chain(indirect.map(|class| (sample(class), moves(class), Some(class))))
         .collect()
 }
 

@@ -41,13 +41,18 @@ impl Frequencies {
                     (_, ExitKind::Table(entries)) => {
                         entries.iter().filter(|&&entry| entry == number).count().min(4) as f32
                     }
-                    (_, &ExitKind::Branch(cond, size))
-                        if [Cond::Lt, Cond::Ge][number] == cond
-                            && function.as_number(exit.args[1], size) == Some(0) =>
-                    {
-                        0.5
+                    (_, &ExitKind::Branch(cond, size)) => {
+                        let holds = [cond, cond.negated()][number];
+                        let is_negative = holds == Cond::Lt && function.as_number(exit.args[1], size) == Some(0);
+                        let by_test = if is_negative {
+                            0.5
+                        } else if holds == Cond::Eq {
+                            0.7
+                        } else {
+                            1.0
+                        };
+                        by_test / sharers(function, cfg, edge.target).max(2) as f32 * 2.0
                     }
-                    (_, ExitKind::Branch(cond, _)) if [Cond::Eq, Cond::Ne][number] == *cond => 0.7,
                     _ => 1.0,
                 })
                 .collect();
@@ -87,6 +92,14 @@ impl Frequencies {
     /// Whether `block` runs so much less often than `other` that its speed does not matter beside it.
     pub fn is_cold_beside(&self, block: BlockId, other: BlockId) -> bool {
         self.block(block) * 200.0 < self.block(other)
+    }
+}
+
+/// How many edges lead where this one does. A place that many tests give up to is taken to be likely only in all.
+fn sharers(function: &Function, cfg: &Cfg, target: BlockId) -> usize {
+    match (&function[target].body[..], &function[target].exit.edges[..]) {
+        ([], [onward]) => cfg.incoming(onward.target).len(),
+        _ => cfg.incoming(target).len(),
     }
 }
 
