@@ -4,7 +4,9 @@
 //! limb above its width are kept zero.
 
 mod asm;
+mod atomic;
 mod bits;
+mod bulk;
 mod call;
 mod float;
 mod frame;
