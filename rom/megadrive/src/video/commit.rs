@@ -13,7 +13,7 @@ pub struct FrameReport {
     pub sprites: u16,
     /// Hardware sprites that found no room in it, and take their turn in later frames.
     pub sprites_dropped: u16,
-    /// Whether a line of the frame last shown had more sprites than the chip can draw.
+    /// Whether a line has been found to have more sprites than the chip can draw.
     pub line_overflow: bool,
     /// How much of the vertical blank was spoken for, in bytes' worth. The colours and a full sprite table always
     /// are, and all of it is while the display is blanked.
@@ -100,7 +100,7 @@ impl Video {
         FrameReport {
             sprites,
             sprites_dropped,
-            line_overflow: status::line_overflowed(),
+            line_overflow: sprite::is_crowded(),
             dma_used,
             dma_budget: budget.total,
             uploads_waiting,

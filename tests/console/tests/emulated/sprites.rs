@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use console_tests::{Art, Canvas, example};
+use console_tests::{Art, Canvas, case, example};
 use mega_emulator::button::{A, LEFT, RIGHT, UP};
 
 use crate::steer;
@@ -52,4 +52,11 @@ fn too_many_sprites_take_turns_and_are_reported() {
         }
         assert_eq!(seen.len(), columns * rows);
     }
+}
+
+/// BlastEm's own flag misses the 21, and is raised for ever after the 11.
+#[test]
+fn blastem_reports_a_full_line_only_when_there_is_one() {
+    let expected = ["20 false", "21 true", "20 false", "11 true", "10 false", "0 false", "done"];
+    assert_eq!(case("line_overflow").log(480), expected);
 }

@@ -28,6 +28,11 @@ fn shows<const N: usize>(machine: &Machine, map: &MapView<N>, (x, y): (u16, u16)
             .all(|(column, row)| Some(machine.cell(Plane::A, column, row)) == map.cell(0, column, row))
 }
 
+/// Spreads sprites down the screen, so that no line is full and their order stays.
+fn line(sprite: i16) -> i16 {
+    30 + sprite % 4 * 48
+}
+
 #[test]
 fn at_three_times_the_budget_nothing_tears_or_starves() {
     static FILLER: [u16; 900] = [7; 900];
@@ -48,9 +53,9 @@ fn at_three_times_the_budget_nothing_tears_or_starves() {
                 accepted += 1;
             }
             let mut frame = video.frame();
-            for (sprite, shown, _) in &mut sprites {
+            for (y, (sprite, shown, _)) in (0..).map(line).zip(&mut sprites) {
                 sprite.set_frame((*shown + 1) % 4);
-                frame.draw(sprite, 50, 50);
+                frame.draw(sprite, 50, y);
             }
             let target = (random.u16(..1600), random.u16(..1000));
             (camera, map_wait) =
@@ -62,8 +67,8 @@ fn at_three_times_the_budget_nothing_tears_or_starves() {
             assert!(report.uploads_waiting > 0);
             assert!(shows(&machine, &map, camera, width));
             let mut entries = &machine.sprites()[..];
-            for (sprite, shown, wait) in &mut sprites {
-                let now = shown_frame(&machine, sprite.sheet(), entries, 50).expect("a sprite is torn");
+            for (y, (sprite, shown, wait)) in (0..).map(line).zip(&mut sprites) {
+                let now = shown_frame(&machine, sprite.sheet(), entries, y).expect("a sprite is torn");
                 entries = &entries[sprite.sheet().frames[now].pieces.len()..];
                 (*wait, *shown) = (if now as u16 == *shown { *wait + 1 } else { 0 }, now as u16);
                 assert!(*wait < 12, "a sprite starves");

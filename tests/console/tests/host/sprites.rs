@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use examples::assets::sprites::{AIRSHIP, COIN, ROBOT, airship, coin};
 use megadrive::formats::SpriteSheet;
-use megadrive::testing::console;
+use megadrive::testing::{HardwareSprite, console};
 use megadrive::video::{DepthOrder, TileCell};
 
 /// The pieces of frame 0 that are on screen when it is drawn at a place.
@@ -38,7 +38,12 @@ fn random_metasprites_leave_no_ghosts_masks_or_broken_links() {
             expected.extend(visible_pieces(thing.sheet(), x, y));
         }
         frame.commit();
-        assert_eq!(machine.sprites().iter().map(|sprite| (sprite.x, sprite.y)).collect::<Vec<_>>(), expected);
+        let mut shown: Vec<_> = machine.sprites().iter().map(|sprite| (sprite.x, sprite.y)).collect();
+        if video.report().line_overflow {
+            shown.sort_unstable();
+            expected.sort_unstable();
+        }
+        assert_eq!(shown, expected);
     }
 }
 
@@ -52,12 +57,14 @@ fn any_excess_is_reported_and_takes_turns() {
         let mut frames_shown = vec![0; count];
         for _ in 0..200 {
             let mut frame = video.frame();
-            (0..count).for_each(|x| frame.draw(&sprite, x as i16, 0));
+            (0..count).for_each(|x| frame.draw(&sprite, x as i16, x as i16 % 4 * 50));
             frame.commit();
             let (shown, report) = (machine.sprites(), video.report());
             assert_eq!(usize::from(report.sprites + report.sprites_dropped), count * pieces.len());
             assert!(shown.len() + 2 * pieces.len() > usize::from(width / 4) && shown.len() % pieces.len() == 0);
-            shown.chunks(pieces.len()).for_each(|whole| frames_shown[(whole[0].x - pieces[0].x) as usize] += 1);
+            let is_first_piece =
+                |entry: &&HardwareSprite| entry.cell.tile() == 96 + TileCell::from_bits(pieces[0].cell).tile();
+            shown.iter().filter(is_first_piece).for_each(|entry| frames_shown[(entry.x - pieces[0].x) as usize] += 1);
         }
         let fair = 200 * usize::from(width / 4) / (count * pieces.len());
         assert!(frames_shown.iter().all(|&frames| frames * 3 > fair), "{frames_shown:?}");
@@ -71,23 +78,24 @@ fn any_excess_is_reported_and_takes_turns() {
 fn a_crowded_line_turns_the_order_until_it_clears() {
     let (mut console, machine) = console();
     let (video, mut random) = (&mut console.video, fastrand::Rng::with_seed(4));
-    let mut near_front = BTreeSet::new();
+    let (mut near_front, mut was_crowded) = (BTreeSet::new(), false);
     for tick in 0..500 {
-        let (count, crowded) = if tick < 12 { (80, true) } else { (random.i16(0..=80), random.bool()) };
+        let (count, crowded) = if tick < 13 { (80, true) } else { (random.i16(0..=80), random.bool()) };
+        // The flag that one commit finds steers the next frame.
+        let turned = std::mem::replace(&mut was_crowded, crowded);
         if crowded {
             machine.raise_line_overflow();
         }
-        video.commit();
         let mut frame = video.frame();
-        (0..count).for_each(|x| frame.draw_tiles(TileCell::BLANK, 4, 1, x, 0));
+        (0..count).for_each(|x| frame.draw_tiles(TileCell::BLANK, 1, 1, x, x * 2));
         frame.commit();
         let mut order: Vec<i16> = machine.sprites().iter().map(|sprite| sprite.x).collect();
         near_front.extend(order.iter().copied().take(8));
-        if crowded {
+        if turned {
             order.sort_unstable();
         }
         assert_eq!(order, Vec::from_iter(0..count));
-        assert!(tick != 11 || near_front.len() == 80, "{near_front:?}");
+        assert!(tick != 12 || near_front.len() == 80, "{near_front:?}");
     }
 }
 

@@ -70,12 +70,33 @@ impl Layer {
         let arrived = if self.generation != state.scroll.planes[plane].generation {
             self.redraw(video, column, row, edits)
         } else {
-            column == self.column && row == self.row || self.move_to(video, column, row, edits)
+            column == self.column && row == self.row || self.step_to(video, column, row, edits)
         };
         if arrived {
             video.state().scroll.set(plane, x, y);
         }
         arrived
+    }
+
+    /// The move of most frames, by at most one cell each way, needs no loop and no multiplying.
+    #[inline(always)]
+    fn step_to(&mut self, video: &mut Video, column: u16, row: u16, edits: &[Edit]) -> bool {
+        let state = video.state();
+        let (across, down) = state.mode.span;
+        let (right, below) = (column.wrapping_sub(self.column) as i16, row.wrapping_sub(self.row) as i16);
+        let is_step = (-1..=1).contains(&right) && (-1..=1).contains(&below) && self.patience.is_fresh();
+        // It claims for a row and a column, which the time held for a map covers, even if it needs only one.
+        if !(is_step && state.queue.claim_open(across + down, 4, across + down)) {
+            return self.move_to(video, column, row, edits);
+        }
+        (self.column, self.row) = (column, row);
+        if right != 0 {
+            self.queue_column(video, if right < 0 { column } else { column + across - 1 }, edits);
+        }
+        if below != 0 {
+            self.queue_row(video, if below < 0 { row } else { row + down - 1 }, edits);
+        }
+        true
     }
 
     #[inline(never)]

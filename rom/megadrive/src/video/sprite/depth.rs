@@ -1,4 +1,4 @@
-use core::cell::Cell;
+use core::ops::Range;
 
 /// The order in which to draw up to `N` things, at most 256, so that those of greater depth are in front.
 ///
@@ -14,7 +14,7 @@ use core::cell::Cell;
 /// ```
 #[derive(Clone, Debug)]
 pub struct DepthOrder<const N: usize> {
-    /// The first `count` are always a permutation of the numbers below `count`.
+    /// The first `count` are always below `count`, and each is there once unless a `depth` has panicked.
     things: [u8; N],
     count: usize,
 }
@@ -38,32 +38,41 @@ impl<const N: usize> DepthOrder<N> {
             resize(&mut self.things, self.count, count);
             self.count = count;
         }
-        let number = move |thing: &Cell<u8>| {
-            let thing = usize::from(thing.get());
-            // SAFETY: see `things`, which only swaps change. Saying so spares the caller's arrays their bounds checks.
-            unsafe { core::hint::assert_unchecked(thing < count) };
-            thing
+        let number = move |thing: u8| {
+            // SAFETY: see `things`. Saying so spares the caller's arrays their bounds checks.
+            unsafe { core::hint::assert_unchecked(usize::from(thing) < count) };
+            usize::from(thing)
         };
-        let things = Cell::from_mut(&mut self.things[..count]).as_slice_of_cells();
-        let (mut unsorted, mut least) = (things.iter(), i16::MAX);
-        while let Some(mut moving) = unsorted.next() {
-            let new = depth(number(moving));
-            if new <= least {
-                least = new;
-                continue;
-            }
-            core::hint::cold_path();
-            // The one just before it is known to be less deep.
-            let mut earlier = things[..count - unsorted.len() - 1].iter().rev();
-            let mut next = earlier.next();
-            while let Some(place) = next {
-                let moved = moving.replace(place.get());
-                place.set(moved);
-                moving = place;
-                next = earlier.next().filter(|thing| depth(number(thing)) < new);
+        let Range { start, end } = self.things[..count].as_mut_ptr_range();
+        let (mut next, mut least) = (start, i16::MAX);
+        // An insertion sort. Written with indices, it compiles to a slower loop.
+        while next != end {
+            // SAFETY: `next` is in the range. `hole` steps back only while it is past `start`, which it is at first,
+            // since no depth exceeds the first `least`.
+            unsafe {
+                let (mut hole, moving) = (next, *next);
+                next = next.add(1);
+                let new = depth(number(moving));
+                if new <= least {
+                    least = new;
+                    continue;
+                }
+                let mut before = *hole.sub(1);
+                loop {
+                    *hole = before;
+                    hole = hole.sub(1);
+                    if hole == start {
+                        break;
+                    }
+                    before = *hole.sub(1);
+                    if depth(number(before)) >= new {
+                        break;
+                    }
+                }
+                *hole = moving;
             }
         }
-        things.iter().map(number)
+        self.things[..count].iter().copied().map(number)
     }
 }
 

@@ -79,24 +79,27 @@ impl Sprite {
 
     /// Catches up with the game's changes, unless the wanted frame's tiles cannot be had or are not needed at this
     /// place.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn catch_up(&self, video: &mut Video, x: i16, y: i16) -> bool {
-        let state = video.state();
-        // The commonest case of streaming calls nothing, and so saves no registers.
+        let in_sight = (x as u16) < video.peek().mode.width && (y as u16) < QUICK_LINES;
+        in_sight && self.stream_quickly(video) || self.catch_up_slowly(video, x, y)
+    }
+
+    /// The commonest case of streaming calls nothing, and so saves no registers.
+    #[inline(never)]
+    fn stream_quickly(&self, video: &mut Video) -> bool {
         if self.quick.fits_all.get()
             && self.streamed
-            && (x as u16) < state.mode.width
-            && (y as u16) < QUICK_LINES
             && self.patience.get().is_fresh()
             && let Tiles::Raw(tiles) = self.wanted.tiles
-            && state.queue.try_push(Source::tiles(tiles), self.tiles.first() * 32, 2)
+            && video.state().queue.try_push(Source::tiles(tiles), self.tiles.first() * 32, 2)
         {
             self.shown.set(self.wanted);
             self.quick.fresh.set(true);
             self.quick.lines.set(QUICK_LINES);
             return true;
         }
-        self.catch_up_slowly(video, x, y)
+        false
     }
 
     #[inline(never)]

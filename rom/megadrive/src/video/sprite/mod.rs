@@ -1,6 +1,7 @@
 //! Sprites: the chip's table, and the engine that fills it anew in each frame.
 
 mod animation;
+mod crowding;
 mod depth;
 mod frame;
 mod look;
@@ -8,6 +9,7 @@ mod object;
 mod table;
 mod turns;
 
+pub(super) use crowding::is_crowded;
 pub use depth::DepthOrder;
 pub use frame::Frame;
 pub use object::Sprite;

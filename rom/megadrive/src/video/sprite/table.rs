@@ -9,7 +9,7 @@ use crate::global::global;
 use crate::hw::{Memory, Source};
 use crate::video::mode::Mode;
 use crate::video::state::State;
-use crate::video::{TileCell, Video, status};
+use crate::video::{TileCell, Video};
 
 const ENTRIES: usize = 80;
 
@@ -67,6 +67,25 @@ impl SpriteEntry {
         unsafe { core::ptr::from_ref(self).cast::<u32>().add(1).cast_mut().write(both.to_be()) };
     }
 
+    /// Its top line, in the chip's terms.
+    #[inline(always)]
+    pub(super) fn top(&self) -> i16 {
+        i16::from_be(self.y.get())
+    }
+
+    /// Its width in tiles, if it is on that line of the chip's.
+    #[inline(always)]
+    pub(super) fn tiles_on(&self, line: i16) -> Option<u16> {
+        let down = line.wrapping_sub(self.top()) as u16;
+        // Most entries fail the first test, which is the cheaper.
+        if down >= 32 {
+            return None;
+        }
+        core::hint::cold_path();
+        let size = u16::from(self.size.get());
+        (down / 8 <= size & 3).then_some((size >> 2) + 1)
+    }
+
     /// In the chip's own terms.
     #[inline(always)]
     pub(super) fn set(&self, x: i16, y: i16, size: u8, cell: u16) {
@@ -91,8 +110,8 @@ pub(super) struct Table {
     pub count: Cell<u8>,
     pub dropped: Cell<u16>,
     pub changed: Cell<bool>,
-    /// Whether the engine filled it, and so may change the order.
-    pub may_turn: Cell<bool>,
+    /// Whether the engine has found a line with too many sprites.
+    pub crowded: Cell<bool>,
     /// How many entries are linked in plain order, or 0 while the order is turned.
     linked: Cell<u8>,
     /// The entry that ends the list.
@@ -110,7 +129,7 @@ global! {
         count: Cell::new(0),
         dropped: Cell::new(0),
         changed: Cell::new(false),
-        may_turn: Cell::new(false),
+        crowded: Cell::new(false),
         linked: Cell::new(0),
         last: Cell::new(0),
         turned: Cell::new((0, 0)),
@@ -187,7 +206,7 @@ pub(in crate::video) fn counts() -> (u16, u16) {
 #[inline(always)]
 pub(in crate::video) fn queue_table(state: &mut State) {
     let table = TABLE.get();
-    let crowded = status::line_overflowed() && table.may_turn.get();
+    let crowded = table.crowded.get();
     if !table.changed.get() && !crowded {
         return;
     }
@@ -216,7 +235,7 @@ impl Video {
         table.count.set(count);
         table.dropped.set(0);
         table.changed.set(true);
-        table.may_turn.set(false);
+        table.crowded.set(false);
         &table.entries[..usize::from(count)]
     }
 }

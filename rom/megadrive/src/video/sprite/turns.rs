@@ -80,7 +80,7 @@ pub fn make_room(room: Room, pieces: u16) -> Room {
 pub fn end(room: &Room) {
     let table = TABLE.get();
     table.count.set(filled(room));
+    super::crowding::watch(filled(room));
     table.changed.set(true);
-    table.may_turn.set(true);
     TURNS.get().to_skip.set(0);
 }

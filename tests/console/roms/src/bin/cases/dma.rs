@@ -56,19 +56,3 @@ pub fn full_vblank(video: &mut Video) {
         log!("{width}x{height} late {late} full {}", most_used > video.report().dma_budget / 4 * 3);
     }
 }
-
-/// Two sprites collide at the top of the screen; then a fill, which polls the status word, runs to the frame's end.
-pub fn latched_flag(video: &mut Video) {
-    let (coin, scratch) = (video.sprite(&COIN).unwrap(), video.allocate_tiles(1).unwrap());
-    for gap in [0, 40] {
-        let mut frame = video.frame();
-        frame.draw(&coin, 10, 10);
-        frame.draw(&coin, 10 + gap, 10);
-        frame.commit();
-        let shown = video.frames_shown();
-        while video.frames_shown() == shown {
-            video.fill_tiles(&scratch, 0..1, 0);
-        }
-        log!("{}", video.sprite_collision());
-    }
-}

@@ -3,6 +3,7 @@
 #![no_main]
 
 mod dma;
+mod flags;
 
 use core::hint::black_box;
 
@@ -43,7 +44,8 @@ fn main(mut console: Console) -> ! {
         }
         b"block_boundary" => dma::block_boundary(video),
         b"full_vblank" => dma::full_vblank(video),
-        b"latched_flag" => dma::latched_flag(video),
+        b"latched_flag" => flags::latched_flag(video),
+        b"line_overflow" => flags::line_overflow(video),
         _ => panic!("no such case"),
     }
     log!("done");

@@ -1,0 +1,114 @@
+//! Telling whether some line has too many sprites.
+//!
+//! The chip has a flag for that, but BlastEm does not raise it for too many narrow sprites, and once it has, raises it
+//! in every later frame. So the flag is believed only for a while, and the table is checked too.
+//!
+//! Checking every line would cost as much as drawing. Instead one line is watched, the top of some sprite, and a few
+//! entries are tallied for it in each frame. If they come to too much, that line is checked in full in every frame
+//! until it clears.
+
+use core::cell::Cell;
+
+use super::SpriteEntry;
+use super::table::TABLE;
+use crate::global::global;
+use crate::video::status;
+
+const ENTRIES_A_FRAME: u8 = 4;
+/// The frames for which the flag is believed after it rises, or after the table last bore it out.
+const TRUST: u8 = 64;
+/// Up to this many of the widest sprites fit the narrowest screen.
+const ALWAYS_FIT: u8 = 8;
+/// From one watched sprite to the next. Being a prime past the table's size, it reaches all, and spreads out well.
+const STRIDE: u16 = 101;
+
+struct Watch {
+    /// In the chip's terms, and the entry that it was taken from.
+    line: Cell<i16>,
+    entry: Cell<u8>,
+    /// The entries tallied so far, and what they come to.
+    tallied: Cell<u8>,
+    load: Cell<Load>,
+    /// Whether the line is too full.
+    confirmed: Cell<bool>,
+    /// The frames of trust that the flag has used up.
+    doubt: Cell<u8>,
+}
+
+#[derive(Clone, Copy)]
+struct Load {
+    sprites: u16,
+    tiles: u16,
+}
+
+impl Load {
+    const NONE: Self = Self { sprites: 0, tiles: 0 };
+
+    #[inline(always)]
+    fn add(mut self, entries: &[SpriteEntry], line: i16) -> Self {
+        for tiles in entries.iter().filter_map(|entry| entry.tiles_on(line)) {
+            (self.sprites, self.tiles) = (self.sprites + 1, self.tiles + tiles);
+        }
+        self
+    }
+
+    /// A line takes a quarter as many sprites as the table, and half as many tiles.
+    fn is_too_much(self) -> bool {
+        let capacity = u16::from(TABLE.get().capacity.get());
+        self.sprites > capacity / 4 || self.tiles > capacity / 2
+    }
+}
+
+global! {
+    static WATCH: Watch =
+        Watch { line: Cell::new(0), entry: Cell::new(0), tallied: Cell::new(0), load: Cell::new(Load::NONE), confirmed: Cell::new(false), doubt: Cell::new(0) };
+}
+
+/// Brings the table's `crowded` up to date for a frame of `count` entries.
+#[inline(always)]
+pub fn watch(count: u8) {
+    let (table, watch) = (TABLE.get(), WATCH.get());
+    let tallied = usize::from(watch.tallied.get());
+    if count <= ALWAYS_FIT {
+        watch.confirmed.set(false);
+        watch.doubt.set(if status::line_overflowed() { TRUST } else { 0 });
+        return table.crowded.set(false);
+    }
+    if let Some(entries) = table.entries[..usize::from(count)].get(tallied..)
+        && let Some(entries) = entries.first_chunk::<{ ENTRIES_A_FRAME as usize }>()
+    {
+        watch.load.set(watch.load.get().add(entries, watch.line.get()));
+        watch.tallied.set(tallied as u8 + ENTRIES_A_FRAME);
+    } else {
+        conclude(count);
+    }
+    if watch.confirmed.get() || !status::line_overflowed() {
+        watch.doubt.set(0);
+        table.crowded.set(watch.confirmed.get());
+    } else {
+        watch.doubt.set((watch.doubt.get() + 1).min(TRUST));
+        table.crowded.set(watch.doubt.get() < TRUST);
+    }
+}
+
+/// Whether some line is too full. A raw table is not watched, and has only the flag.
+pub(in crate::video) fn is_crowded() -> bool {
+    TABLE.get().crowded.get() || status::line_overflowed() && WATCH.get().doubt.get() < TRUST
+}
+
+/// Tallies the last few entries. It stays on a crowded line, and otherwise moves on to another.
+#[inline(never)]
+fn conclude(count: u8) {
+    let (table, watch) = (TABLE.get(), WATCH.get());
+    let (entries, line) = (&table.entries[..usize::from(count)], watch.line.get());
+    let rest = entries.get(watch.tallied.get().into()..).unwrap_or(&[]);
+    let suspect = watch.confirmed.get() || watch.load.get().add(rest, line).is_too_much();
+    watch.confirmed.set(suspect && Load::NONE.add(entries, line).is_too_much());
+    if watch.confirmed.get() {
+        return watch.tallied.set(u8::MAX);
+    }
+    watch.entry.set(((u16::from(watch.entry.get()) + STRIDE) % u16::from(count)) as u8);
+    watch.line.set(entries[usize::from(watch.entry.get())].top());
+    watch.tallied.set(0);
+    watch.load.set(Load::NONE);
+}
