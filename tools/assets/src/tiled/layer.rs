@@ -98,7 +98,10 @@ impl Style {
                 .error(format!("the blend mode {} is not supported", quoted(mode)))
                 .fix("use the normal mode"));
         }
-        let mut tint = node.color("tintcolor")?.unwrap_or([255; 4]).map(|level| f64::from(level) / 255.0);
+        // Tiled ignores a tint that lacks its `#`.
+        let is_tinted = node.get("tintcolor").is_some_and(|tint| tint.starts_with('#'));
+        let mut tint =
+            node.color("tintcolor")?.filter(|_| is_tinted).unwrap_or([255; 4]).map(|level| f64::from(level) / 255.0);
         tint[3] *= node.real("opacity", 1.0)?.clamp(0.0, 1.0);
         let is_in_front = match properties.get("plane") {
             None => self.is_in_front,

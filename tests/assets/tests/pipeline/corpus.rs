@@ -1,0 +1,117 @@
+//! Other people's files, in `../shared/formats` beside the checkout. Without that folder there is nothing to try.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use mega_assets::{Conversion, Kind};
+
+use crate::support::{Art, Project, here};
+
+const COLOURS: &str = "too many colours";
+
+/// The end of each refused file's path, and its cause. Every other file must import.
+const REFUSED: [(&str, &str); 19] = [
+    ("basn0g16.png", COLOURS),
+    ("basn2c08.png", COLOURS),
+    ("basn2c16.png", COLOURS),
+    ("basn3p08.png", COLOURS),
+    ("basn6a16.png", COLOURS),
+    ("basi2c08.png", COLOURS),
+    ("tbbn3p08.png", COLOURS),
+    ("tbrn2c08.png", COLOURS),
+    ("oi4n2c16.png", COLOURS),
+    ("tilemap.aseprite", COLOURS),
+    ("desert.tmx", COLOURS),
+    ("all_layer_types/map.json", COLOURS),
+    ("b64_gzip/map.json", COLOURS),
+    ("infinite_map_b64/map.json", COLOURS),
+    ("external_tileset_dif_dir/map.json", COLOURS),
+    ("hexagonal-mini.tmx", "`hexagonal`"),
+    ("isometric_grass_and_water.tmx", "`isometric`"),
+    ("external.tsj", "a Tiled tileset, not a map"),
+    ("desert.tsx", "a Tiled tileset, not a map"),
+];
+
+fn files(folder: &Path, endings: &[&str]) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let is_wanted = |path: &PathBuf| endings.iter().any(|ending| path.to_str().unwrap().ends_with(ending));
+    paths
+        .flat_map(
+            |path| if path.is_dir() { files(&path, endings) } else { Vec::from_iter(Some(path).filter(is_wanted)) },
+        )
+        .collect()
+}
+
+/// The preview and whether it is exact. A file with too many colours is reduced.
+fn convert(scratch: &Project, file: &Path, kind: Kind) -> Option<(Art, bool)> {
+    let mut conversion = Conversion::default();
+    (conversion.kind, conversion.preview) = (Some(kind), Some(scratch.path("preview.png")));
+    let cause = REFUSED.iter().find(|(ending, _)| file.ends_with(ending)).map(|(_, cause)| *cause);
+    if let Some(cause) = cause {
+        let error = conversion.run(file, scratch.path("")).err().unwrap_or_else(|| panic!("{file:?} was imported"));
+        assert!(error.to_string().contains(cause), "{error}");
+        conversion.reduce = Some((cause == COLOURS).then_some(60)?);
+    }
+    conversion.run(file, scratch.path("")).unwrap();
+    Some((Art::load(&scratch.path("preview.png")), cause.is_none()))
+}
+
+fn compare(preview: &Art, is_exact: bool, expected: &Art, file: &Path) {
+    if is_exact {
+        return preview.assert_shows(expected, file.to_str().unwrap());
+    }
+    let is_far = |&(x, y): &(usize, usize)| match (preview.pixel(x, y), expected.pixel(x, y)) {
+        (Some(a), Some(b)) => (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 2),
+        _ => true,
+    };
+    let far = preview.differences(expected).into_iter().filter(is_far).count();
+    assert!(far * 100 <= expected.width * expected.height, "{file:?}: {far} pixels are far off after reduction");
+}
+
+#[test]
+fn pngs_show_as_they_are() {
+    let scratch = Project::new();
+    for file in
+        files(&here("../../../shared/formats"), &[".png"]).iter().filter(|file| file.iter().any(|part| part == "png"))
+    {
+        let (preview, is_exact) = convert(&scratch, file, Kind::Image).unwrap();
+        compare(&preview, is_exact, &Art::load(file), file);
+    }
+}
+
+#[test]
+fn aseprite_files_show_as_aseprite_renders_them() {
+    let scratch = Project::new();
+    for file in files(&here("../../../shared/formats/aseprite"), &[".aseprite"]) {
+        let (preview, is_exact) = convert(&scratch, &file, Kind::Sprite).unwrap();
+        let stem = file.with_extension("").display().to_string();
+        let numbered = (0..9).map(|frame| (frame, format!("{stem}_0{}.png", frame + 1)));
+        for (frame, rendering) in
+            numbered.chain([(0, format!("{stem}.png"))]).filter(|(_, path)| Path::new(path).exists())
+        {
+            let expected = Art::load(rendering.as_ref());
+            let shown = preview.crop(frame * expected.width, 0, expected.width, expected.height);
+            compare(&shown, is_exact, &expected, rendering.as_ref());
+        }
+    }
+}
+
+#[test]
+fn maps_show_as_tiled_renders_them() {
+    let scratch = Project::new();
+    for file in files(&here("../../../shared/formats/tiled"), &[".tmx", ".tmj", "map.json", ".tsj", "desert.tsx"]) {
+        let Some((preview, is_exact)) = convert(&scratch, &file, Kind::Map) else { continue };
+        // Tiled's picture grows to take in layers that are offset; ours keeps the map's size.
+        let drawn = scratch.rasterize(&file);
+        let (width, height) = (preview.width, preview.height);
+        let (right, down) = (drawn.width - width, drawn.height - height);
+        let corners = std::collections::BTreeSet::from([(0, 0), (right, 0), (0, down), (right, down)]);
+        let crops = corners.iter().map(|&(left, top)| drawn.crop(left, top, width, height));
+        let expected = if corners.len() == 1 {
+            drawn.clone()
+        } else {
+            crops.min_by_key(|crop| preview.differences(crop).len()).unwrap()
+        };
+        compare(&preview, is_exact, &expected, &file);
+    }
+}

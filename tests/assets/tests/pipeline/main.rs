@@ -1,0 +1,10 @@
+//! The asset pipeline, from files to the generated module, to previews and to the screen.
+
+mod colors;
+mod corpus;
+mod damage;
+mod maps;
+mod module;
+mod pictures;
+mod rom;
+mod support;
