@@ -1,5 +1,6 @@
 //! `cargo mega`, used as its users use it, in folders outside the checkout.
 
+mod assets;
 mod build;
 mod machine;
 mod new;

@@ -15,11 +15,12 @@ pub struct Grid<'a> {
     blocks: &'a [[u16; 4]],
 }
 
-type Square = [[u16; 4]; 4];
-
 impl<'a> Grid<'a> {
+    /// # Safety
+    /// `layout` must have a word for every chunk. Each of those words must be the first of four rows in `chunks`, and
+    /// each of theirs that covers a part of the grid the first of four rows in `blocks`.
     #[doc(hidden)]
-    pub const fn new(
+    pub const unsafe fn new_unchecked(
         columns: u16,
         rows: u16,
         layout: &'a [u16],
@@ -49,81 +50,133 @@ impl<'a> Grid<'a> {
     /// One value, or `None` outside the grid.
     #[inline]
     pub fn get(&self, column: u16, row: u16) -> Option<u16> {
-        if column >= self.columns || row >= self.rows {
-            return None;
-        }
-        let at = |square: &Square, shift: u16| square[usize::from(row >> shift & 3)][usize::from(column >> shift & 3)];
-        let chunk = square(self.chunks, self.layout[self.chunk_index(column, row)]);
-        Some(at(square(self.blocks, at(chunk, 2)), 0))
+        // SAFETY: the place is inside the grid, and so is the first value of its block's row.
+        (column < self.columns && row < self.rows)
+            .then(|| unsafe { *Blocks::<true>::new(self, column, row).next().add(usize::from(column & 3)) })
     }
 
     /// Fills `out` with the values from a place rightwards, each plus `base`. Places outside the grid give 0.
+    #[inline(never)]
     pub fn read_row(&self, column: u16, row: u16, base: u16, out: &mut [u16]) {
         self.read::<true>(column, row, base, out);
     }
 
     /// Fills `out` with the values from a place downwards, each plus `base`. Places outside the grid give 0.
+    #[inline(never)]
     pub fn read_column(&self, column: u16, row: u16, base: u16, out: &mut [u16]) {
         self.read::<false>(column, row, base, out);
     }
 
-    #[inline]
-    fn chunk_index(&self, column: u16, row: u16) -> usize {
-        usize::from(row >> 4) * usize::from(self.stride) + usize::from(column >> 4)
-    }
-
-    /// Goes a block at a time, with the four values of each whole block unrolled.
-    #[inline]
+    /// Scrolling spends most of its time here, so it walks pointers, and unrolls each whole block.
+    #[inline(always)]
     fn read<const ACROSS: bool>(&self, column: u16, row: u16, base: u16, out: &mut [u16]) {
-        let (along, aside, len, breadth) =
-            if ACROSS { (column, row, self.columns, self.rows) } else { (row, column, self.rows, self.columns) };
-        let inside = usize::from(if aside < breadth { len.saturating_sub(along) } else { 0 });
-        let (out, outside) = out.split_at_mut(inside.min(out.len()));
-        if !outside.is_empty() {
-            outside.fill(0);
+        let (along, len) = if ACROSS { (column, self.columns) } else { (row, self.rows) };
+        let inside = if column < self.columns && row < self.rows { len - along } else { 0 };
+        let mut left = out.len() as u16;
+        if out.len() > usize::from(inside) {
+            clear(&mut out[usize::from(inside)..]);
+            left = inside;
         }
-        if out.is_empty() {
+        if left == 0 {
             return;
         }
 
-        // The value at one of four steps along a lane of a square.
-        let at = |square: &Square, lane: u16, step: u16| {
-            let (lane, step) = (usize::from(lane & 3), usize::from(step & 3));
-            if ACROSS { square[lane][step] } else { square[step][lane] }
-        };
-        let Grid { layout, chunks, blocks, stride, .. } = *self;
-        let (mut index, mut step) = (self.chunk_index(column, row), along >> 2 & 3);
-        let mut chunk = square(chunks, layout[index]);
-        let mut next_block = || {
-            if step == 4 {
-                index += if ACROSS { 1 } else { usize::from(stride) };
-                (chunk, step) = (square(chunks, layout[index]), 0);
+        let (step, mut out) = (Blocks::<ACROSS>::STEP, out.as_mut_ptr());
+        // SAFETY: `left` counts the values that are inside the grid and still have room in `out`. A block is asked
+        // for only while there are some, and no more than four values are taken from it.
+        unsafe {
+            let mut blocks = Blocks::<ACROSS>::new(self, column, row);
+            let mut put = |block: *const u16, index: usize| {
+                *out = (*block.add(index * step)).wrapping_add(base);
+                out = out.add(1);
+            };
+            if along & 3 != 0 {
+                let (block, count) = (blocks.next().add(usize::from(along & 3) * step), left.min(4 - (along & 3)));
+                put_up_to_three(block, count, &mut put);
+                left -= count;
             }
-            step += 1;
-            square(blocks, at(chunk, aside >> 2, step - 1))
-        };
-        let value = |block: &Square, step: u16| at(block, aside, step).wrapping_add(base);
-
-        let (head, rest) = out.split_at_mut(usize::from(along.wrapping_neg() & 3).min(out.len()));
-        let (whole, tail) = rest.as_chunks_mut::<4>();
-        let part = |block: &Square, first: u16, out: &mut [u16]| {
-            out.iter_mut().zip(first..).for_each(|(out, step)| *out = value(block, step));
-        };
-        if !head.is_empty() {
-            part(next_block(), along & 3, head);
-        }
-        for out in whole {
-            let block = next_block();
-            *out = [value(block, 0), value(block, 1), value(block, 2), value(block, 3)];
-        }
-        if !tail.is_empty() {
-            part(next_block(), 0, tail);
+            for _ in 0..left / 4 {
+                let block = blocks.next();
+                put(block, 0);
+                put(block, 1);
+                put(block, 2);
+                put(block, 3);
+            }
+            if left & 3 != 0 {
+                put_up_to_three(blocks.next(), left & 3, &mut put);
+            }
         }
     }
 }
 
-#[inline]
-fn square(pool: &[[u16; 4]], first_row: u16) -> &Square {
-    let first_row = usize::from(first_row);
-    pool[first_row..first_row + 4].try_into().expect("that is four rows")
+#[cold]
+fn clear(values: &mut [u16]) {
+    values.fill(0);
+}
+
+#[inline(always)]
+fn put_up_to_three(block: *const u16, count: u16, put: &mut impl FnMut(*const u16, usize)) {
+    put(block, 0);
+    if count > 1 {
+        put(block, 1);
+        if count > 2 {
+            put(block, 2);
+        }
+    }
+}
+
+/// Walks the blocks that one row (`ACROSS`) or column of a grid passes through.
+struct Blocks<const ACROSS: bool> {
+    /// The current chunk's word of the layout, and the words from there to the next chunk's.
+    layout: *const u16,
+    layout_step: u16,
+    /// The pools, each moved on to the walk's row or column within a square.
+    chunks: *const u16,
+    blocks: *const u16,
+    /// The next block's word of its chunk, and how many of those words are left.
+    entry: *const u16,
+    entries_left: u16,
+}
+
+impl<const ACROSS: bool> Blocks<ACROSS> {
+    /// The words from one value of a square to the next along the walk.
+    const STEP: usize = if ACROSS { 1 } else { 4 };
+
+    /// # Safety
+    /// The place must be inside the grid.
+    #[inline(always)]
+    unsafe fn new(grid: &Grid, column: u16, row: u16) -> Self {
+        let (along, aside) = if ACROSS { (column, row) } else { (row, column) };
+        let lane = |pool: &[[u16; 4]], lane: u16| {
+            pool.as_ptr().cast::<u16>().wrapping_add(usize::from(if ACROSS { lane * 4 } else { lane }))
+        };
+        let (chunks, blocks) = (lane(grid.chunks, aside >> 2 & 3), lane(grid.blocks, aside & 3));
+        let (chunk, skipped) =
+            (usize::from(row >> 4) * usize::from(grid.stride) + usize::from(column >> 4), along >> 2 & 3);
+        // SAFETY: the layout has a word for the chunk of every place, and each word starts a square of its pool.
+        let (layout, entry) = unsafe {
+            let layout = grid.layout.as_ptr().add(chunk);
+            (layout, chunks.add(usize::from(*layout) * 4 + usize::from(skipped * Self::STEP as u16)))
+        };
+        let layout_step = if ACROSS { 1 } else { grid.stride };
+        Blocks { layout, layout_step, chunks, blocks, entry, entries_left: 4 - skipped }
+    }
+
+    /// The first of the next block's four values.
+    ///
+    /// # Safety
+    /// That value must be inside the grid.
+    #[inline(always)]
+    unsafe fn next(&mut self) -> *const u16 {
+        // SAFETY: as in `new`; the words of a chunk start squares too.
+        unsafe {
+            if self.entries_left == 0 {
+                self.layout = self.layout.add(usize::from(self.layout_step));
+                (self.entry, self.entries_left) = (self.chunks.add(usize::from(*self.layout) * 4), 4);
+            }
+            let block = self.blocks.add(usize::from(*self.entry) * 4);
+            (self.entry, self.entries_left) = (self.entry.wrapping_add(Self::STEP), self.entries_left - 1);
+            block
+        }
+    }
 }

@@ -34,6 +34,16 @@ macro_rules! __packed {
     };
 }
 
+/// A [`Grid`](crate::Grid) over tables from the packer.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __grid {
+    ($($argument:expr),*) => {
+        // SAFETY: the packer checks that every word of the tables that it writes names rows of its pool.
+        unsafe { $crate::Grid::new_unchecked($($argument),*) }
+    };
+}
+
 /// `count` items from `first` on, in a constant.
 #[doc(hidden)]
 pub const fn __part<T>(items: &[T], first: usize, count: usize) -> &[T] {

@@ -18,6 +18,9 @@ pub const TILE_STEPS: usize = 1024;
 pub const LAYERS: usize = 256;
 /// Over all tile layers of a map.
 pub const MAP_CELLS: usize = 1 << 25;
+/// For each of a map's files, which take many times their size once read.
+pub const MAP_BYTES: usize = 64 << 20;
+pub const XML_TAGS: usize = 1 << 22;
 pub const OBJECTS: usize = 16_384;
 pub const POLYGON_POINTS: usize = 512;
 pub const NESTING: usize = 64;

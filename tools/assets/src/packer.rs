@@ -6,7 +6,7 @@ use toml::Spanned;
 
 use crate::assets::{Assets, Drawn};
 use crate::cache::Cache;
-use crate::color::{Color, Ramp};
+use crate::color::{Color, ColorOptions, Ramp};
 use crate::compress::Blob;
 use crate::error::{Error, Result, choices, quoted};
 use crate::import::{self, Imported, Spec};
@@ -88,6 +88,11 @@ fn specs<'a, T>(table: &'a Table<T>, spec: fn(&'a T) -> Spec<'a>) -> Vec<(&'a Sp
     table.iter().map(|(name, keys)| (name, spec(keys))).collect()
 }
 
+/// All that an import depends on, but for the contents of its files.
+fn cache_key(path: &Path, spec: Spec, colors: &ColorOptions) -> (PathBuf, String) {
+    (path.to_owned(), format!("{spec:?} {colors:?}"))
+}
+
 impl<'a> Job<'a> {
     pub fn new(packer: &'a Packer, manifest: &'a Manifest, cache: &'a Cache, scratch: &'a Path) -> Job<'a> {
         Job { packer, manifest, cache, scratch, needs_converters: false, sources: Vec::new() }
@@ -155,7 +160,7 @@ impl<'a> Job<'a> {
         common.resolve(palette.map(|index| palettes[index].colors.clone()))?;
         let path = self.source(common.file);
 
-        let key = (&path, format!("{spec:?} {:?}", common.colors));
+        let key = cache_key(&path, spec, &common.colors);
         let imported = match self.cache.get::<Imported>(&key).filter(|imported| imported.sources.are_unchanged()) {
             Some(imported) => imported,
             None => {
@@ -188,5 +193,36 @@ impl<'a> Job<'a> {
         }
         limits::check("bytes", bytes.len(), limits::DATA_BYTES).map_err(|error| error.in_file(&path))?;
         Ok(Some(Blob::new(&bytes, spec.compression, self.cache)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::picture::Canvas;
+
+    #[test]
+    fn only_what_has_changed_is_imported_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name: &str| folder.path().join(name);
+        let paint = |name: &str, red: u8| Canvas::from_fn(8, 8, |_, _| [red, 0, 0, 255]).save(&path(name)).unwrap();
+        // A warning planted in every cached import shows which of them are used again.
+        let reused = |keys: &str| {
+            std::fs::write(path("assets.toml"), format!("images.a.file = 'a.png'\nimages.b.file = 'b.png'\n{keys}"))
+                .unwrap();
+            let (manifest, cache) = (Manifest::read(&path("assets.toml")).unwrap(), Cache::open(&path("cache")));
+            let assets = Job::new(&Packer::new(), &manifest, &cache, folder.path()).run().unwrap();
+            for (name, spec) in specs(&manifest.contents.images, Spec::Image) {
+                let common = spec.drawn().common(Ramp::default());
+                let key = cache_key(&path(&format!("{name}.png")), spec, &common.colors);
+                cache.put(&key, &Imported { warnings: vec![name.to_string()], ..cache.get(&key).unwrap() });
+            }
+            assets.warnings().filter_map(|warning| warning.chars().last()).collect::<String>()
+        };
+        paint("a.png", 255);
+        paint("b.png", 128);
+        assert_eq!([reused(""), reused("")], ["", "ab"]);
+        paint("a.png", 64);
+        assert_eq!([reused(""), reused("images.b.priority = true")], ["b", "a"]);
     }
 }

@@ -5,9 +5,11 @@ use crate::support::{Art, Project, succeed};
 const CAVE: &str = "file = 'cave.tmx'";
 
 fn agrees_with_tiled(project: &Project, what: &str) {
-    let expected = project.rasterize(&project.path("cave.tmx"));
+    let drawn = project.rasterize(&project.path("cave.tmx"));
     for planes in [1, 2] {
-        project.preview_of("maps", &format!("{CAVE}\nplanes = {planes}")).assert_shows(&expected, what);
+        let preview = project.preview_of("maps", &format!("{CAVE}\nplanes = {planes}"));
+        // Tiled's picture grows by the offsets of layers.
+        preview.assert_shows(&drawn.crop(0, 0, preview.width, preview.height), what);
     }
 }
 
@@ -21,6 +23,7 @@ fn the_map_and_its_variations_agree_with_tiled() {
         ("hidden group", r#"name="Roof""#, r#"name="Roof" visible="0""#.into()),
         ("opacity", r#"name="Vines""#, r#"name="Vines" opacity="0.75""#.into()),
         ("tint", r#"name="Floor""#, r##"name="Floor" tintcolor="#ffc080""##.into()),
+        ("repeated image", "</map>", image(r#"offsetx="21" offsety="19" repeatx="1" repeaty="1""#)),
         ("image layer", "</map>", image(r#"offsetx="21" offsety="190""#)),
     ];
     for (what, from, to) in edits {
@@ -74,6 +77,8 @@ fn json_and_windows_files_pack_as_the_xml_does() {
     let [from, to] = ["cave.tmx", "cave.tmj"].map(|name| project.path(name));
     succeed(project.tiled("tiled").args(["--embed-tilesets", "--export-map", "json"]).args([from, to]));
     assert!(packed("cave.tmj") == xml);
+    project.write("reals.json", project.text("cave.tmj").replace("1, ", "1.0, ").replace(":16,", ":16.0,"));
+    assert!(packed("reals.json") == xml);
 
     project.write("Sub Földer/SET.TSX", project.text("tiles.tsx").replace("tiles.png", r"..\TILES.PNG"));
     let text = project.text("cave.tmx").replace("tiles.tsx", r"Sub Földer\SET.TSX").replace('\n', "\r\n");

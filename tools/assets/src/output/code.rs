@@ -170,10 +170,11 @@ impl Generator {
     }
 
     pub fn grid(&mut self, grid: &PackedGrid) -> String {
+        let checked = grid.view();
         let layout = self.words(&format!("[u16; {}]", grid.layout.len()), &grid.layout);
         let [chunks, blocks] = [&grid.chunks, &grid.blocks]
             .map(|pool| self.words(&format!("[[u16; 4]; {}]", pool.len()), pool.as_flattened()));
-        format!("__formats::Grid::new({}, {}, {layout}, {chunks}, {blocks})", grid.columns, grid.rows)
+        format!("__formats::__grid!({}, {}, {layout}, {chunks}, {blocks})", checked.columns(), checked.rows())
     }
 
     /// The fields of an asset's static, and the items of the module that goes with it.

@@ -96,12 +96,13 @@ impl<'a> Preview<'a> {
 
     fn map(&self, canvas: &mut Canvas, map: &PackedMap) {
         let tiles = map.tiles.tiles();
+        let planes: Vec<_> = map.planes.iter().map(|(grid, _)| grid.view()).collect();
         let mut cells = vec![0; canvas.width.div_ceil(8)];
         for row in 0..canvas.height.div_ceil(8) {
-            for (priority, (grid, _)) in
-                [0, PRIORITY].into_iter().flat_map(|bit| map.planes.iter().map(move |plane| (bit, plane)))
+            for (priority, grid) in
+                [0, PRIORITY].into_iter().flat_map(|bit| planes.iter().map(move |plane| (bit, plane)))
             {
-                grid.view().read_row(0, row as u16, 0, &mut cells);
+                grid.read_row(0, row as u16, 0, &mut cells);
                 for (column, &cell) in cells.iter().enumerate().filter(|(_, cell)| **cell & PRIORITY == priority) {
                     self.cell(canvas, &tiles, cell, column * 8, row * 8);
                 }

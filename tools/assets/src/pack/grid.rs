@@ -26,9 +26,14 @@ impl PackedGrid {
         Ok(PackedGrid { columns: columns as u16, rows: (values.len() / columns) as u16, layout, chunks, blocks })
     }
 
-    /// As the console reads it.
+    /// As the console reads it. The console trusts the tables, so this checks them.
     pub fn view(&self) -> Grid<'_> {
-        Grid::new(self.columns, self.rows, &self.layout, &self.chunks, &self.blocks)
+        let starts_squares =
+            |words: &[u16], pool: &[[u16; 4]]| words.iter().all(|&row| usize::from(row) + 4 <= pool.len());
+        assert_eq!(self.layout.len(), usize::from(self.columns.div_ceil(16)) * usize::from(self.rows.div_ceil(16)));
+        assert!(starts_squares(&self.layout, &self.chunks) && starts_squares(self.chunks.as_flattened(), &self.blocks));
+        // SAFETY: that is what has just been checked.
+        unsafe { Grid::new_unchecked(self.columns, self.rows, &self.layout, &self.chunks, &self.blocks) }
     }
 }
 

@@ -45,16 +45,19 @@ impl Picture {
             [0x89, b'P', b'N', b'G', ..] => png::decode(bytes)?,
             [b'B', b'M', ..] => bmp::decode(bytes)?,
             _ => {
-                let cause = match bytes {
-                    [] => "the file is empty",
-                    [0xFF, 0xD8, ..] => "JPEG pictures are not supported",
-                    [b'G', b'I', b'F', ..] => "GIF pictures are not supported",
+                let (cause, fix) = match bytes {
+                    [] => ("the file is empty", "save it again from its editor"),
+                    [0xFF, 0xD8, ..] => ("JPEG pictures are not supported", "save it as PNG"),
+                    [b'G', b'I', b'F', ..] => ("GIF pictures are not supported", "save it as PNG"),
                     _ if bytes.starts_with(b"version https://git-lfs") => {
-                        "it is a Git LFS pointer, not the file itself"
+                        ("it is a Git LFS pointer", "run `git lfs pull`")
                     }
-                    _ => "it is not a PNG, a BMP, an Aseprite file or a Tiled map",
+                    _ => (
+                        "it does not start as a PNG, a BMP, an Aseprite file or a Tiled map does",
+                        "save it as one of those",
+                    ),
                 };
-                return Err(Error::new(cause).fix("save the picture as PNG"));
+                return Err(Error::new(cause).fix(fix));
             }
         };
         if let Picture::Indexed { width, indices, palette } = &picture

@@ -30,7 +30,7 @@ impl Chunk {
 impl Loader<'_> {
     pub(super) fn read_chunks(&mut self, layer: &Node, scope: &Scope) -> Result<Vec<Chunk>> {
         let data = layer.child("data").ok_or_else(|| layer.error("this layer has no data"))?;
-        if data.children.is_empty() && data.text.trim().is_empty() {
+        if self.map.is_infinite && data.children.is_empty() && data.text.trim().is_empty() {
             return Ok(Vec::new());
         }
         let mut parts: Vec<_> = data.all("chunk").map(|chunk| (chunk, chunk)).collect();
@@ -67,11 +67,13 @@ impl Loader<'_> {
     }
 
     /// Settles the map's bounds, and spreads each layer's chunks over them.
-    pub(super) fn place_cells(&mut self, is_infinite: bool) -> Result<()> {
+    pub(super) fn place_cells(&mut self) -> Result<()> {
         let map = &mut self.map;
         let filled = || self.chunks.iter().flat_map(|(_, chunks)| chunks).flat_map(Chunk::filled);
         let (mut left, mut top) = (0, 0);
-        if is_infinite && let Some((x, y, _)) = filled().next() {
+        if map.is_infinite
+            && let Some((x, y, _)) = filled().next()
+        {
             let grow = |[left, top, right, bottom]: [i64; 4], (x, y, _): (i64, i64, u16)| {
                 [left.min(x), top.min(y), right.max(x), bottom.max(y)]
             };

@@ -21,6 +21,8 @@ pub fn parse(text: &str) -> Result<Node> {
 fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
+        // Some writers give every number a fraction, and this drops one of zero.
+        Value::Number(number) if number.is_f64() => number.as_f64().map(|real| real.to_string()),
         Value::Bool(_) | Value::Number(_) => Some(value.to_string()),
         _ => None,
     }

@@ -38,6 +38,7 @@ pub struct Map {
     /// The editor's coordinates of the top left pixel, which only an infinite map moves.
     pub origin: [f64; 2],
     pub background: Option<Rgba>,
+    is_infinite: bool,
     draws_leftwards: bool,
     draws_upwards: bool,
     pub properties: Properties,
@@ -103,7 +104,7 @@ impl Map {
         loader.map.properties = loader.properties(&root)?;
         let scope = loader.scope(&root, path)?;
         loader.layers(&root, &scope, None)?;
-        loader.place_cells(root.flag("infinite", false)?)?;
+        loader.place_cells()?;
         if let Some(name) = hide.iter().find(|name| !loader.names.contains(name)) {
             let layers = choices(loader.names.iter().map(String::as_str));
             return Err(Error::new(format!("`hide` names {}, which is not a layer", quoted(name))).fix(layers));
@@ -134,6 +135,7 @@ fn header(root: &Node) -> Result<Map> {
         tile_width: root.size("tilewidth")?,
         tile_height: root.size("tileheight")?,
         background: root.color("backgroundcolor")?,
+        is_infinite: root.flag("infinite", false)?,
         draws_leftwards: order.starts_with("left"),
         draws_upwards: order.ends_with("up"),
         ..Map::default()

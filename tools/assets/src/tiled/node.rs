@@ -3,8 +3,8 @@ use std::str::FromStr;
 
 use super::{json, xml};
 use crate::error::{Error, Result, quoted};
-use crate::files;
 use crate::picture::Rgba;
+use crate::{files, limits};
 
 /// An XML element, or what a JSON object would be as one.
 #[derive(Clone)]
@@ -39,6 +39,7 @@ impl Node {
 
     /// Reads a file that must hold a `map`, a `tileset` or a `template`.
     pub fn parse(bytes: &[u8], expected: &str) -> Result<Node> {
+        limits::check("bytes", bytes.len(), limits::MAP_BYTES)?;
         let text = files::text(bytes)?;
         let root = if text.trim_start().starts_with('{') { json::parse(&text)? } else { xml::parse(&text)? };
         match root.name.as_str() {
@@ -79,9 +80,9 @@ impl Node {
     }
 
     pub fn integer<T: FromStr>(&self, key: &str) -> Result<Option<T>> {
-        // JSON writers may give a whole number a fraction of zero.
-        let parse = |text: &str| text.trim().trim_end_matches(".0").parse();
-        self.get(key).map(|text| parse(text).map_err(|_| self.invalid(key, "a whole number in range"))).transpose()
+        self.get(key)
+            .map(|text| text.trim().parse().map_err(|_| self.invalid(key, "a whole number in range")))
+            .transpose()
     }
 
     pub fn required<T: FromStr>(&self, key: &str) -> Result<T> {

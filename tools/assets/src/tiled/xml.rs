@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 
 pub fn parse(text: &str) -> Result<Node> {
+    limits::check("XML tags", text.matches('<').count(), limits::XML_TAGS)?;
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let mut open: Vec<Node> = Vec::new();
