@@ -101,9 +101,10 @@ fn maps_show_as_tiled_renders_them() {
     let scratch = Project::new();
     for file in files(&here("../../../shared/formats/tiled"), &[".tmx", ".tmj", "map.json", ".tsj", "desert.tsx"]) {
         let Some((preview, is_exact)) = convert(&scratch, &file, Kind::Map) else { continue };
-        // Debian's Tiled does not read from JSON that an image layer repeats. `maps.rs` tries that in XML.
+        // Debian's Tiled knows neither repeating image layers in JSON nor tiles that are a part of their image.
+        // `maps.rs` tries both in other ways.
         let text = fs::read_to_string(&file).unwrap().replace(' ', "");
-        if text.contains(r#""repeatx":true"#) || text.contains(r#""repeaty":true"#) {
+        if text.contains(r#""repeatx":true"#) || text.contains(r#""repeaty":true"#) || file.ends_with("forest.tmx") {
             continue;
         }
         // Tiled's picture grows to take in layers that are offset; ours keeps the map's size.

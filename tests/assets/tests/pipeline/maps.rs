@@ -49,6 +49,19 @@ fn tiles_larger_than_the_grid_overlap_as_in_tiled() {
 }
 
 #[test]
+fn a_collection_has_whole_images_and_parts_of_them() {
+    let project = Project::new();
+    let map = r#"<map width="3" height="1" tilewidth="8" tileheight="8"><tileset firstgid="1" tilewidth="16" tileheight="8">
+        <tile id="2"><image source="stripes.png"/></tile>
+        <tile id="7" x="17" y="15" width="8" height="8"><image source="kite.png"/></tile></tileset>
+        <layer width="3" height="1"><data><tile gid="3"/><tile/><tile gid="8"/></data></layer></map>"#;
+    project.write("cave.tmx", map);
+    let [stripes, kite] = ["stripes.png", "kite.png"].map(|name| Art::load(&project.path(name)));
+    let expected = Art::new(24, 8, |x, y| if x < 16 { stripes.rgba(x, y) } else { kite.rgba(x + 1, y + 15) });
+    project.preview_of("maps", CAVE).assert_shows(&expected, "the map");
+}
+
+#[test]
 fn an_infinite_map_covers_its_chunks() {
     let project = Project::new();
     let chunk = |x, y| format!(r#"<chunk x="{x}" y="{y}" width="2" height="1">2,4</chunk>"#);

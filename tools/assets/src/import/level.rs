@@ -52,6 +52,12 @@ pub struct LevelObject {
     pub properties: Properties,
 }
 
+impl LevelLayer {
+    pub fn objects(&self) -> &[LevelObject] {
+        if let LayerContent::Objects(objects) = &self.content { objects } else { &[] }
+    }
+}
+
 const CROSSING: &str = "has a polygon that crosses itself; its convex hull is used";
 
 impl Level {

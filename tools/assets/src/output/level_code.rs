@@ -15,10 +15,6 @@ pub(super) struct Vocabulary {
     keys: BTreeMap<String, usize>,
 }
 
-fn objects(content: &LayerContent) -> &[LevelObject] {
-    if let LayerContent::Objects(objects) = content { objects } else { &[] }
-}
-
 fn add_keys(keys: &mut BTreeSet<String>, properties: &Properties) {
     for (key, value) in properties {
         keys.insert(key.clone());
@@ -33,7 +29,7 @@ impl Vocabulary {
         let (mut classes, mut keys) = (BTreeSet::new(), BTreeSet::new());
         for drawn in &assets.drawn {
             let Body::Map(PackedMap { level: Some(level), .. }) = &drawn.body else { continue };
-            let objects = level.layers.iter().flat_map(|layer| objects(&layer.content));
+            let objects = level.layers.iter().flat_map(|layer| layer.objects());
             let kinds = level.kinds.iter().map(|kind| (&kind.class, &kind.properties));
             let layers = level.layers.iter().map(|layer| &layer.properties).chain([&level.properties]);
             let classed = objects.map(|object| (&object.class, &object.properties)).chain(kinds);
