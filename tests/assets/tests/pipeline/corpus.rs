@@ -108,16 +108,19 @@ fn maps_show_as_tiled_renders_them() {
             continue;
         }
         // Tiled's picture grows to take in layers that are offset; ours keeps the map's size.
-        let drawn = scratch.rasterize(&file);
-        let (width, height) = (preview.width, preview.height);
-        let (right, down) = (drawn.width - width, drawn.height - height);
-        let corners = std::collections::BTreeSet::from([(0, 0), (right, 0), (0, down), (right, down)]);
-        let crops = corners.iter().map(|&(left, top)| drawn.crop(left, top, width, height));
-        let expected = if corners.len() == 1 {
-            drawn.clone()
-        } else {
-            crops.min_by_key(|crop| preview.differences(crop).len()).unwrap()
+        let margin = |key: &str| {
+            let offset =
+                |rest: &str| rest.split(['"', ':', '=', ',']).find(|part| !part.is_empty())?.parse::<f64>().ok();
+            text.split(key).skip(1).filter_map(offset).fold(0.0, |margin, offset| f64::max(margin, -offset)).ceil()
+                as usize
         };
-        compare(&preview, is_exact, &expected, &file);
+        let drawn = scratch.rasterize(&file);
+        assert!(text.contains("offset") || (drawn.width, drawn.height) == (preview.width, preview.height), "{file:?}");
+        compare(
+            &preview,
+            is_exact,
+            &drawn.crop(margin("offsetx"), margin("offsety"), preview.width, preview.height),
+            &file,
+        );
     }
 }

@@ -14,10 +14,10 @@ const BUILD_SCRIPT: &str = "fn main() {\n    mega_assets::build();\n}\n";
 const PROFILES: &str = "
 # The asset packer runs while the game builds, and is many times slower unoptimised.
 [profile.dev.build-override]
-opt-level = 1
+opt-level = 2
 
 [profile.release.build-override]
-opt-level = 1
+opt-level = 2
 ";
 
 /// Adds what is missing, and leaves alone what is there.
