@@ -49,6 +49,8 @@ struct Table {
     linker_script: Option<Spanned<PathBuf>>,
 }
 
+type Setter = fn(&mut Header, String);
+
 /// A manifest, for errors that point into it.
 struct Source<'a> {
     path: &'a Path,
@@ -70,7 +72,7 @@ impl Source<'_> {
         let table = manifest.package.metadata.mega;
 
         let mut header = Header::new(package_name);
-        let texts: [(_, fn(&mut Header, String)); 5] = [
+        let texts: [(_, Setter); 5] = [
             (table.title, |header, text| header.title = text),
             (table.domestic_title, |header, text| header.domestic_title = Some(text)),
             (table.copyright, |header, text| header.copyright = text),
