@@ -126,6 +126,13 @@ impl Selector<'_> {
             (Op::Or, None) => {
                 [(left, right), (right, left)].into_iter().find_map(|(high, low)| self.join(size, high, low, to))?
             }
+            (Op::Add, None)
+                if self.is_base[value.index()]
+                    && function.is_floating(left)
+                    && !matches!(function[right].op, Op::Sext(_)) =>
+            {
+                self.two_address(Opcode::Add, size, false, left, right, to);
+            }
             (Op::Add, None) if size == Size::Long => {
                 let is_word = |part: Value| function[part].op == Op::Sext(Size::Word) && function[part].size == size;
                 let (pointer, distance) =
