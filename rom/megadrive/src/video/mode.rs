@@ -49,33 +49,44 @@ static DEFAULT_REGISTERS: [u8; REGISTERS] = {
 #[derive(Clone, Copy)]
 pub(super) struct Table {
     pub address: u16,
-    pub columns: u16,
-    pub rows: u16,
+    /// Both sides are powers of two, so these are masks.
+    last_column: u16,
+    last_row: u16,
     /// A row is this power of two bytes long.
     row_shift: u16,
 }
 
 impl Table {
     const fn new(address: u16, columns: u16, rows: u16) -> Self {
-        Self { address, columns, rows, row_shift: columns.trailing_zeros() as u16 + 1 }
+        Self { address, last_column: columns - 1, last_row: rows - 1, row_shift: columns.trailing_zeros() as u16 + 1 }
+    }
+
+    #[inline(always)]
+    pub fn columns(&self) -> u16 {
+        self.last_column + 1
+    }
+
+    #[inline(always)]
+    pub fn rows(&self) -> u16 {
+        self.last_row + 1
     }
 
     /// The cells from `column` to the right edge.
     #[inline(always)]
     pub fn columns_from(&self, column: u16) -> u16 {
-        self.columns - (column & (self.columns - 1))
+        (!column & self.last_column) + 1
     }
 
     /// The cells from `row` to the bottom edge.
     #[inline(always)]
     pub fn rows_from(&self, row: u16) -> u16 {
-        self.rows - (row & (self.rows - 1))
+        (!row & self.last_row) + 1
     }
 
     /// Places wrap around, as the plane does when it scrolls.
     #[inline(always)]
     pub fn cell_address(&self, column: u16, row: u16) -> u16 {
-        self.address + ((row & (self.rows - 1)) << self.row_shift) + (column & (self.columns - 1)) * 2
+        self.address + ((row & self.last_row) << self.row_shift) + (column & self.last_column) * 2
     }
 }
 
@@ -104,7 +115,7 @@ impl Mode {
         height: 0,
         sprite_table: 0,
         scroll_table: 0,
-        tables: [Table { address: 0, columns: 0, rows: 0, row_shift: 0 }; 3],
+        tables: [Table { address: 0, last_column: 0, last_row: 0, row_shift: 0 }; 3],
         span: (0, 0),
     };
 
@@ -207,7 +218,7 @@ impl Video {
     /// The columns and rows of planes A and B.
     pub fn plane_size(&self) -> (u16, u16) {
         let table = self.peek().mode.table(Plane::A);
-        (table.columns, table.rows)
+        (table.columns(), table.rows())
     }
 
     /// Turns the display off, showing only the backdrop, until the next commit. Meanwhile loading is ten times as
@@ -256,7 +267,7 @@ impl Video {
         memory::set_limit(layout.first_table / 32)?;
         self.blank();
         let mode = &mut self.state().mode;
-        let window = Table::new(layout.window, mode.table(Plane::Window).columns, 32);
+        let window = Table::new(layout.window, mode.table(Plane::Window).columns(), 32);
         mode.tables = [Table::new(PLANE_A, columns, rows), Table::new(PLANE_B, columns, rows), window];
         (mode.sprite_table, mode.scroll_table) = (layout.sprites, layout.scroll);
         mode.set(register::PLANE_SIZE, ((rows / 32 - 1) << 4 | (columns / 32 - 1)) as u8);

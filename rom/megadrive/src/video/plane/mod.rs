@@ -63,7 +63,7 @@ impl Video {
     pub fn clear_plane(&mut self, plane: Plane) {
         let state = self.state();
         let table = state.mode.table(plane);
-        dma::fill(table.address, table.columns * table.rows * 2, 0, state.mode.burst());
+        dma::fill(table.address, table.columns() * table.rows() * 2, 0, state.mode.burst());
         state.scroll.forget_cells(plane);
     }
 
@@ -80,8 +80,8 @@ impl Video {
     /// Sets a rectangle of `columns` by `rows` cells, at once.
     pub fn fill_cells(&mut self, plane: Plane, column: u16, row: u16, columns: u16, rows: u16, cell: TileCell) {
         let table = self.peek().mode.table(plane);
-        let places = &[(); 128][..usize::from(columns.min(table.columns))];
-        for offset in 0..rows.min(table.rows) {
+        let places = &[(); 128][..usize::from(columns.min(table.columns()))];
+        for offset in 0..rows.min(table.rows()) {
             write_row(table, column, row.wrapping_add(offset), places, |()| cell.to_bits());
         }
     }

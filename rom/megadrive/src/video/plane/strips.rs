@@ -159,7 +159,7 @@ impl Layer {
             self.patch(cells, edits, |edit| (edit.column == column).then_some(edit.row.wrapping_sub(self.row)));
         }
         let table = self.table(&state.mode);
-        if let Ok(step) = u8::try_from(table.columns * 2) {
+        if let Ok(step) = u8::try_from(table.columns() * 2) {
             let (start, wrapped) = (table.cell_address(column, self.row), table.cell_address(column, 0));
             send(&mut state.queue, cells, table.rows_from(self.row), start, wrapped, step);
         } else {
