@@ -51,7 +51,7 @@ fn main() -> Result<()> {
     let hello = build("rom/games/examples", Program::Example("hello".into()), &[])?.linked;
     let ram = hello.size_report().regions.into_iter().find(|region| region.name == "RAM").context("no RAM")?;
     figures.insert("H1".into(), hello.image().len() as u64);
-    figures.insert("H2".into(), ram.used.into());
+    figures.insert("H2".into(), ram.used);
 
     let mut tsv = String::new();
     println!("{:<9}{:<30}{:>10}{:>10}{:>7}{:>10}", "id", "work", "ours", "SGDK", "ratio", "goal");

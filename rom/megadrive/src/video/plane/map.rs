@@ -127,7 +127,7 @@ impl<const N: usize> MapView<N> {
     }
 }
 
-#[inline(never)]
+#[inline]
 fn scroll_layers(layers: &mut [Layer], video: &mut Video, x: u16, y: u16, edits: &[Edit]) -> bool {
     let mut arrived = true;
     for layer in layers {
