@@ -1,6 +1,6 @@
 //! Volatile accesses whose bus cycles become values.
 //!
-//! On the 68000 the machine reports every cycle that touches the traced bytes. On the host, [`read`] and [`write`]
+//! On the 68000 the machine reports every cycle that touches the traced bytes. On the host, [`read`] and [`write()`]
 //! report the cycles that the hardware rules allow: one of the access's width, or two words with the high one first.
 
 use crate::Observe;
