@@ -2,11 +2,13 @@
 
 mod canvas;
 mod rom;
+mod trace;
 
 use std::path::{Path, PathBuf};
 
 pub use canvas::{Art, Canvas};
-pub use rom::{Rom, case, example, game, program};
+pub use rom::{Rom, case, example, game, game_at, program};
+pub use trace::Trigger;
 
 /// A path from the top of the repository.
 pub fn repository(path: &str) -> PathBuf {

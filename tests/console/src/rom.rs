@@ -1,7 +1,7 @@
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use mega_build::{Built, Options, Program, Project};
+use mega_build::{Built, OptLevel, Options, Overrides, Program, Project};
 use mega_emulator::{BlastEm, GenesisPlusGx, Headless, Log, PowerOn};
 
 use crate::repository;
@@ -14,9 +14,13 @@ const BOOT_FRAMES: u32 = 60;
 pub struct Rom(pub Vec<u8>);
 
 fn build(folder: &str, program: Program) -> Built {
+    build_with(folder, program, Overrides::default())
+}
+
+fn build_with(folder: &str, program: Program, overrides: Overrides) -> Built {
     let attempt = || {
         let project = Project::open(Some(&repository(folder).join("Cargo.toml")), None)?;
-        project.build(&Options { program, verify: true, ..Options::default() })
+        project.build(&Options { program, overrides, verify: true, ..Options::default() })
     };
     attempt().unwrap_or_else(|error| panic!("{folder} does not build: {error:#}"))
 }
@@ -24,6 +28,12 @@ fn build(folder: &str, program: Program) -> Built {
 /// The game in `rom/games/NAME`.
 pub fn game(name: &str) -> Rom {
     Rom(build(&format!("rom/games/{name}"), Program::Only).rom)
+}
+
+/// [`game`] at another opt-level.
+pub fn game_at(name: &str, level: OptLevel) -> Rom {
+    let overrides = Overrides { opt_level: (level != OptLevel::O3).then_some(level), ..Overrides::default() };
+    Rom(build_with(&format!("rom/games/{name}"), Program::Only, overrides).rom)
 }
 
 /// A program of `rom/games/examples/examples`.

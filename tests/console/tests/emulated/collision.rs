@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use console_tests::{Art, Canvas, Rom, game};
+use console_tests::{Art, Canvas, Rom, Trigger, game, game_at};
+use mega_build::OptLevel;
 use mega_emulator::button::{DOWN, LEFT, RIGHT, UP};
 use mega_emulator::{BlastEm, GenesisPlusGx, Picture, PowerOn, Region};
 
@@ -70,6 +71,20 @@ fn it_boots_on_any_console_from_any_memory() {
     check(&console.picture(), START, 0, 0);
     let samples = || console.audio().iter();
     assert!(samples().max().unwrap() - samples().min().unwrap() < 16, "it is not silent");
+}
+
+#[test]
+fn at_every_opt_level_it_shows_the_same_and_starts_dma_as_early_consoles_need() {
+    let safe = Trigger { words: 1, from_ram: true, masked: true, z80_held: true };
+    for level in OptLevel::ALL {
+        let rom = game_at("collision", level);
+        let triggers = rom.dma_triggers(600);
+        assert!(triggers.len() > 20, "{level}: only {} transfers", triggers.len());
+        assert_eq!(triggers.into_iter().find(|&trigger| trigger != safe), None, "{level}");
+        let mut console = rom.boot();
+        console.run(600);
+        check(&console.picture(), START, 0, 0);
+    }
 }
 
 #[test]
