@@ -70,7 +70,7 @@ impl<'a> Pen<'a> {
     pub fn print(&mut self, text: &str) -> &mut Self {
         if let Some((_, print)) = self.font {
             print(self, text);
-        } else if print_plain(self.video, self.plane, self.column, self.row, self.style, text.as_bytes()) {
+        } else if print_plain(self.video, self.plane, self.column, self.row, self.style, text) {
             self.column = self.column.wrapping_add(text.len() as u16);
         } else {
             self.print_slowly(text);
@@ -142,21 +142,21 @@ impl<'a> Pen<'a> {
 /// Writes printable ASCII in the built-in font. It gives up, perhaps part of the way, if the text has anything else or
 /// crosses the plane's right edge.
 #[inline(never)]
-fn print_plain(video: &mut Video, plane: Plane, column: u16, row: u16, style: TileCell, text: &[u8]) -> bool {
+fn print_plain(video: &mut Video, plane: Plane, column: u16, row: u16, style: TileCell, text: &str) -> bool {
     let table = video.peek().mode.table(plane);
     if text.len() > usize::from(table.columns_from(column)) {
         return false;
     }
     let address = table.cell_address(column, row);
-    let base = style.to_bits().wrapping_sub(builtin_font::FIRST.into());
     hw::masked(|| {
         hw::start_writing(Memory::Video, address);
-        text.iter().all(|&byte| {
-            let printable = byte as i8 >= builtin_font::FIRST as i8;
-            if printable {
-                hw::write_data(base.wrapping_add(byte.into()));
+        text.bytes().all(|byte| {
+            // Control characters come out negative, and so does the first byte of any character outside ASCII.
+            let glyph = byte.wrapping_sub(builtin_font::FIRST) as i8;
+            if glyph >= 0 {
+                hw::write_data(style.to_bits().wrapping_add(glyph as u16));
             }
-            printable
+            glyph >= 0
         })
     })
 }
