@@ -85,3 +85,14 @@ fn mangled_ir_never_panics() {
     }
     assert!((500..2950).contains(&refused), "{refused} were refused");
 }
+
+#[test]
+fn an_invoke_is_a_call_and_its_landing_pad_is_dropped() {
+    let instructions = |body: &str| {
+        let listing = listing(&format!("define i32 @f(ptr %p) personality ptr null {{\n{body}\n}}\n")).unwrap();
+        listing.lines().filter(|line| !line.ends_with(':')).map(str::to_owned).collect::<Vec<_>>()
+    };
+    let invoke = "  %x = invoke i32 %p(i32 7)\n      to label %next unwind label %pad\n\npad:\n  \
+        %e = landingpad { ptr, i32 }\n      cleanup\n  resume { ptr, i32 } %e\n\nnext:\n  ret i32 %x";
+    assert_eq!(instructions(invoke), instructions("  %x = call i32 %p(i32 7)\n  ret i32 %x"));
+}
