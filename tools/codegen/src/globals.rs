@@ -115,7 +115,7 @@ impl<'a> Globals<'a> {
             (self.modules[module].entities[entity].name.clone(), self.modules[module].entities[entity].linkage);
         let is_local = module != PROGRAM && linkage == Linkage::Internal;
         let symbol = if is_local { self.symbols.private(&name) } else { self.symbols.named(&name) };
-        if matches!(linkage, Linkage::Internal | Linkage::Exported) {
+        if linkage.is_defined() {
             let is_function = matches!(definition, Definition::Function { .. });
             self.symbols.set_kind(symbol, if is_function { SymbolKind::Function } else { SymbolKind::Object });
         }
@@ -157,7 +157,7 @@ impl<'a> Globals<'a> {
         while let Some(global) = self.all.get_mut(self.explored) {
             let (id, module, name) = (self.explored, global.module, global.name.clone());
             self.explored += 1;
-            let defined = matches!(global.linkage, Linkage::Internal | Linkage::Exported);
+            let defined = global.linkage.is_defined();
             let body = match (&*global.definition, global.body.take()) {
                 (Definition::Function { .. }, _) if defined => self.modules[module].body(global.entity)?,
                 (_, mentions) => mentions.ok_or_else(|| Error::internal("a global was explored twice"))?,
@@ -212,9 +212,7 @@ impl<'a> Globals<'a> {
     /// Whether the program itself, and not a library or assembly, defines this name.
     pub fn program_defines(&self, name: &str) -> bool {
         let program = &self.modules[PROGRAM];
-        program
-            .find(name)
-            .is_some_and(|entity| matches!(program.entities[entity].linkage, Linkage::Internal | Linkage::Exported))
+        program.find(name).is_some_and(|entity| program.entities[entity].linkage.is_defined())
     }
 
     pub fn get(&self, id: GlobalId) -> &Global {

@@ -10,9 +10,8 @@ pub fn live_out(function: &Function, cfg: &Cfg) -> FxHashSet<(BlockId, Value)> {
     let homes = function.homes();
     let mut uses: Vec<(Value, BlockId)> = Vec::new();
     for &block in &cfg.order {
-        let operands = function[block].body.iter().flat_map(|&value| function[value].args.iter().copied());
         let from_elsewhere = |&value: &Value| !function.is_floating(value) && homes[value.index()] != block;
-        uses.extend(operands.chain(function[block].exit.values()).filter(from_elsewhere).map(|value| (value, block)));
+        uses.extend(function.operands(block).filter(from_elsewhere).map(|value| (value, block)));
     }
     uses.sort_unstable();
     uses.dedup();

@@ -30,6 +30,17 @@ pub fn mirrored(cond: Cond) -> Option<Cond> {
         .find_map(|(a, b)| (cond == a).then_some(b).or((cond == b).then_some(a)))
 }
 
+/// The condition that orders unsigned numbers as this one orders signed ones; any other is unchanged.
+pub fn unsigned(cond: Cond) -> Cond {
+    match cond {
+        Cond::Lt => Cond::Cs,
+        Cond::Le => Cond::Ls,
+        Cond::Gt => Cond::Hi,
+        Cond::Ge => Cond::Cc,
+        other => other,
+    }
+}
+
 /// The result of an operation on numbers, unless it traps or takes other than one or two.
 pub fn evaluate(op: Op, size: Size, left: u32, right: u32) -> Option<u32> {
     let (a, b) = (left & size.mask(), right & size.mask());

@@ -231,13 +231,15 @@ impl Function {
         }
     }
 
+    /// Every operand of a block's instructions, its exit and its edges.
+    pub fn operands(&self, block: BlockId) -> impl Iterator<Item = Value> {
+        self[block].body.iter().flat_map(|&value| self[value].args.iter().copied()).chain(self[block].exit.values())
+    }
+
     /// How many operands each value is.
     pub fn use_counts(&self) -> Vec<u32> {
         let mut counts = vec![0; self.insts.len()];
-        for block in &self.blocks {
-            let operands = block.body.iter().flat_map(|&value| self[value].args.iter().copied());
-            operands.chain(block.exit.values()).for_each(|operand| counts[operand.index()] += 1);
-        }
+        self.block_ids().flat_map(|block| self.operands(block)).for_each(|operand| counts[operand.index()] += 1);
         counts
     }
 

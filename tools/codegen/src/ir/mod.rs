@@ -11,7 +11,7 @@ mod print;
 mod verify;
 
 pub use builder::Builder;
-pub use fold::{evaluate, holds, mirrored};
+pub use fold::{evaluate, holds, mirrored, unsigned};
 pub use function::{Block, BlockId, Call, Edge, Exit, ExitKind, Frame, Function, Target};
 pub use op::{Access, Area, Args, Constant, Helper, Inst, Op, Value};
 pub use verify::verify;

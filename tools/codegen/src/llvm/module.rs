@@ -16,6 +16,12 @@ pub enum Linkage {
     Optional,
 }
 
+impl Linkage {
+    pub fn is_defined(self) -> bool {
+        matches!(self, Self::Internal | Self::Exported)
+    }
+}
+
 /// A function, static or alias that has not been parsed yet.
 #[derive(Debug)]
 pub struct Entity {

@@ -6,7 +6,7 @@ use smallvec::smallvec;
 use super::{Limbs, Lowering};
 use crate::convention::limb_size;
 use crate::error::{Error, Result};
-use crate::ir::{Helper, Op, Value};
+use crate::ir::{Helper, Op, Value, unsigned};
 
 /// A scalar: an integer, a pointer, or the bits of a float.
 #[derive(Clone, Debug)]
@@ -180,8 +180,7 @@ impl Lowering<'_, '_> {
             let any = differences.into_iter().fold(zero, |any, limb| self.b.binary(Op::Or, size, any, limb));
             return self.b.compare(cond, size, any, zero);
         }
-        let unsigned =
-            [(Lt, Cs), (Le, Ls), (Gt, Hi), (Ge, Cc)].iter().find(|pair| pair.0 == cond).map_or(cond, |pair| pair.1);
+        let unsigned = unsigned(cond);
         let mut outcome = self.b.compare(unsigned, size, a.limbs[0], b.limbs[0]);
         for index in 1..a.limbs.len() {
             let (x, y) = (a.limbs[index], b.limbs[index]);

@@ -18,10 +18,7 @@ pub fn run(function: &mut Function) {
     let variables: Vec<Vec<Induction>> = loops.all.iter().map(|each| Induction::all(function, each)).collect();
     let mut reads = vec![0.0; function.value_count()];
     for &block in &cfg.order {
-        let operands = function[block].body.iter().flat_map(|&value| function[value].args.iter().copied());
-        operands
-            .chain(function[block].exit.values())
-            .for_each(|value| reads[value.index()] += frequencies.block(block));
+        function.operands(block).for_each(|value| reads[value.index()] += frequencies.block(block));
     }
     let (homes, mut replacements) = (function.homes(), FxHashMap::default());
     for (each, variables) in loops.all.iter().zip(variables) {

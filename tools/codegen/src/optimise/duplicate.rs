@@ -30,10 +30,7 @@ pub fn close(function: &mut Function, cfg: &Cfg, each: &Loop) {
         each.blocks.iter().flat_map(|&id| function[id].params.iter().chain(&function[id].body)).copied().collect();
     let mut escapes: Vec<(Value, BlockId)> = Vec::new();
     for &id in cfg.order.iter().filter(|id| !inside.contains(id)) {
-        let operands = function[id].body.iter().flat_map(|&value| function[value].args.iter().copied());
-        escapes.extend(
-            operands.chain(function[id].exit.values()).filter(|value| defined.contains(value)).map(|value| (value, id)),
-        );
+        escapes.extend(function.operands(id).filter(|value| defined.contains(value)).map(|value| (value, id)));
     }
     escapes.sort_unstable();
     for uses in escapes.chunk_by(|a, b| a.0 == b.0) {

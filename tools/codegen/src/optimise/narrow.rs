@@ -6,7 +6,7 @@ use super::address::set_access;
 use super::divide;
 use crate::Goal;
 use crate::analysis::{Frequencies, Loops, Range, Ranges};
-use crate::ir::{Access, BlockId, Builder, ExitKind, Function, Op, Value};
+use crate::ir::{Access, BlockId, Builder, ExitKind, Function, Op, Value, unsigned};
 
 /// A use this many times rarer than the definition can afford to extend the value itself.
 const RARER: f32 = 3.0;
@@ -86,10 +86,7 @@ impl Narrower {
                 Eq | Ne if ranges[0].union(ranges[1]).span <= narrow.mask() => cond,
                 Vs | Vc => break,
                 _ if fit(true) => cond,
-                _ if fit(false) => [(Lt, Cs), (Le, Ls), (Gt, Hi), (Ge, Cc)]
-                    .iter()
-                    .find(|pair| pair.0 == cond)
-                    .map_or(cond, |pair| pair.1),
+                _ if fit(false) => unsigned(cond),
                 _ => continue,
             };
             return (cond, narrow);

@@ -94,13 +94,7 @@ impl Steps {
             }
             // Undoing the step costs more than a copy, so it is only for blocks that most turns do not run.
             let is_rare = self.frequencies.block(block) < 0.4 * self.frequencies.block(home);
-            let mut operands = function[block]
-                .body
-                .iter()
-                .flat_map(|&value| function[value].args.iter().copied())
-                .chain(function[block].exit.values());
-            if is_rare && operands.any(|value| value == param) {
-                drop(operands);
+            if is_rare && function.operands(block).any(|value| value == param) {
                 let back = function.number(step.wrapping_neg());
                 let restored = function.create(Op::Add, size, &[next, back]);
                 function[block].body.insert(0, restored);

@@ -147,7 +147,7 @@ impl<'a> Parser<'_, 'a> {
             }
         };
         let ty = self.ty()?;
-        let defined = matches!(linkage, Linkage::Internal | Linkage::Exported);
+        let defined = linkage.is_defined();
         let initializer = if defined { Some(Typed { operand: self.operand(&ty)?, ty: ty.clone() }) } else { None };
         let (section, align) = self.placement()?;
         let align = align.unwrap_or(ty.align());
