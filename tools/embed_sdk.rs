@@ -11,13 +11,14 @@ use std::{env, fs};
 use toml::{Table, Value};
 
 /// The crates that games name, and their paths in a checkout. Those that these depend on come along.
-const ROOTS: [(&str, &str); 2] = [("megadrive", "../rom/megadrive"), ("mega-assets", "assets")];
+const ROOTS: [(&str, &str); 2] = [("megadrive", "../rom/megadrive"), ("mega-assets", "build-script")];
 
 /// A packaged crate keeps its manifest, as it was written, under this name.
 const ORIGINAL: &str = "Cargo.toml.orig";
 
 /// What a dependency does not need of its folder.
-const LEFT_OUT: [&str; 7] = ["Cargo.lock", "Cargo.toml", ORIGINAL, "benches", "examples", "target", "tests"];
+const LEFT_OUT: [&str; 8] =
+    ["Cargo.lock", "Cargo.toml", ORIGINAL, "benches", "checkout", "examples", "target", "tests"];
 
 /// Each file's path in the SDK, and a Rust expression for its bytes.
 type Files = BTreeMap<String, String>;
@@ -73,6 +74,11 @@ fn add_crate(folder: &Path, inherited: &Value, files: &mut Files) -> String {
         }
     }
     manifest.retain(|key, _| !["bench", "example", "lints", "test"].contains(&key));
+    if name == "mega-assets" {
+        // Games ask the tool's own packer. The feature stays, so that the compiler knows its name.
+        manifest.remove("dependencies");
+        manifest["features"]["packer"] = Value::Array(Vec::new());
+    }
     let library = manifest.entry("lib").or_insert(Table::new().into()).as_table_mut().expect("lib is a table");
     library.extend(["test", "doctest"].map(|key| (key.to_owned(), false.into())));
     add_dependencies(&mut manifest, folder, inherited, files);

@@ -1,4 +1,4 @@
-/* Where everything goes on a Mega Drive. docs/linker.md explains the layout and the syntax. */
+/* Where everything goes on a Mega Drive. docs/internals/linker.md explains the layout and the syntax. */
 
 MEMORY
 {

@@ -6,6 +6,7 @@ use mega_formats::Palette;
 use crate::color::Ramp;
 use crate::compress::Blob;
 use crate::error::{Error, Result, one_line};
+use crate::languages::Language;
 use crate::pack::Body;
 use crate::sound::{self, PackedSound};
 use crate::{files, output};
@@ -16,10 +17,8 @@ pub struct Assets {
     pub(crate) drawn: Vec<Drawn>,
     pub(crate) heard: Vec<Heard>,
     pub(crate) palettes: Vec<(String, Palette)>,
-    /// `None` where only the game's build script has the converter.
-    pub(crate) data: Vec<(String, Option<Blob>)>,
-    /// For each of `data`, as [`Drawn::banked`].
-    pub(crate) banked_data: Vec<Option<bool>>,
+    pub(crate) data: Vec<Data>,
+    pub(crate) languages: Vec<Language>,
     pub(crate) scenes: Vec<Scene>,
     pub(crate) warnings: Vec<String>,
 }
@@ -32,6 +31,18 @@ pub(crate) struct Drawn {
     pub palettes: Vec<Palette>,
     pub ramp: Ramp,
     /// The manifest's word on whether its tiles may go into a bank.
+    pub banked: Option<bool>,
+}
+
+/// An entry of `[data]`.
+pub(crate) struct Data {
+    pub name: String,
+    /// `None` until the game's build script has run the entry's converter.
+    pub blob: Option<Blob>,
+    /// The name of the file that its converter writes, if it has one.
+    pub converted: Option<String>,
+    pub is_compressed: bool,
+    /// As [`Drawn::banked`].
     pub banked: Option<bool>,
 }
 
@@ -60,12 +71,17 @@ pub(crate) struct Scene {
 }
 
 impl Assets {
+    /// The bytes of `heard`, in which equal samples are shared.
+    pub(crate) fn sound_bundles(&self) -> sound::share::Bundles {
+        sound::share::bundle(&Vec::from_iter(self.heard.iter().map(|heard| &heard.packed)))
+    }
+
     /// What was changed to suit the console, a line each.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         self.warnings.iter().map(|warning| one_line(warning))
     }
 
-    /// The tiles of video memory that each asset and each scene takes, by names such as `sprites.hero`.
+    /// The tiles of VRAM that each asset and each scene takes, by names such as `sprites.hero`.
     #[doc(hidden)]
     pub fn video_tiles(&self) -> impl Iterator<Item = (String, usize)> {
         let drawn = self.drawn.iter().map(|drawn| (drawn.table, &drawn.name, drawn.body.video_tiles()));

@@ -1,54 +1,49 @@
-//! Results kept between builds, so that only what has changed is packed again.
+//! Results cached between builds, so that only what has changed is packed again.
 
-use std::cell::RefCell;
 use std::collections::HashSet;
-use std::fs;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
+use mega_files::fingerprint;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::files;
 
-/// A cache that cannot be read or written only costs time, so its failures are not errors.
+/// Tells this version of the packer from others, whose results may differ.
+pub const PACKER: &str = env!("PACKER_FINGERPRINT");
+
+/// A folder with a file for each result. The default caches nothing.
 #[derive(Default)]
 pub struct Cache {
     folder: Option<PathBuf>,
-    /// Tells this build of the packer from others, whose results may differ.
-    packer: u64,
-    used: RefCell<HashSet<PathBuf>>,
+    used: Mutex<HashSet<PathBuf>>,
 }
 
 impl Cache {
     pub fn open(folder: &Path) -> Cache {
-        let program = std::env::current_exe().and_then(fs::metadata).map(|file| (file.len(), file.modified().ok()));
-        Cache { folder: Some(folder.to_owned()), packer: files::fingerprint(&program.ok()), used: RefCell::default() }
+        Cache { folder: Some(folder.to_owned()), used: Mutex::default() }
     }
 
     fn path(&self, key: &impl Hash) -> Option<PathBuf> {
-        let path = self.folder.as_ref()?.join(format!("{:016x}", files::fingerprint(&(self.packer, key))));
-        self.used.borrow_mut().insert(path.clone());
+        let path = self.folder.as_ref()?.join(format!("{:016x}", fingerprint(&(PACKER, key))));
+        self.used.lock().ok()?.insert(path.clone());
         Some(path)
     }
 
     pub fn get<T: DeserializeOwned>(&self, key: &impl Hash) -> Option<T> {
-        let bytes = fs::read(self.path(key)?).ok()?;
-        let (body, checksum) = bytes.split_last_chunk()?;
-        (files::fingerprint(&body).to_le_bytes() == *checksum).then(|| postcard::from_bytes(body).ok())?
+        mega_files::cache::read(&self.path(key)?, &PACKER)
     }
 
     pub fn put(&self, key: &impl Hash, value: &impl Serialize) {
-        if let Some(path) = self.path(key)
-            && let Ok(mut bytes) = postcard::to_allocvec(value)
-        {
-            bytes.extend(files::fingerprint(&bytes.as_slice()).to_le_bytes());
-            let _ = files::write(&path, &bytes);
-        }
+        self.path(key).into_iter().for_each(|path| mega_files::cache::write(&path, &PACKER, value));
     }
 
     /// Deletes what this build did not ask for.
-    pub fn sweep(&self) {
-        self.folder.iter().for_each(|folder| files::remove_others(folder, &self.used.borrow()));
+    pub fn sweep(self) {
+        if let (Some(folder), Ok(used)) = (self.folder, self.used.into_inner()) {
+            files::remove_others(&folder, &used);
+        }
     }
 }

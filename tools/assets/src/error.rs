@@ -1,7 +1,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::picture::Canvas;
+use crate::picture::{Canvas, Rgba};
 
 /// Why an asset could not be packed: the file, the place in it, the cause and the fix.
 pub struct Error(Box<Details>);
@@ -14,6 +14,7 @@ struct Details {
     fix: Option<String>,
     notes: Vec<String>,
     marked: Option<Canvas>,
+    likely_background: Option<Rgba>,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
@@ -53,6 +54,20 @@ impl Error {
 
     pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
         self.0.notes.push(note.into());
+        self
+    }
+
+    pub(crate) fn is_too_many_colors(&self) -> bool {
+        self.0.cause.starts_with("too many colours")
+    }
+
+    /// For too many colours, the one that may be meant as transparent.
+    pub(crate) fn likely_background(&self) -> Option<Rgba> {
+        self.0.likely_background
+    }
+
+    pub(crate) fn with_likely_background(mut self, color: Option<Rgba>) -> Self {
+        self.0.likely_background = color;
         self
     }
 

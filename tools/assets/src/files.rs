@@ -1,26 +1,47 @@
 //! Reading and writing files, whichever system and editor they come from.
 
 use std::collections::BTreeSet;
-use std::fmt::Display;
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Component, Path, PathBuf};
 
+use mega_files::fingerprint;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Result};
 use crate::limits;
 
-/// Reads files, and remembers what each held so that a later build can tell whether it has changed.
+/// Reads and looks for files, and remembers each answer so that a later build can tell whether any has changed.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Sources(BTreeSet<(PathBuf, u64)>);
+pub struct Sources(BTreeSet<Source>);
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+enum Source {
+    File { path: PathBuf, contents: u64 },
+    Name { from: PathBuf, written: String, found: PathBuf },
+    Listing { folder: PathBuf, extension: String, found: Vec<PathBuf> },
+}
 
 impl Sources {
     pub fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
         let bytes = read(path)?;
-        self.0.insert((path.to_owned(), fingerprint(&bytes)));
+        self.0.insert(Source::File { path: path.to_owned(), contents: fingerprint(&bytes) });
         Ok(bytes)
+    }
+
+    /// The file that `written` means inside the file `from`. As on Windows and macOS, either slash separates folders,
+    /// and a name that differs only in case or in how its accents are encoded matches if no other does.
+    pub fn resolve(&mut self, from: &Path, written: &str) -> PathBuf {
+        let found = resolve(from, written);
+        self.0.insert(Source::Name { from: from.to_owned(), written: written.to_owned(), found: found.clone() });
+        found
+    }
+
+    /// The files in a folder that have this extension, in order of name. A missing folder has none.
+    pub fn files_in(&mut self, folder: &Path, extension: &str) -> Vec<PathBuf> {
+        let found = files_in(folder, extension);
+        self.0.insert(Source::Listing { folder: folder.to_owned(), extension: extension.into(), found: found.clone() });
+        found
     }
 
     pub fn add(&mut self, other: &Sources) {
@@ -28,12 +49,30 @@ impl Sources {
     }
 
     pub fn are_unchanged(&self) -> bool {
-        self.0.iter().all(|(path, old)| read(path).is_ok_and(|bytes| fingerprint(&bytes) == *old))
+        self.0.iter().all(|source| match source {
+            Source::File { path, contents } => read(path).is_ok_and(|bytes| fingerprint(&bytes) == *contents),
+            Source::Name { from, written, found } => resolve(from, written) == *found,
+            Source::Listing { folder, extension, found } => files_in(folder, extension) == *found,
+        })
     }
 
+    /// The files that were read.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.0.iter().map(|(path, _)| path.as_path())
+        self.0.iter().filter_map(|source| if let Source::File { path, .. } = source { Some(&**path) } else { None })
     }
+
+    /// The files that other files name, whether or not they were read.
+    pub fn named(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().filter_map(|source| if let Source::Name { found, .. } = source { Some(&**found) } else { None })
+    }
+}
+
+fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let names = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten().map(|it| it.file_name());
+    let is_wanted = |path: &PathBuf| path.extension().is_some_and(|its| its.eq_ignore_ascii_case(extension));
+    let mut found = Vec::from_iter(names.map(|name| folder.join(name)).filter(|it| is_wanted(it) && it.is_file()));
+    found.sort();
+    found
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -51,15 +90,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     attempt().map_err(|error| error.in_file(path))
 }
 
-pub fn fingerprint(value: &impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
-
-/// The file that `written` means inside the file `from`. As on Windows and macOS, either slash separates folders,
-/// and a name that differs only in case or in how its accents are encoded matches if no other does.
-pub fn resolve(from: &Path, written: &str) -> PathBuf {
+fn resolve(from: &Path, written: &str) -> PathBuf {
     let mut path = from.parent().unwrap_or(Path::new("")).to_owned();
     for component in Path::new(&written.replace('\\', "/")).components() {
         let name = component.as_os_str();
@@ -83,21 +114,13 @@ fn only_twin(folder: &Path, name: &str) -> Option<std::ffi::OsString> {
 
 /// Decodes UTF-8, or UTF-16 with a byte order mark, and makes every line end in `\n`.
 pub fn text(bytes: &[u8]) -> Result<String> {
-    let refusal = |cause: &str| Error::new(cause).fix("save it as UTF-8");
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, rest) = bytes.as_chunks();
-        let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<std::result::Result<String, _>>();
-        text.ok().filter(|_| rest.is_empty()).ok_or_else(|| refusal("the text is not valid UTF-16"))
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-            let line = line_at(bytes, error.utf8_error().valid_up_to());
-            refusal("the text is not valid UTF-8").at(format_args!("line {line}"))
-        })?,
-    };
-    Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n"))
+    let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    if is_damaged {
+        let line = line_at(text.as_bytes(), text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
+        let cause = format!("the text is not valid {}", encoding.name());
+        return Err(Error::new(cause).fix("save it as UTF-8").at(format_args!("line {line}")));
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The line, from 1, on which a byte lies.
@@ -105,26 +128,13 @@ pub fn line_at(text: &[u8], offset: usize) -> usize {
     1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count()
 }
 
-/// Replaces a file in one step, and leaves it untouched if it already holds these bytes.
+/// As [`mega_files::write`], but a device or a pipe, such as standard output, is written to.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let attempt = || {
-        match fs::metadata(path) {
-            // A device or a pipe, such as standard output, is written to, not replaced.
-            Ok(old) if !old.is_file() => return fs::write(path, bytes),
-            Ok(old) if old.len() == bytes.len() as u64 && fs::read(path)? == bytes => return Ok(()),
-            _ => {}
-        }
-        fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
-        let partial = path.with_added_extension(format!("{}.partial", std::process::id()));
-        fs::write(&partial, bytes).and_then(|()| fs::rename(&partial, path)).inspect_err(|_| {
-            let _ = fs::remove_file(&partial);
-        })
+    let written = match fs::metadata(path) {
+        Ok(old) if !old.is_file() => fs::write(path, bytes),
+        _ => mega_files::write(path, bytes).map_err(|error| error.cause),
     };
-    attempt().map_err(|error| unwritable(path, &error))
-}
-
-pub fn unwritable(path: &Path, error: &dyn Display) -> Error {
-    Error::new(format!("it cannot be written: {error}")).in_file(path).fix("check the path and the free space")
+    written.map_err(|error| Error::new(format!("it cannot be written: {error}")).in_file(path))
 }
 
 /// Unpacks a stream that must hold exactly `len` bytes, without ever making more.

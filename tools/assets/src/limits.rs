@@ -1,4 +1,4 @@
-//! The sizes past which input is refused. `docs/assets.md` lists them.
+//! The sizes past which input is refused. `docs/reference/assets.md` lists them.
 
 use crate::error::{Error, Result};
 
@@ -20,7 +20,13 @@ pub const LAYERS: usize = 256;
 pub const MAP_CELLS: usize = 1 << 25;
 /// For each of a map's files, which take many times their size once read.
 pub const MAP_BYTES: usize = 64 << 20;
-pub const XML_TAGS: usize = 1 << 22;
+/// These four leave out the cells of layers and the points of polygons.
+pub const XML_ELEMENTS: usize = 1 << 19;
+pub const XML_ATTRIBUTES: usize = 1 << 21;
+pub const JSON_OBJECTS: usize = 1 << 18;
+pub const JSON_VALUES: usize = 1 << 20;
+/// Over a whole map, with those that come from classes, tiles and templates.
+pub const PROPERTIES: usize = 1 << 20;
 pub const OBJECTS: usize = 16_384;
 pub const POLYGON_POINTS: usize = 512;
 /// The side of a map with terrain: the world in which no shape overflows.
@@ -31,6 +37,10 @@ pub const TRIGGER_ROWS: usize = 1 << 16;
 pub const NESTING: usize = 64;
 /// Before flipped copies are dropped.
 pub const DISTINCT_TILES: usize = 32_768;
+/// Four times as many, with those that the packer adds, are counted in a word.
+pub const PROPORTIONAL_GLYPHS: usize = 16_000;
+pub const PROPORTIONAL_BYTES: usize = 3 << 20;
+pub const PROPORTIONAL_SIDE: usize = 32;
 pub const DATA_BYTES: usize = 32 << 20;
 /// Of one song or effect, once packed. The Z80 must see all of it at once.
 pub const SOUND_BYTES: usize = 3 << 20;

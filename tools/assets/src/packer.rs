@@ -1,72 +1,85 @@
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use mega_files::fingerprint;
 use mega_formats::Palette;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use crate::assets::{Assets, Drawn, Heard};
+use crate::assets::{Assets, Data, Drawn, Heard};
 use crate::cache::Cache;
-use crate::color::{Color, ColorOptions, Ramp};
+use crate::color::{Color, ColorOptions, LineUse, Ramp};
 use crate::compress::Blob;
 use crate::error::{Error, Result, choices, quoted};
 use crate::files::Sources;
 use crate::import::{self, Imported, Spec};
-use crate::limits;
-use crate::manifest::{Bounded, DataSpec, Manifest, Table};
+use crate::manifest::{Compression, Contents, DataSpec, Manifest, MapSpec, Table};
 use crate::pack::Body;
+use crate::request::converted_name;
 use crate::scenes::Cast;
-use crate::sound::{self, PackedSound, Role};
+use crate::sound::{self, Keys, PackedSound, Role};
+use crate::{languages, limits, parallel, tiled};
 
-type Converter = Box<dyn Fn(&[u8]) -> std::result::Result<Vec<u8>, Box<dyn std::error::Error>>>;
-
-/// Packs a manifest. A game needs one only to add converters; otherwise [`build`](crate::build) does.
-#[derive(Default)]
-pub struct Packer {
-    converters: BTreeMap<String, Converter>,
+/// Packs a manifest for inspection. Data that needs one of the game's converters is left out.
+/// If an error has a picture that marks its place, that is written into the folder `scratch`.
+pub fn pack(manifest: impl AsRef<Path>, scratch: impl AsRef<Path>) -> Result<Assets> {
+    let manifest = Manifest::read(manifest.as_ref())?;
+    Job::new(&manifest, &Cache::default(), scratch.as_ref()).run()
 }
 
-impl Packer {
-    /// A packer with no converters.
-    pub fn new() -> Packer {
-        Packer::default()
+/// The files that packing a manifest reads, as far as can be told if it has errors.
+pub fn inputs(path: &Path) -> Vec<PathBuf> {
+    let mut sources = Sources::default();
+    let mut paths = vec![path.to_owned()];
+    let Ok(manifest) = Manifest::read(path) else { return paths };
+    let contents = &manifest.contents;
+    let files = (contents.palettes.values().flat_map(|spec| &spec.file))
+        .chain(contents.music.values().map(|spec| &spec.file))
+        .chain(contents.sounds.values().map(|spec| &spec.file))
+        .chain(contents.languages.values().map(|spec| &spec.file))
+        .chain(contents.data.values().map(|spec| &spec.file));
+    paths.extend(files.map(|file| manifest.resolve(file, &mut sources)));
+    for (_, spec) in drawn_specs(contents) {
+        let common = spec.drawn().common(contents.ramp);
+        let path = manifest.resolve(common.file, &mut sources);
+        if let Spec::Map(MapSpec { back: Some(back), .. }) = spec {
+            paths.push(manifest.resolve(&back.file, &mut sources));
+        }
+        // Only a Tiled map names other files.
+        if let (Spec::Map(spec), Ok(bytes)) = (spec, sources.read(&path))
+            && tiled::is_one(&bytes)
+        {
+            let _ = tiled::Map::read(&path, &bytes, spec, contents.ramp, &mut sources, &mut Vec::new());
+        }
+        paths.push(path);
     }
-
-    /// Adds a converter from a file's bytes to the bytes for the ROM, for `[data]` entries to name.
-    ///
-    /// ```no_run
-    /// mega_assets::Packer::new()
-    ///     .converter("numbers", |bytes| {
-    ///         let words = std::str::from_utf8(bytes)?.split_whitespace();
-    ///         Ok(words.map(str::parse).collect::<Result<Vec<u8>, _>>()?)
-    ///     })
-    ///     .build();
-    /// ```
-    pub fn converter(
-        mut self,
-        name: &str,
-        convert: impl Fn(&[u8]) -> std::result::Result<Vec<u8>, Box<dyn std::error::Error>> + 'static,
-    ) -> Packer {
-        self.converters.insert(name.into(), Box::new(convert));
-        self
-    }
-
-    /// Packs a manifest for inspection. Data whose converter this packer lacks is left out.
-    /// If an error has a picture that marks its place, that is written into the folder `scratch`.
-    pub fn pack(&self, manifest: impl AsRef<Path>, scratch: impl AsRef<Path>) -> Result<Assets> {
-        let manifest = Manifest::read(manifest.as_ref())?;
-        Job::new(self, &manifest, &Cache::default(), scratch.as_ref()).run()
-    }
+    paths.extend(sources.named().chain(sources.paths()).map(Path::to_owned));
+    paths
 }
 
 /// One run of the packer over a manifest.
 pub(crate) struct Job<'a> {
-    packer: &'a Packer,
     manifest: &'a Manifest,
     cache: &'a Cache,
     scratch: &'a Path,
-    pub needs_converters: bool,
-    /// Every file that was read.
+    /// The folder with what the game's converters have made.
+    pub converted: Option<&'a Path>,
+    /// What they have to do.
+    pub calls: Vec<ConverterCall>,
+    /// Every file that was read or looked for.
     pub sources: Sources,
+}
+
+/// An entry of `[data]` that the game's build script converts.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ConverterCall {
+    pub converter: String,
+    pub input: PathBuf,
+    /// The input's fingerprint.
+    pub contents: u64,
+    /// The name of the file to write.
+    pub output: String,
+    /// For an error: which entry it is.
+    pub note: String,
 }
 
 /// A drawn asset between the two stages.
@@ -90,70 +103,85 @@ fn specs<'a, T>(table: &'a Table<T>, spec: fn(&'a T) -> Spec<'a>) -> Vec<(&'a Sp
     table.iter().map(|(name, keys)| (name, spec(keys))).collect()
 }
 
+fn drawn_specs(contents: &Contents) -> Vec<(&Spanned<String>, Spec<'_>)> {
+    let tables = [
+        specs(&contents.sprites, Spec::Sprite),
+        specs(&contents.images, Spec::Image),
+        specs(&contents.maps, Spec::Map),
+        specs(&contents.fonts, Spec::Font),
+    ];
+    tables.concat()
+}
+
 /// All that an import depends on, but for the contents of its files.
 fn cache_key(path: &Path, spec: Spec, colors: &ColorOptions) -> (PathBuf, String) {
     (path.to_owned(), format!("{spec:?} {colors:?}"))
 }
 
 impl<'a> Job<'a> {
-    pub fn new(packer: &'a Packer, manifest: &'a Manifest, cache: &'a Cache, scratch: &'a Path) -> Job<'a> {
-        Job { packer, manifest, cache, scratch, needs_converters: false, sources: Sources::default() }
+    pub fn new(manifest: &'a Manifest, cache: &'a Cache, scratch: &'a Path) -> Job<'a> {
+        Job { manifest, cache, scratch, converted: None, calls: Vec::new(), sources: Sources::default() }
     }
 
     pub fn run(&mut self) -> Result<Assets> {
         let (manifest, contents) = (self.manifest, &self.manifest.contents);
         let mut assets = Assets::default();
         let palettes = self.palettes()?;
-        let specs = [
-            specs(&contents.sprites, Spec::Sprite),
-            specs(&contents.images, Spec::Image),
-            specs(&contents.maps, Spec::Map),
-            specs(&contents.fonts, Spec::Font),
-        ];
         let import = |(name, spec)| self.import(name, spec, &palettes).map_err(|error| manifest.blame(name, error));
-        let entries = specs.concat().into_iter().map(import).collect::<Result<Vec<_>>>()?;
+        let entries = parallel::map(drawn_specs(contents), import).into_iter().collect::<Result<Vec<_>>>()?;
+        for Entry { imported, path, .. } in &entries {
+            self.sources.add(&imported.sources);
+            assets.warnings.extend(imported.warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
+        }
 
         let cast = Cast::new(manifest, &entries, &palettes)?;
         let lines = cast.assign_lines(&entries, &palettes)?;
-        for (Entry { name, spec, imported, path, ramp, .. }, lines) in entries.into_iter().zip(&lines.entries) {
-            assets.warnings.extend(imported.warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
-            let body =
-                Body::new(spec, imported, lines, self.cache).map_err(|e| manifest.blame(name, e.in_file(&path)))?;
-            let palettes = lines.iter().map(|line| line.palette).collect();
-            let banked = match spec {
-                Spec::Sprite(spec) => spec.banked,
-                Spec::Image(spec) => spec.banked,
-                Spec::Map(spec) => spec.banked,
-                Spec::Font(_) => Some(false),
-            };
-            assets.drawn.push(Drawn { table: spec.table(), name: name.to_string(), body, palettes, ramp, banked });
-        }
+        let drawn =
+            parallel::map(entries.into_iter().zip(&lines.entries).collect(), |(it, lines)| self.drawn(it, lines));
+        assets.drawn = drawn.into_iter().collect::<Result<_>>()?;
+        cast.share_tiles(&mut assets.drawn, &lines.families, self.cache);
+        crate::clashes::settle(manifest, &mut assets)?;
         assets.scenes = cast.scenes(&assets.drawn, lines.scenes)?;
+        assets.languages = languages::import(manifest, &assets.drawn, &mut self.sources)?;
         for (palette, line) in palettes.iter().zip(lines.palettes) {
             let colors = std::array::from_fn(|entry| palette.colors.get(entry).map_or(0, |color| color.word()));
             let used = u16::MAX >> (16 - palette.colors.len());
             assets.palettes.push((palette.name.to_string(), Palette { colors, used, line }));
         }
         for (name, spec) in &contents.music {
-            let packed = self.sound(name, &spec.file, Role::Music(spec.loops), spec.volume, &mut assets.warnings)?;
+            let keys = Keys::new(Role::Music, spec.loops, spec.volume, spec.half_rate);
+            let packed = self.sound(name, &spec.file, keys, &mut assets.warnings)?;
             assets.heard.push(Heard { table: "music", name: name.to_string(), packed, priority: None });
         }
         for (name, spec) in &contents.sounds {
-            let packed = self.sound(name, &spec.file, Role::Effect, spec.volume, &mut assets.warnings)?;
+            let keys = Keys::new(Role::Effect, spec.loops, spec.volume, spec.half_rate);
+            let packed = self.sound(name, &spec.file, keys, &mut assets.warnings)?;
             let priority = Some(spec.priority.map_or(0, |priority| priority.0 as u8));
             assets.heard.push(Heard { table: "sounds", name: name.to_string(), packed, priority });
         }
         for (name, spec) in &contents.data {
-            assets.banked_data.push(spec.banked);
-            assets.data.push((name.to_string(), self.data(spec).map_err(|error| manifest.blame(name, error))?));
+            assets.data.push(self.data(name, spec).map_err(|error| manifest.blame(name, error))?);
         }
         Ok(assets)
+    }
+
+    fn drawn(&self, Entry { name, spec, imported, path, ramp, .. }: Entry, lines: &[LineUse]) -> Result<Drawn> {
+        let body = Body::new(spec, imported, lines, self.cache);
+        let body = body.map_err(|error| self.manifest.blame(name, error.in_file(&path)))?;
+        let palettes = lines.iter().map(|line| line.palette).collect();
+        let banked = match spec {
+            Spec::Sprite(spec) => spec.banked,
+            Spec::Image(spec) => spec.banked,
+            Spec::Map(spec) => spec.banked,
+            Spec::Font(_) => Some(false),
+        };
+        Ok(Drawn { table: spec.table(), name: name.to_string(), body, palettes, ramp, banked })
     }
 
     fn palettes(&mut self) -> Result<Vec<NamedPalette<'a>>> {
         let manifest = self.manifest;
         let palettes = manifest.contents.palettes.iter().map(|(name, spec)| {
-            let file = spec.file.as_deref().map(|file| manifest.resolve(file));
+            let file = spec.file.as_deref().map(|file| manifest.resolve(file, &mut self.sources));
             let colors =
                 import::palette(spec, file.as_deref(), spec.ramp.unwrap_or(manifest.contents.ramp), &mut self.sources);
             let colors = colors.map_err(|error| manifest.blame(name, error))?;
@@ -162,7 +190,7 @@ impl<'a> Job<'a> {
         palettes.collect()
     }
 
-    fn import(&mut self, name: &'a Spanned<String>, spec: Spec<'a>, palettes: &[NamedPalette]) -> Result<Entry<'a>> {
+    fn import(&self, name: &'a Spanned<String>, spec: Spec<'a>, palettes: &[NamedPalette]) -> Result<Entry<'a>> {
         let mut common = spec.drawn().common(self.manifest.contents.ramp);
         let find = |wanted: &str| {
             let names = || palettes.iter().map(|palette| palette.name.get_ref().as_str());
@@ -171,10 +199,11 @@ impl<'a> Job<'a> {
         };
         let palette = common.palette.map(find).transpose()?;
         common.resolve(palette.map(|index| palettes[index].colors.clone()))?;
-        let path = self.manifest.resolve(common.file);
+        let mut sources = Sources::default();
+        let path = self.manifest.resolve(common.file, &mut sources);
 
         let key = cache_key(&path, spec, &common.colors);
-        let imported = match self.cache.get::<Imported>(&key).filter(|imported| imported.sources.are_unchanged()) {
+        let mut imported = match self.cache.get::<Imported>(&key).filter(|imported| imported.sources.are_unchanged()) {
             Some(imported) => imported,
             None => {
                 let marked = self.scratch.join(path.with_extension("marked.png").file_name().unwrap_or_default());
@@ -184,7 +213,7 @@ impl<'a> Job<'a> {
                 imported
             }
         };
-        self.sources.add(&imported.sources);
+        imported.sources.add(&sources);
         Ok(Entry { name, spec, palette, imported, path, ramp: common.colors.ramp })
     }
 
@@ -192,14 +221,13 @@ impl<'a> Job<'a> {
         &mut self,
         name: &Spanned<String>,
         file: &str,
-        role: Role,
-        volume: Option<Bounded<1, 100>>,
+        keys: Keys,
         warnings: &mut Vec<String>,
     ) -> Result<PackedSound> {
-        let (path, volume) = (self.manifest.resolve(file), volume.map_or(100, |volume| volume.0 as u8));
+        let path = self.manifest.resolve(file, &mut self.sources);
         let packed = self.sources.read(&path).and_then(|bytes| {
-            let key = (role, volume, &bytes);
-            let pack = || sound::pack(&bytes, role, volume).inspect(|packed| self.cache.put(&key, packed));
+            let key = (keys, &bytes);
+            let pack = || sound::pack(&bytes, keys).inspect(|packed| self.cache.put(&key, packed));
             self.cache.get(&key).map_or_else(pack, Ok)
         });
         let packed = packed.map_err(|error| self.manifest.blame(name, error.in_file(&path)))?;
@@ -207,24 +235,22 @@ impl<'a> Job<'a> {
         Ok(packed)
     }
 
-    fn data(&mut self, spec: &DataSpec) -> Result<Option<Blob>> {
-        let path = self.manifest.resolve(&spec.file);
-        let mut bytes = self.sources.read(&path)?;
-        if let Some(name) = &spec.converter {
-            match self.packer.converters.get(name) {
-                Some(convert) => {
-                    let failed = |error| Error::new(format!("the converter {} failed: {error}", quoted(name)));
-                    bytes = convert(&bytes).map_err(|error| failed(error).in_file(&path))?;
-                }
-                None if self.needs_converters => {
-                    let fix = "add it in build.rs, with `mega_assets::Packer::new().converter(..).build()`";
-                    return Err(Error::new(format!("there is no converter called {}", quoted(name))).fix(fix));
-                }
-                None => return Ok(None),
-            }
+    fn data(&mut self, name: &Spanned<String>, spec: &DataSpec) -> Result<Data> {
+        let path = self.manifest.resolve(&spec.file, &mut self.sources);
+        let (mut bytes, mut converted) = (Some(self.sources.read(&path)?), None);
+        if let Some(converter) = spec.converter.clone() {
+            let (input, contents, output) = (path.clone(), fingerprint(&bytes), converted_name(name.get_ref()));
+            bytes = self.converted.map(|folder| self.sources.read(&folder.join(&output))).transpose()?;
+            converted = Some(output.clone());
+            let blamed = self.manifest.blame(name, Error::new("").in_file(&path)).to_string();
+            let note = blamed.lines().last().unwrap_or_default().to_owned();
+            self.calls.push(ConverterCall { converter, input, contents, output, note });
         }
-        limits::check("bytes", bytes.len(), limits::DATA_BYTES).map_err(|error| error.in_file(&path))?;
-        Ok(Some(Blob::new(&bytes, spec.compression, self.cache)))
+        let len = bytes.as_ref().map_or(0, Vec::len);
+        limits::check("bytes", len, limits::DATA_BYTES).map_err(|error| error.in_file(&path))?;
+        let blob = bytes.map(|bytes| Blob::new(&bytes, spec.compression, self.cache));
+        let is_compressed = !matches!(spec.compression, Compression::None);
+        Ok(Data { name: name.to_string(), blob, converted, is_compressed, banked: spec.banked })
     }
 }
 
@@ -243,7 +269,7 @@ mod tests {
             std::fs::write(path("assets.toml"), format!("images.a.file = 'a.png'\nimages.b.file = 'b.png'\n{keys}"))
                 .unwrap();
             let (manifest, cache) = (Manifest::read(&path("assets.toml")).unwrap(), Cache::open(&path("cache")));
-            let assets = Job::new(&Packer::new(), &manifest, &cache, folder.path()).run().unwrap();
+            let assets = Job::new(&manifest, &cache, folder.path()).run().unwrap();
             for (name, spec) in specs(&manifest.contents.images, Spec::Image) {
                 let common = spec.drawn().common(Ramp::default());
                 let key = cache_key(&path(&format!("{name}.png")), spec, &common.colors);

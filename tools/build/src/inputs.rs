@@ -1,31 +1,46 @@
 //! The files that a program was last built from.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use mega_assets::handover::Handover;
-
-use crate::{Program, Project};
+use crate::{Compiled, Program, Project};
 
 impl Project {
-    /// The files that cargo found a program to depend on when it last built it, those that build scripts read among
-    /// them. Generated files and published crates are left out.
+    /// The files that a program is built from: its assets and object files, and what cargo found it to depend on when it last built it.
+    /// Generated files and published crates are left out.
     pub fn inputs(&self, program: &Program) -> Vec<PathBuf> {
+        self.code_inputs(program).into_iter().chain(self.asset_inputs()).chain(self.object_inputs()).collect()
+    }
+
+    fn object_inputs(&self) -> impl Iterator<Item = PathBuf> {
+        self.settings.link.iter().map(|(_, path)| path.clone())
+    }
+
+    /// The manifests of the assets, and the files that they lead to.
+    pub fn asset_inputs(&self) -> Vec<PathBuf> {
+        self.asset_manifests().flat_map(mega_packer::inputs).collect()
+    }
+
+    fn code_inputs(&self, program: &Program) -> Vec<PathBuf> {
         let Ok((flag, name)) = self.select(program) else { return Vec::new() };
         let folder = self.cargo_dir().join(mega_toolchain::TARGET).join("release");
         let list = folder.join(if flag == "--example" { "examples" } else { "" }).join(format!("{name}.d"));
-        let paths = listed(&list).into_iter().map(|path| self.workspace_root().join(path));
-        let (generated, mut paths): (Vec<_>, Vec<_>) = paths.partition(|path| path.starts_with(&folder));
-        // The art of linked assets is listed only there.
-        let handover = |file: &PathBuf| Handover::read(file.parent().filter(|it| Handover::path(it) == *file)?);
-        generated.iter().filter_map(handover).for_each(|handover| paths.extend(handover.sources().map(Path::to_owned)));
-        paths
+        let listed = prerequisites(&fs::read_to_string(list).unwrap_or_default());
+        let paths = listed.into_iter().map(|path| self.workspace_root().join(path));
+        paths.filter(|path| !path.starts_with(self.output_dir())).collect()
     }
 }
 
-/// The files in a list that cargo has left beside a program.
-pub fn listed(list: &Path) -> Vec<PathBuf> {
-    prerequisites(&fs::read_to_string(list).unwrap_or_default()).into_iter().map(PathBuf::from).collect()
+impl Compiled<'_> {
+    /// Keeps this process from replacing any file that the program was built from.
+    pub(crate) fn protect_inputs(&self, program: &Program) {
+        let project = self.project;
+        mega_files::protect(project.code_inputs(program));
+        mega_files::protect(project.object_inputs());
+        mega_files::protect(self.assets.iter().flat_map(|assets| assets.packed.inputs()));
+        mega_files::protect(["Cargo.toml", "Cargo.lock"].map(|name| project.workspace_root().join(name)));
+        mega_files::protect([project.manifest_path()].into_iter().chain(project.linker_script()));
+    }
 }
 
 /// Reads a rule for `make`, in which cargo escapes only spaces.

@@ -1,22 +1,26 @@
-//! Turns a cargo package into a Mega Drive ROM: rustc, then the code generator, then the linker.
+//! Turns a cargo package into a Mega Drive ROM: the asset packer, rustc, the code generator, then the linker.
 
 mod assets;
 mod inputs;
-mod kept;
 mod metadata;
+mod objects;
 mod project;
 mod settings;
+mod sound_windows;
 mod suite;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-use mega_codegen::{Goal, Input};
-use mega_link::Linked;
+use mega_codegen::{Goal, Input, ObjectNames};
+use mega_files::cache;
+use mega_link::{Linked, Objects};
 use mega_toolchain::{Build, Toolchain};
 pub use mega_toolchain::{DebugInfo, Diagnostics, Ir, OptLevel, Overrides};
 
+use assets::Assets;
 pub use project::{Program, Project, locate_manifest};
 pub use suite::{Suite, SuiteKind};
 
@@ -33,8 +37,8 @@ pub struct Options {
     pub diagnostics: Diagnostics,
     /// Whether the code generator checks its own work after every pass.
     pub verify: bool,
-    /// Whether to keep the generated code, and use it again while the IR stays the same.
-    pub keep_code: bool,
+    /// Whether to cache the generated code, and use it again while the IR stays the same.
+    pub cache_code: bool,
 }
 
 /// A program that rustc has finished with.
@@ -43,11 +47,11 @@ pub struct Compiled<'a> {
     pub name: String,
     /// The whole program but its linked assets.
     pub ir: Ir,
-    assets: Vec<String>,
+    assets: Vec<Assets>,
     builtins: String,
     project: &'a Project,
     verify: bool,
-    kept_code: Option<PathBuf>,
+    code_cache: Option<PathBuf>,
 }
 
 /// A finished program.
@@ -58,6 +62,8 @@ pub struct Built {
     pub linked: Linked,
     /// Its code and data before layout.
     pub program: mega_isa::Program,
+    /// What may go wrong when it runs, a sentence each. They have been shown already.
+    pub warnings: Vec<String>,
 }
 
 impl Built {
@@ -83,32 +89,44 @@ impl Project {
         let (flag, name) = self.select(&options.program)?;
         let build = self.cargo_build(&[flag, name], options);
         let toolchain = toolchain()?;
-        let (ir, assets) = self
-            .compile_with(&toolchain, &build, Some(&self.kept(flag, name, "embedded")), |build| toolchain.ir(build))
-            .with_context(|| format!("cannot build `{name}`"))?;
-        let (builtins, kept_code) = (toolchain.builtins()?, options.keep_code.then(|| self.kept(flag, name, "code")));
-        Ok(Compiled { name: name.to_owned(), ir, assets, builtins, project: self, verify: options.verify, kept_code })
+        let (ir, assets) =
+            self.compile_with(build, |build| toolchain.ir(build)).with_context(|| format!("cannot build `{name}`"))?;
+        let code_cache = self.output_dir().join("cache").join(format!("{}{flag}-{name}.code", self.package.name));
+        let (builtins, code_cache) = (toolchain.builtins()?, options.cache_code.then_some(code_cache));
+        let (name, verify) = (name.to_owned(), options.verify);
+        let compiled = Compiled { name, ir, assets, builtins, project: self, verify, code_cache };
+        compiled.protect_inputs(&options.program);
+        Ok(compiled)
     }
 
-    /// As [`assets::compile`], with the sole use of the target folder, where cargo's own lock would not last.
-    fn compile_with(
-        &self,
-        toolchain: &Toolchain,
-        build: &Build,
-        memory: Option<&Path>,
-        attempt: impl Fn(&Build) -> Result<Ir>,
-    ) -> Result<(Ir, Vec<String>)> {
-        let _lock = mega_toolchain::lock(self.output_dir(), "build", "finish")
-            .with_context(|| format!("cannot write to {}", self.output_dir().display()))?;
-        match self.uses_packer {
-            true => assets::compile(toolchain, build, memory, attempt),
-            false => Ok((attempt(build)?, Vec::new())),
+    /// Packs the assets, and then has cargo `compile` the code.
+    fn compile_with(&self, mut build: Build, compile: impl FnOnce(&Build) -> Result<Ir>) -> Result<(Ir, Vec<Assets>)> {
+        let _lock = self.lock()?;
+        let packing = self.pack_assets();
+        build.environment.push(packing.environment());
+        let ir = compile(&build)?;
+        let assets = packing.finish(&ir.artifacts)?;
+        if build.diagnostics == Diagnostics::Shown {
+            assets.iter().flat_map(|assets| assets.packed.warnings()).for_each(mega_toolchain::status::warning);
         }
+        Ok((ir, assets))
     }
 
-    /// A file that outlasts one build of a program.
-    fn kept(&self, flag: &str, name: &str, what: &str) -> PathBuf {
-        self.cargo_dir().join("kept").join(format!("{}{flag}-{name}.{what}", self.package.name))
+    /// Packs the assets, and returns a cargo command for the console that makes no ROM, such as `check`.
+    pub fn cargo(&self, subcommand: &str) -> Result<Command> {
+        let mut cargo =
+            toolchain()?.cargo(subcommand, Overrides { debug_info: DebugInfo::Off, ..Overrides::default() });
+        let packing = self.lock().map(|_lock| self.pack_assets())?;
+        packing.show_warnings();
+        cargo.envs([packing.environment()]);
+        cargo.arg("--manifest-path").arg(self.manifest_path()).arg("--target-dir").arg(self.cargo_dir());
+        Ok(cargo)
+    }
+
+    /// Waits for the sole use of the target folder. Cargo's own lock would not cover the packer's files.
+    fn lock(&self) -> Result<fs::File> {
+        mega_toolchain::lock(self.output_dir(), "build", "finish")
+            .with_context(|| format!("cannot write to {}", self.output_dir().display()))
     }
 
     /// `selection` is the flags that choose a target.
@@ -128,29 +146,41 @@ impl Compiled<'_> {
     /// Generates 68000 code and links it.
     pub fn finish(&self) -> Result<Built> {
         let (name, settings) = (&self.name, &self.project.settings);
-        let mut program = self.code().with_context(|| format!("cannot generate 68000 code for `{name}`"))?;
-        assets::merge(&mut program, &self.assets)?;
+        let objects = self.project.objects().with_context(|| format!("cannot link `{name}`"))?;
+        let names = objects.as_ref().map(Objects::names).map(|(defined, undefined)| ObjectNames { defined, undefined });
+        let mut program =
+            self.code(names.as_ref()).with_context(|| format!("cannot generate 68000 code for `{name}`"))?;
+        self.assets.iter().for_each(|assets| assets.link(&mut program));
         let (script, failure) = match &settings.linker_script {
             Some((path, text)) => (text.as_str(), format!("cannot link `{name}` with {}", path.display())),
             None => (mega_link::SCRIPT, format!("cannot link `{name}`")),
         };
+        if let Some(objects) = objects {
+            objects.add_to(&mut program, script).with_context(|| failure.clone())?;
+        }
         let linked = mega_link::link(&program, script).context(failure)?;
         linked.amend(&mut program);
-        linked.warning(&settings.header).into_iter().for_each(mega_toolchain::status::warning);
+        let mut warnings = Vec::from_iter(linked.warning(&settings.header));
+        warnings.extend(sound_windows::warnings(&linked));
+        warnings.iter().for_each(mega_toolchain::status::warning);
         let rom = linked.rom(&settings.header).with_context(|| format!("cannot make a ROM of `{name}`"))?;
-        Ok(Built { rom, linked, program })
+        Ok(Built { rom, linked, program, warnings })
     }
 
-    fn code(&self) -> Result<mega_isa::Program> {
+    fn code(&self, objects: Option<&ObjectNames>) -> Result<mega_isa::Program> {
         let input = Input { program: &self.ir.text, libraries: &[&self.builtins] };
         let goal = if self.ir.opt_level.favours_size() { Goal::Size } else { Goal::Speed };
-        let generate = || Ok(mega_codegen::compile(&input, &mega_codegen::Options { goal, verify: self.verify })?);
+        let options = mega_codegen::Options { goal, verify: self.verify };
+        let generate = || match objects {
+            Some(objects) => Ok(mega_codegen::compile_for_objects(&input, objects, &options)?),
+            None => Ok(mega_codegen::compile(&input, &options)?),
+        };
         // Another build of the tool may generate other code.
         let tool = env::current_exe().and_then(fs::metadata).and_then(|file| Ok((file.len(), file.modified()?)));
-        let (Some(path), Ok(tool), None) = (&self.kept_code, tool, env::var_os(mega_codegen::TRACE_VARIABLE)) else {
+        let (Some(path), Ok(tool), None) = (&self.code_cache, tool, env::var_os(mega_codegen::TRACE_VARIABLE)) else {
             return generate();
         };
-        let key = (tool, input.program, input.libraries, self.ir.opt_level, self.verify);
-        kept::read(path, &key).map_or_else(|| generate().inspect(|program| kept::write(path, &key, program)), Ok)
+        let key = (tool, input.program, input.libraries, objects, self.ir.opt_level, self.verify);
+        cache::read(path, &key).map_or_else(|| generate().inspect(|program| cache::write(path, &key, program)), Ok)
     }
 }

@@ -1,61 +1,46 @@
-//! The part of `cargo metadata` that a build needs.
+//! What a build needs to know from `cargo metadata`.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use mega_toolchain::Diagnostics;
-use serde::Deserialize;
+use cargo_metadata::{DependencyKind, Metadata, Package, TargetKind};
 
-#[derive(Debug, Deserialize)]
-pub struct Workspace {
-    pub packages: Vec<Package>,
-    pub workspace_root: PathBuf,
-    pub target_directory: PathBuf,
+/// The library's crates have no assets, and asking cargo about them would slow every build.
+const LIBRARY: [&str; 2] = ["megadrive", "m68k-rt"];
+
+pub fn read_workspace(manifest_path: &Path) -> Result<Metadata> {
+    mega_toolchain::workspace_metadata(manifest_path)
+        .with_context(|| format!("cannot read {}", manifest_path.display()))
 }
 
-#[derive(Clone, Debug, Deserialize)]
-pub struct Package {
-    pub name: String,
-    pub manifest_path: PathBuf,
-    pub default_run: Option<String>,
-    pub targets: Vec<Target>,
-    pub dependencies: Vec<Dependency>,
+/// The names of a package's targets of one kind.
+pub fn targets(package: &Package, kind: TargetKind) -> Vec<&str> {
+    package.targets.iter().filter(|target| target.kind.contains(&kind)).map(|target| target.name.as_str()).collect()
 }
 
-#[derive(Clone, Debug, Deserialize)]
-pub struct Target {
-    pub name: String,
-    pub kind: Vec<String>,
-    pub src_path: PathBuf,
-    pub edition: String,
+pub fn is_game(package: &Package) -> bool {
+    !targets(package, TargetKind::Bin).is_empty() && depends_on(package, "megadrive")
 }
 
-#[derive(Clone, Debug, Deserialize)]
-pub struct Dependency {
-    pub name: String,
-    pub rename: Option<String>,
+fn depends_on(package: &Package, name: &str) -> bool {
+    package.dependencies.iter().any(|dependency| dependency.name == name)
 }
 
-impl Workspace {
-    pub fn read(manifest_path: &Path) -> Result<Self> {
-        let json = mega_toolchain::workspace_metadata(manifest_path, Diagnostics::Captured)
-            .with_context(|| format!("cannot read {}", manifest_path.display()))?;
-        serde_json::from_str(&json).context("cannot understand the output of `cargo metadata`")
+/// The name and the `assets.toml` of each package that has assets, among `root` and its path dependencies.
+pub fn asset_manifests(workspace: &Metadata, root: &Package) -> Vec<(String, PathBuf)> {
+    let (mut packages, mut next) = (vec![root.clone()], 0);
+    while let Some(mut dependencies) = packages.get(next).map(|package| package.dependencies.clone()) {
+        next += 1;
+        dependencies.retain(|it| it.kind == DependencyKind::Normal && !LIBRARY.contains(&it.name.as_str()));
+        for manifest in dependencies.into_iter().filter_map(|dependency| Some(dependency.path?.join("Cargo.toml"))) {
+            let among = |packages: &[Package]| packages.iter().find(|it| it.manifest_path == manifest).cloned();
+            if among(&packages).is_none() {
+                // A faulty manifest is left for the build to report.
+                let outside = || among(&read_workspace(manifest.as_ref()).ok()?.packages);
+                packages.extend(among(&workspace.packages).or_else(outside));
+            }
+        }
     }
-}
-
-impl Package {
-    /// The names of its targets of one kind, such as `bin`.
-    pub fn targets(&self, kind: &str) -> Vec<&str> {
-        let targets = self.targets.iter().filter(|target| target.kind.iter().any(|other| other == kind));
-        targets.map(|target| target.name.as_str()).collect()
-    }
-
-    pub fn is_game(&self) -> bool {
-        !self.targets("bin").is_empty() && self.depends_on("megadrive")
-    }
-
-    pub fn depends_on(&self, name: &str) -> bool {
-        self.dependencies.iter().any(|dependency| dependency.name == name)
-    }
+    packages.retain(|package| depends_on(package, "mega-assets"));
+    packages.iter().map(|it| (it.name.to_string(), it.manifest_path.with_file_name("assets.toml").into())).collect()
 }

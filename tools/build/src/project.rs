@@ -4,8 +4,9 @@ use std::path::{self, Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
+use cargo_metadata::{Metadata, Package, TargetKind};
 
-use crate::metadata::{Package, Workspace};
+use crate::metadata::{self, targets};
 use crate::settings::Settings;
 
 /// One of a package's programs.
@@ -27,8 +28,8 @@ pub struct Project {
     workspace_root: PathBuf,
     output_dir: PathBuf,
     pub(crate) settings: Settings,
-    /// Whether any package of the workspace has assets.
-    pub(crate) uses_packer: bool,
+    /// The name and the `assets.toml` of each package in the program that has assets.
+    pub(crate) asset_manifests: Vec<(String, PathBuf)>,
 }
 
 /// The absolute path of the given manifest, or else of the nearest one at or above the current folder.
@@ -48,17 +49,17 @@ impl Project {
     /// Opens the named package of a manifest's workspace, or else the manifest's own, or else the workspace's only game.
     pub fn open(manifest_path: Option<&Path>, package: Option<&str>) -> Result<Self> {
         let manifest_path = locate_manifest(manifest_path)?;
-        let workspace = Workspace::read(&manifest_path)?;
+        let workspace = metadata::read_workspace(&manifest_path)?;
         let package = choose_package(&workspace, &manifest_path, package)?.clone();
-        let settings = Settings::read(&package.manifest_path, &package.name)?;
-        let output_dir = workspace.target_directory.join("mega");
-        let uses_packer = workspace.packages.iter().any(|package| package.depends_on("mega-assets"));
-        Ok(Self { package, workspace_root: workspace.workspace_root, output_dir, settings, uses_packer })
+        let settings = Settings::read(package.manifest_path.as_ref(), &package.name)?;
+        let output_dir = workspace.target_directory.join("mega").into();
+        let asset_manifests = metadata::asset_manifests(&workspace, &package);
+        Ok(Self { package, workspace_root: workspace.workspace_root.into(), output_dir, settings, asset_manifests })
     }
 
     /// The package's `Cargo.toml`.
     pub fn manifest_path(&self) -> &Path {
-        &self.package.manifest_path
+        self.package.manifest_path.as_ref()
     }
 
     /// The folder from which the paths in panic messages and debug info start.
@@ -84,10 +85,11 @@ impl Project {
     /// Cargo's flag for a program, and the program's name.
     pub(crate) fn select<'a>(&'a self, program: &'a Program) -> Result<(&'static str, &'a str)> {
         let package = &self.package.name;
+        let [binaries, examples] = [TargetKind::Bin, TargetKind::Example].map(|kind| targets(&self.package, kind));
         match (program, &self.package.default_run) {
             (Program::Example(name), _) => Ok(("--example", name)),
             (Program::Bin(name), _) | (Program::Only, Some(name)) => Ok(("--bin", name)),
-            (Program::Only, None) => match (&self.package.targets("bin")[..], &self.package.targets("example")[..]) {
+            (Program::Only, None) => match (&binaries[..], &examples[..]) {
                 ([name], _) => Ok(("--bin", name)),
                 ([], []) => bail!("`{package}` has no program to build; give it a src/main.rs"),
                 ([], examples) => bail!("`{package}` has no binary; choose an --example: {}", examples.join(", ")),
@@ -97,8 +99,8 @@ impl Project {
     }
 }
 
-fn choose_package<'a>(workspace: &'a Workspace, manifest_path: &Path, name: Option<&str>) -> Result<&'a Package> {
-    let games: Vec<&Package> = workspace.packages.iter().filter(|package| package.is_game()).collect();
+fn choose_package<'a>(workspace: &'a Metadata, manifest_path: &Path, name: Option<&str>) -> Result<&'a Package> {
+    let games: Vec<&Package> = workspace.packages.iter().filter(|package| metadata::is_game(package)).collect();
     let choices = match games.iter().map(|game| game.name.as_str()).collect::<Vec<_>>().join(", ") {
         names if names.is_empty() => "no package there has a binary that uses `megadrive`".to_owned(),
         names => format!("choose a game with --package: {names}"),

@@ -16,6 +16,8 @@ pub struct Settings {
     pub header: Header,
     /// The game's own script, and its text.
     pub linker_script: Option<(PathBuf, String)>,
+    /// Each object file and archive as the manifest names it, and its path.
+    pub link: Vec<(String, PathBuf)>,
 }
 
 #[derive(Default, Deserialize)]
@@ -47,6 +49,8 @@ struct Table {
     regions: Option<Spanned<Vec<String>>>,
     devices: Option<Spanned<Vec<String>>>,
     linker_script: Option<Spanned<PathBuf>>,
+    #[serde(default)]
+    link: Vec<String>,
 }
 
 type Setter = fn(&mut Header, String);
@@ -95,7 +99,8 @@ impl Source<'_> {
             header.devices = self.list(&devices)?;
             check(&header, devices.span())?;
         }
-        Ok(Settings { header, linker_script: table.linker_script.map(|path| self.file(&path)).transpose()? })
+        let link = table.link.iter().map(|name| (name.clone(), self.path.with_file_name(name))).collect();
+        Ok(Settings { header, link, linker_script: table.linker_script.map(|path| self.file(&path)).transpose()? })
     }
 
     fn list<T: FromStr<Err: Display>>(&self, names: &Spanned<Vec<String>>) -> Result<Vec<T>> {
@@ -151,6 +156,7 @@ mod tests {
             ("regions = ['mars']", "4:11", "europe"),
             ("regions = []", "4:11", "region"),
             ("devices = ['banjo']", "4:11", "mouse"),
+            ("link = 'driver.o'", "4:8", "expected a sequence"),
             ("linker-script = 'absent.ld'", "4:17", "cannot read absent.ld"),
         ] {
             let error = settings(table).unwrap_err().to_string();

@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use cargo_metadata::{Target, TargetKind};
 use mega_toolchain::{Build, TestCrate};
 
-use crate::metadata::Target;
+use crate::metadata::targets;
 use crate::{Built, Compiled, Options, Project, toolchain};
 
 /// Far above any tree of modules; links may make a circle.
@@ -36,10 +37,10 @@ pub struct Suite {
 }
 
 fn kind_of(target: &Target) -> Option<SuiteKind> {
-    target.kind.iter().find_map(|kind| match kind.as_str() {
-        "lib" | "rlib" => Some(SuiteKind::Library),
-        "bin" => Some(SuiteKind::Binary),
-        "test" => Some(SuiteKind::Integration),
+    target.kind.iter().find_map(|kind| match kind {
+        TargetKind::Lib | TargetKind::RLib => Some(SuiteKind::Library),
+        TargetKind::Bin => Some(SuiteKind::Binary),
+        TargetKind::Test => Some(SuiteKind::Integration),
         _ => None,
     })
 }
@@ -48,7 +49,8 @@ impl Project {
     /// The targets whose source names the attribute. The others may use `std`, and are left to the host.
     pub fn suites(&self) -> Vec<Suite> {
         let suite = |target: &Target| {
-            let (name, source, edition) = (target.name.clone(), target.src_path.clone(), target.edition.clone());
+            let (name, source, edition) =
+                (target.name.clone(), target.src_path.clone().into(), target.edition.to_string());
             Some(Suite { kind: kind_of(target)?, name, source, edition }).filter(|suite| has_tests(&suite.source))
         };
         let mut suites: Vec<_> = self.package.targets.iter().filter_map(suite).collect();
@@ -63,7 +65,9 @@ impl Project {
             SuiteKind::Library => vec!["--lib", "--crate-type=bin"],
             SuiteKind::Binary => vec!["--bin", &suite.name],
             SuiteKind::Integration if library.is_some() => vec!["--lib"],
-            SuiteKind::Integration => vec!["--bin", self.package.targets("bin").first().copied().unwrap_or_default()],
+            SuiteKind::Integration => {
+                vec!["--bin", targets(&self.package, TargetKind::Bin).first().copied().unwrap_or_default()]
+            }
         };
         let (toolchain, build) = (toolchain()?, self.cargo_build(&selection, options));
         let attempt = |build: &Build| {
@@ -79,7 +83,7 @@ impl Project {
                 toolchain.unit_test_ir(build)
             }
         };
-        let (mut ir, assets) = self.compile_with(&toolchain, &build, None, attempt).with_context(|| {
+        let (mut ir, assets) = self.compile_with(build, attempt).with_context(|| {
             format!(
                 "cannot build the tests of {} for the console, which has neither `std` nor dev-dependencies; \
                  put what needs them under #[cfg(not(target_arch = \"m68k\"))]",
@@ -91,7 +95,7 @@ impl Project {
             ir.text.push_str("\ndefine void @__m68k_main() {\nstart:\n  ret void\n}\n");
         }
         let (name, builtins) = (suite.name.clone(), toolchain.builtins()?);
-        Compiled { name, ir, assets, builtins, project: self, verify: options.verify, kept_code: None }.finish()
+        Compiled { name, ir, assets, builtins, project: self, verify: options.verify, code_cache: None }.finish()
     }
 }
 

@@ -8,15 +8,43 @@ use crate::registers::RegSet;
 /// The registers that a function which is only called by name may overwrite: `d0` to `d3` and `a0` to `a2`.
 const PRIVATE_SCRATCH: RegSet = RegSet(0x070F);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Style {
     /// For functions that only our own code calls, and only by name.
+    #[default]
     Private,
     /// For calls through a pointer. It treats pointers and 32-bit integers alike, because LLVM merges functions that
     /// differ only in that.
     Indirect,
     /// GCC's, for functions that assembly defines or calls.
     C,
+    /// [`Self::C`] as compiled C needs it. A struct of under four bytes lies at the end of its slot, and a result that
+    /// may be a pointer is also left in `a0`, where GCC for Linux looks for it.
+    CompiledC,
+    /// For the target of an interrupt's vector. It keeps every register, and returns by `RTE`.
+    Interrupt,
+    /// [`Self::Interrupt`] that keeps one address register in the user's stack pointer, which is 16 cycles quicker
+    /// than the stack. Nothing else in the program may use that while the handler can run.
+    InterruptWithUsp,
+}
+
+impl Style {
+    /// The style that a function asks for by its `link_section`. Stable Rust has no other way to say it.
+    pub fn of_section(name: &str) -> Option<Self> {
+        match name {
+            ".text.interrupt" => Some(Self::Interrupt),
+            ".text.interrupt.usp" => Some(Self::InterruptWithUsp),
+            _ => None,
+        }
+    }
+
+    pub fn is_c(self) -> bool {
+        matches!(self, Self::C | Self::CompiledC)
+    }
+
+    pub fn is_interrupt(self) -> bool {
+        matches!(self, Self::Interrupt | Self::InterruptWithUsp)
+    }
 }
 
 /// Where one limb goes.
@@ -54,11 +82,14 @@ pub fn limb_size(bits: u32) -> Size {
 
 impl Convention {
     pub fn new(style: Style, signature: &Signature) -> Self {
-        let scratch = if style == Style::Private { PRIVATE_SCRATCH } else { RegSet::SCRATCH };
-        let mut params =
-            Assigner { style, free: if style == Style::C { RegSet::EMPTY } else { scratch }, stack_size: 0 };
+        let scratch = match style {
+            Style::Private => PRIVATE_SCRATCH,
+            Style::Indirect | Style::C | Style::CompiledC => RegSet::SCRATCH,
+            Style::Interrupt | Style::InterruptWithUsp => RegSet::EMPTY,
+        };
+        let mut params = Assigner { style, free: if style.is_c() { RegSet::EMPTY } else { scratch }, stack_size: 0 };
         let places = signature.params.iter().flat_map(|param| params.assign(param, true)).collect();
-        let free = if style == Style::C { scratch & RegSet::DATA } else { scratch };
+        let free = if style.is_c() { scratch & RegSet::DATA } else { scratch };
         let mut results = Assigner { style, free, stack_size: params.stack_size };
         Self {
             style,
@@ -69,9 +100,15 @@ impl Convention {
         }
     }
 
+    /// Whether the function leaves a copy of its result in `a0`. Callers read only `d0`, as GCC for bare machines does.
+    pub fn repeats_result(&self) -> bool {
+        self.style == Style::CompiledC && self.results == [Place::Reg(Reg::d(0), Size::Long)]
+    }
+
     /// Whether a caller that assumes `other` can call a function that has this convention.
     pub fn serves_as(&self, other: &Self) -> bool {
         (&self.params, &self.results, self.scratch) == (&other.params, &other.results, other.scratch)
+            && (self.repeats_result() || !other.repeats_result())
     }
 }
 
@@ -83,8 +120,9 @@ struct Assigner {
 
 impl Assigner {
     fn assign(&mut self, param: &Param, is_argument: bool) -> Vec<Place> {
-        if let (Some((length, _)), Style::C) = (param.by_value, self.style) {
-            return vec![Place::StackCopy { offset: self.reserve(length), length }];
+        if let (Some((length, _)), true) = (param.by_value, self.style.is_c()) {
+            let padding = if self.style == Style::CompiledC && (1..4).contains(&length) { 4 - length } else { 0 };
+            return vec![Place::StackCopy { offset: self.reserve(length) + padding, length }];
         }
         let mut places = Vec::new();
         for (_, scalar) in param.ty.scalars() {

@@ -8,9 +8,9 @@ use mega_isa::{Item, Section, Symbol, SymbolKind, Symbols};
 use rustc_hash::FxHashMap;
 
 use crate::convention::{Convention, Style};
-use crate::debug;
 use crate::error::{Error, Result};
 use crate::llvm::{Body, Call, Callee, Definition, Kind, Linkage, Module, NodeId, Operand, Signature};
+use crate::{ObjectNames, debug};
 
 /// The module that holds the program; the others are libraries.
 pub const PROGRAM: usize = 0;
@@ -31,6 +31,7 @@ pub struct Global {
     body: Option<Body>,
     address_taken: bool,
     named_by_assembly: bool,
+    named_by_object: bool,
     convention: Option<Rc<Convention>>,
     /// What a pointer to the function holds.
     pointer: Option<Symbol>,
@@ -46,6 +47,9 @@ pub enum Work {
 
 pub struct Globals<'a> {
     modules: Vec<Module<'a>>,
+    objects: Option<&'a ObjectNames>,
+    /// The convention of calls through pointers.
+    pub pointer_style: Style,
     pub symbols: Symbols,
     all: Vec<Global>,
     ids: FxHashMap<(usize, usize), GlobalId>,
@@ -63,13 +67,27 @@ pub struct Globals<'a> {
 }
 
 impl<'a> Globals<'a> {
-    /// Finds all that the program's exports and its assembly, whose names are in `symbols`, can reach.
-    pub fn new(modules: Vec<Module<'a>>, symbols: Symbols) -> Result<Self> {
+    /// Finds all that the program's exports, its object files and its assembly, whose names are in `symbols`, can reach.
+    pub fn new(modules: Vec<Module<'a>>, symbols: Symbols, objects: Option<&'a ObjectNames>) -> Result<Self> {
         let in_assembly: Vec<String> =
             symbols.iter().filter_map(|symbol| symbols.name(symbol).map(str::to_owned)).collect();
         let (all, ids, adapters, aliases, tables, table_names, debug) = Default::default();
-        let mut this =
-            Self { modules, symbols, all, ids, explored: 0, issued: 0, adapters, aliases, tables, table_names, debug };
+        let pointer_style = if objects.is_some() { Style::CompiledC } else { Style::Indirect };
+        let mut this = Self {
+            modules,
+            objects,
+            pointer_style,
+            symbols,
+            all,
+            ids,
+            explored: 0,
+            issued: 0,
+            adapters,
+            aliases,
+            tables,
+            table_names,
+            debug,
+        };
         for entity in 0..this.modules[PROGRAM].entities.len() {
             let entry = &this.modules[PROGRAM].entities[entity];
             let name = entry.name.clone();
@@ -85,8 +103,15 @@ impl<'a> Globals<'a> {
         for name in in_assembly {
             this.reach_from_assembly(PROGRAM, &name)?;
         }
+        for name in objects.iter().flat_map(|objects| objects.defined.union(&objects.undefined)) {
+            this.reach_from_object(name).map_err(|error| error.within(name))?;
+        }
         this.explore()?;
         Ok(this)
+    }
+
+    fn is_in_object(&self, name: &str) -> bool {
+        self.objects.is_some_and(|objects| objects.defined.contains(name))
     }
 
     /// Where a name used in `module` is defined, or failing that declared.
@@ -95,6 +120,9 @@ impl<'a> Globals<'a> {
             let entity = self.modules[module].find(name)?;
             wanted(self.modules[module].entities[entity].linkage).then_some((module, entity))
         };
+        if module == PROGRAM && self.is_in_object(name) {
+            return with(module, &|_| true);
+        }
         with(module, &|linkage| linkage == Linkage::Internal)
             .or_else(|| (0..self.modules.len()).find_map(|other| with(other, &|linkage| linkage == Linkage::Exported)))
             .or_else(|| with(module, &|_| true))
@@ -121,7 +149,8 @@ impl<'a> Globals<'a> {
     fn add(&mut self, (module, entity): (usize, usize), definition: Definition, mentioned: Vec<String>) -> GlobalId {
         let (name, linkage) =
             (self.modules[module].entities[entity].name.clone(), self.modules[module].entities[entity].linkage);
-        let is_local = module != PROGRAM && linkage == Linkage::Internal;
+        let is_local =
+            module != PROGRAM && (linkage == Linkage::Internal || linkage.is_defined() && self.is_in_object(&name));
         let symbol = if is_local { self.symbols.private(&name) } else { self.symbols.named(&name) };
         if linkage.is_defined() {
             let is_function = matches!(definition, Definition::Function { .. });
@@ -140,6 +169,7 @@ impl<'a> Globals<'a> {
             body: Some(Body { addressed: mentioned, ..Body::default() }),
             address_taken: false,
             named_by_assembly: false,
+            named_by_object: false,
             convention: None,
             pointer: None,
         });
@@ -157,6 +187,24 @@ impl<'a> Globals<'a> {
             self.aliases.push(alias);
         }
         Ok(())
+    }
+
+    fn reach_from_object(&mut self, name: &str) -> Result<()> {
+        if self.locate(PROGRAM, name).is_none() {
+            return Ok(());
+        }
+        self.reach_from_assembly(PROGRAM, name)?;
+        let id = self.reach(PROGRAM, name)?;
+        self.all[id.0].named_by_object = true;
+        match &*self.all[id.0].definition {
+            Definition::Function { signature, .. } if signature.params.iter().any(|param| param.is_result) => {
+                Err(Error::new(
+                    "it returns a struct between Rust and an object file, and C compilers for the 68000 differ on \
+                     where that goes; pass a pointer to the result instead",
+                ))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Parses what has been reached and follows its references, so that each function's uses are known before its
@@ -230,11 +278,13 @@ impl<'a> Globals<'a> {
     /// A function's signature and its convention, which is chosen when first asked for.
     pub fn function(&mut self, id: GlobalId) -> Option<(&Signature, Rc<Convention>)> {
         let global = &mut self.all[id.0];
-        let Definition::Function { signature, .. } = &*global.definition else { return None };
+        let Definition::Function { signature, section, .. } = &*global.definition else { return None };
+        let c_style = if global.named_by_object { Style::CompiledC } else { Style::C };
         let style = match global.linkage {
-            Linkage::Declared | Linkage::Optional => Style::C,
-            _ if global.named_by_assembly => Style::C,
-            _ if global.address_taken => Style::Indirect,
+            Linkage::Declared | Linkage::Optional => c_style,
+            _ if let Some(style) = section.as_deref().and_then(Style::of_section) => style,
+            _ if global.named_by_assembly => c_style,
+            _ if global.address_taken => self.pointer_style,
             _ => Style::Private,
         };
         Some((signature, global.convention.get_or_insert_with(|| Convention::new(style, signature).into()).clone()))
@@ -246,11 +296,10 @@ impl<'a> Globals<'a> {
         if global.pointer.is_some() || global.linkage == Linkage::Optional && !global.named_by_assembly {
             return global.pointer;
         }
-        let mut pointer = global.symbol;
-        if self
-            .function(id)
-            .is_some_and(|(signature, own)| !own.serves_as(&Convention::new(Style::Indirect, signature)))
-        {
+        let (mut pointer, style) = (global.symbol, self.pointer_style);
+        if self.function(id).is_some_and(|(signature, own)| {
+            !own.style.is_interrupt() && !own.serves_as(&Convention::new(style, signature))
+        }) {
             pointer = self.symbols.private(&format!("{}.adapter", self.all[id.0].name));
             self.symbols.set_kind(pointer, SymbolKind::Function);
             self.adapters.push_back(Work::Adapter(id, pointer));

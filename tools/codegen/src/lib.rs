@@ -18,6 +18,8 @@ mod registers;
 mod select;
 mod twins;
 
+use std::collections::BTreeSet;
+
 pub use error::Error;
 use mega_isa::Program;
 pub use program::TRACE_VARIABLE;
@@ -29,6 +31,15 @@ pub struct Input<'a> {
     pub program: &'a str,
     /// Modules whose definitions are compiled only if the program needs them, such as `compiler_builtins`.
     pub libraries: &'a [&'a str],
+}
+
+/// The global names of the object files that a program is linked with.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct ObjectNames {
+    /// Those that they define. These win over the libraries' definitions.
+    pub defined: BTreeSet<String>,
+    /// Those that they refer to and do not define.
+    pub undefined: BTreeSet<String>,
 }
 
 /// What to favour where speed and size conflict.
@@ -62,5 +73,11 @@ pub const LLVM_ARGS: &[&str] = &[
 
 /// Compiles everything that the program's exported items and assembly can reach.
 pub fn compile(input: &Input, options: &Options) -> Result<Program, Error> {
-    program::compile(input, options)
+    program::compile(input, None, options)
+}
+
+/// The same for a program that is linked with object files. It also compiles the helpers that they call, and gives
+/// every call through a pointer GCC's convention, since the IR does not tell C's function pointers from Rust's.
+pub fn compile_for_objects(input: &Input, objects: &ObjectNames, options: &Options) -> Result<Program, Error> {
+    program::compile(input, Some(objects), options)
 }

@@ -1,7 +1,7 @@
 //! Takes every reachable function through the passes, callees before their callers.
 
 use mega_isa::{Expr, Item, Program, Section, Symbol};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::{Cfg, Loops, reverse_postorder};
 use crate::error::{Error, Result};
@@ -10,7 +10,7 @@ use crate::ir::{Function, Target};
 use crate::llvm::{Definition, Module};
 use crate::select::Summaries;
 use crate::twins::Twins;
-use crate::{Input, Options, allocate, data, finish, lower, optimise, select};
+use crate::{Input, ObjectNames, Options, allocate, data, finish, lower, optimise, select};
 
 /// Set this environment variable to part of a function's symbol to see the function after every pass.
 pub const TRACE_VARIABLE: &str = "MEGA_TRACE_PASSES";
@@ -24,13 +24,14 @@ struct Pending {
     trace: bool,
 }
 
-pub fn compile(input: &Input, options: &Options) -> Result<Program> {
-    let texts = [input.program].into_iter().chain(input.libraries.iter().copied()).chain([lower::SUPPORT_LIBRARY]);
+pub fn compile(input: &Input, objects: Option<&ObjectNames>, options: &Options) -> Result<Program> {
+    let libraries = objects.map(|_| lower::GCC_LIBRARY).into_iter().chain(input.libraries.iter().copied());
+    let texts = [input.program].into_iter().chain(libraries).chain([lower::SUPPORT_LIBRARY]);
     let modules = texts.map(Module::index).collect::<Result<Vec<_>>>()?;
     let mut program = Program::default();
     mega_asm::assemble_module(&modules[0].assembly, &mut program)
         .map_err(|error| Error::new(format!("in `global_asm!`: {error}")))?;
-    let mut globals = Globals::new(modules, std::mem::take(&mut program.symbols))?;
+    let mut globals = Globals::new(modules, std::mem::take(&mut program.symbols), objects)?;
     let (mut functions, trace) = (Vec::new(), std::env::var(TRACE_VARIABLE).ok());
     while let Some(work) = globals.next_work() {
         let (Work::Variable(id) | Work::Function(id, _) | Work::Adapter(id, _)) = work;
@@ -44,7 +45,8 @@ pub fn compile(input: &Input, options: &Options) -> Result<Program> {
     program.sections.append(&mut globals.tables);
     program.equates.extend(globals.aliases.iter().map(|&(alias, target)| (alias, Expr::address(target, 0))));
     (program.symbols, program.sources) = (globals.symbols, globals.debug.sources);
-    generate(functions, options, &mut program)?;
+    let linked = objects.iter().flat_map(|objects| &objects.defined).filter_map(|name| program.symbols.find(name));
+    generate(functions, &linked.collect(), options, &mut program)?;
     Ok(program)
 }
 
@@ -89,7 +91,13 @@ fn callees_first(functions: &[Pending], numbers: &FxHashMap<Symbol, usize>) -> V
         .collect()
 }
 
-fn generate(functions: Vec<Pending>, options: &Options, program: &mut Program) -> Result<()> {
+/// `linked` is what object files define. They never check the stack, so their callers do, as those of a recursion do.
+fn generate(
+    functions: Vec<Pending>,
+    linked: &FxHashSet<Symbol>,
+    options: &Options,
+    program: &mut Program,
+) -> Result<()> {
     let numbers: FxHashMap<Symbol, usize> =
         functions.iter().enumerate().map(|(number, pending)| (pending.symbol, number)).collect();
     let (mut summaries, mut twins, planner) = (Summaries::default(), Twins::default(), allocate::Planner::default());
@@ -102,9 +110,9 @@ fn generate(functions: Vec<Pending>, options: &Options, program: &mut Program) -
         trace.then(|| eprintln!("after select:\n{}", code.listing(&program.symbols)));
         allocate::run(&mut code, &loops, &planner, options).map_err(|error| error.within(name))?;
         trace.then(|| eprintln!("after allocate:\n{}", code.listing(&program.symbols)));
-        let (items, summary) =
-            finish::run(&mut code, options, &mut program.symbols, &summaries, &|callee| numbers.contains_key(&callee))
-                .map_err(|error| error.within(name))?;
+        let is_compiled = |callee| numbers.contains_key(&callee) || linked.contains(&callee);
+        let (items, summary) = finish::run(&mut code, options, &mut program.symbols, &summaries, &is_compiled)
+            .map_err(|error| error.within(name))?;
         summaries.insert(*symbol, summary);
         let section = Section { items: [section.items.clone(), items].concat(), ..section.clone() };
         // A function that has asked for a place keeps it, and so does one whose assembly defines a name.

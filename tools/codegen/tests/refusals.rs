@@ -1,6 +1,6 @@
 //! What cannot be compiled is an error that names the construct and the function.
 
-use mega_codegen::{Error, Input, Options, compile};
+use mega_codegen::{Error, Input, ObjectNames, Options, compile, compile_for_objects};
 
 const SAMPLE: &str = include_str!("sample.ll");
 
@@ -95,4 +95,12 @@ fn an_invoke_is_a_call_and_its_landing_pad_is_dropped() {
     let invoke = "  %x = invoke i32 %p(i32 7)\n      to label %next unwind label %pad\n\npad:\n  \
         %e = landingpad { ptr, i32 }\n      cleanup\n  resume { ptr, i32 } %e\n\nnext:\n  ret i32 %x";
     assert_eq!(instructions(invoke), instructions("  %x = call i32 %p(i32 7)\n  ret i32 %x"));
+}
+
+#[test]
+fn a_struct_cannot_be_returned_from_an_object_file() {
+    let input = Input { program: "declare void @spawn(ptr sret([6 x i8]) align 2)\n", libraries: &[] };
+    let objects = ObjectNames { defined: ["spawn".to_owned()].into(), ..ObjectNames::default() };
+    let error = compile_for_objects(&input, &objects, &Options::default()).unwrap_err().to_string();
+    assert!(error.contains("`spawn`: it returns a struct"), "{error}");
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use mega_isa::sources::{LocationId, Sources};
-use mega_isa::{Expr, Instruction, Item, Note, Program};
+use mega_isa::{Expr, Instruction, Item, Note, Program, SymbolKind};
 use mega_link::{Linked, PlacedSection, demangle};
 
 /// All the code that the linker kept.
@@ -29,6 +29,8 @@ pub struct Step<'a> {
     pub source: Option<LocationId>,
     /// The depth and the saved registers, where a [`Note::Frame`] comes just before.
     pub frame: Option<(u32, u16)>,
+    /// Whether a function starts here. A section of an object file may hold many.
+    pub is_entry: bool,
 }
 
 impl<'a> Code<'a> {
@@ -80,9 +82,10 @@ pub fn function_name(sources: &Sources, index: usize) -> String {
 impl<'a> Body<'a> {
     fn new(program: &'a Program, placed: &'a PlacedSection) -> Option<Self> {
         let (mut steps, mut source, mut frame) = (Vec::<Step>::new(), None, None);
-        let end = placed.address.checked_add(placed.size)?;
+        let (end, mut is_entry) = (placed.address.checked_add(placed.size)?, false);
         for (index, item) in program.sections[placed.index].items.iter().enumerate() {
             match item {
+                Item::Label(label) => is_entry |= program.symbols.kind(*label) == SymbolKind::Function,
                 Item::Note(Note::Source(id)) => source = Some(*id),
                 Item::Note(Note::Frame { depth, saved }) => frame = Some((*depth, *saved)),
                 // The linker gives no room to a branch to the next instruction.
@@ -93,7 +96,13 @@ impl<'a> Body<'a> {
                     if let Some(last) = steps.last_mut() {
                         last.span.end = start;
                     }
-                    steps.push(Step { span: start..end, instruction, source, frame: frame.take() });
+                    steps.push(Step {
+                        span: start..end,
+                        instruction,
+                        source,
+                        frame: frame.take(),
+                        is_entry: std::mem::take(&mut is_entry),
+                    });
                 }
                 _ => {}
             }

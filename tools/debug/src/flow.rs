@@ -86,9 +86,12 @@ impl Walk<'_> {
             _ => false,
         });
         let (mut pending, mut computed) = (vec![(entry, 0)], None);
-        // A computed jump is taken to reach whatever nothing else does, from there on.
+        // A computed jump is taken to reach whatever nothing else does, from there to the next function.
         let unreached = |trace: &Trace, (jump, depth): (usize, u32)| {
-            (jump..steps.len()).find(|&index| trace.depths[index].is_none()).map(|index| (index, depth))
+            (jump + 1..steps.len())
+                .take_while(|&index| !steps[index].is_entry)
+                .find(|&index| trace.depths[index].is_none())
+                .map(|index| (index, depth))
         };
         while let Some((index, depth)) = pending.pop().or_else(|| unreached(&self.trace, computed?)) {
             if let Some(known) = self.trace.depths[index] {
@@ -110,7 +113,9 @@ impl Walk<'_> {
                 instruction.opcode,
                 Opcode::Bcc(Cond::T) | Opcode::Jmp | Opcode::Rts | Opcode::Rte | Opcode::Rtr | Opcode::Illegal
             );
-            if !ends && index + 1 < steps.len() {
+            // A call that is the last of its function does not return.
+            let is_call = matches!(instruction.opcode, Opcode::Bsr | Opcode::Jsr);
+            if !ends && steps.get(index + 1).is_some_and(|next| !(is_call && next.is_entry)) {
                 pending.push((index + 1, after));
             }
         }

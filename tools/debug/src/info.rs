@@ -220,7 +220,7 @@ impl Frame {
 /// As in `game::jump at src/main.rs:20:13`.
 impl fmt::Display for Frame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.function)?;
+        f.write_str(&crate::abridge::abridge(&self.function))?;
         let Some(file) = &self.file else { return Ok(()) };
         write!(f, " at {file}")?;
         [self.line, self.column].into_iter().take_while(|&number| number > 0).try_for_each(|n| write!(f, ":{n}"))

@@ -3,6 +3,7 @@
 //! [`elf`] writes its DWARF, and [`DebugInfo`] reads that back to name addresses and unwind stacks, which [`explain`]
 //! does for a crash. [`Stack`] and [`Sizes`] say what it needs of the console's memory.
 
+mod abridge;
 mod code;
 mod crash;
 mod dwarf;

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
-use mega_isa::Program;
 use mega_isa::sources::Location;
-use mega_link::{Linked, RegionUse, SizedItem};
+use mega_isa::{Item, Program, SymbolKind};
+use mega_link::{Linked, RegionUse, SizedItem, demangle};
 
+use crate::abridge::abridge;
 use crate::code::{Body, Code, function_name};
 use crate::is_library;
 
@@ -42,7 +43,7 @@ impl Sizes {
         let region = |RegionUse { name, used, capacity, items, .. }: &RegionUse| {
             let [mut crates, mut functions, mut assets, mut others] =
                 ["by crate", "functions", "assets", "other data"].map(Table::new);
-            for item in items {
+            for item in &items.iter().flat_map(|item| by_symbol(&code, item)).collect::<Vec<_>>() {
                 if let Some(body) = item.origin.and_then(|index| bodies.get(&index)).filter(|body| body.is_compiled) {
                     add_compiled(&code, body, item, &mut crates, &mut functions);
                     continue;
@@ -62,6 +63,38 @@ impl Sizes {
         };
         Self { regions: linked.size_report().regions.iter().map(region).collect() }
     }
+}
+
+/// The item, or its parts if it holds several functions or statics, as the sections of object files may.
+fn by_symbol(code: &Code, item: &SizedItem) -> Vec<SizedItem> {
+    let (symbols, contents) =
+        (&code.program.symbols, item.origin.iter().flat_map(|&it| &code.program.sections[it].items));
+    let is_compiled = contents.clone().any(|item| matches!(item, Item::Note(_)));
+    let mut starts: Vec<(u32, &str)> = contents
+        .filter_map(|item| match *item {
+            Item::Label(it) if symbols.kind(it) != SymbolKind::Label => {
+                Some((code.linked.value(it)?, symbols.name(it)?))
+            }
+            _ => None,
+        })
+        .collect();
+    starts.dedup_by_key(|start| start.0);
+    if starts.len() < 2 || is_compiled {
+        return vec![item.clone()];
+    }
+    let Some(placed) = code.linked.placed().iter().find(|placed| Some(placed.index) == item.origin) else {
+        return vec![item.clone()];
+    };
+    starts[0].0 = placed.address;
+    let ends = starts[1..].iter().map(|start| start.0).chain([placed.address.wrapping_add(placed.size)]);
+    // The rest of the item's name says whether it is the first value of a static.
+    let prefix = item.name.strip_suffix(&demangle(starts[0].1)).unwrap_or_default();
+    let part = |(&(start, name), end): (&(u32, &str), u32)| {
+        let mut part = item.clone();
+        (part.name, part.size) = (format!("{prefix}{}", demangle(name)), end.wrapping_sub(start).into());
+        part
+    };
+    starts.iter().zip(ends).map(part).collect()
 }
 
 /// Inlined code counts for the crate that it was written in, but that of Rust's own library for the crate that uses it.
@@ -136,13 +169,13 @@ impl fmt::Display for Table {
         let (shown, others) = rows.split_at(f.precision().unwrap_or(12).min(rows.len()));
         for (name, Row { bytes, count, parts }) in shown {
             let copies = if *count > 1 { format!(" ({count} copies)") } else { String::new() };
-            writeln!(f, "{bytes:>10}  {name}{copies}")?;
+            writeln!(f, "{bytes:>10}  {}{copies}", abridge(name))?;
             let mut parts: Vec<_> = parts.iter().filter(|&(_, &bytes)| bytes >= NOTABLE_BYTES).collect();
             parts.sort_by_key(|&(_, bytes)| Reverse(bytes));
             parts
                 .iter()
                 .take(MAX_PARTS)
-                .try_for_each(|(name, bytes)| writeln!(f, "{:12}  {bytes} inlined from {name}", ""))?;
+                .try_for_each(|(name, bytes)| writeln!(f, "{:12}  {bytes} inlined from {}", "", abridge(name)))?;
         }
         match others.iter().map(|(_, row)| row.bytes).sum::<u64>() {
             0 => Ok(()),

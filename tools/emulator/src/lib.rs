@@ -10,22 +10,11 @@ mod genesis_plus_gx;
 #[cfg(feature = "testing")]
 mod picture;
 
+pub use blastem::{BlastEm, Cartridge, Debugging, Event, Headless, Log};
 #[cfg(feature = "testing")]
-pub use blastem::Window;
-pub use blastem::{BlastEm, Debugging, Event, Headless, Log};
+pub use blastem::{Display, Window};
 #[cfg(feature = "testing")]
 pub use genesis_plus_gx::{Device, GenesisPlusGx, PowerOn, button, mouse_button};
+pub use mega_link::Region;
 #[cfg(feature = "testing")]
 pub use picture::Picture;
-
-/// The market that the emulated console was made for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Region {
-    /// 60 Hz, domestic.
-    Japan,
-    /// 60 Hz, overseas.
-    #[default]
-    Americas,
-    /// 50 Hz (PAL), overseas.
-    Europe,
-}

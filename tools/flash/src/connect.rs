@@ -53,19 +53,19 @@ pub fn candidates() -> Result<Vec<Candidate>> {
 /// `timeout`.
 pub fn connect(path: &str, kind: Option<Kind>, timeout: Duration) -> Result<Box<dyn Device>> {
     let mut port = Port::open(path, timeout)?;
-    let patience = if kind.is_some() { timeout } else { timeout / 10 };
+    let probe_timeout = if kind.is_some() { timeout } else { timeout / 10 };
     // FlashKit is last because it is known to ignore the others' probes.
     for tried in
         [Kind::Pro, Kind::X7, Kind::FlashKit].into_iter().filter(|&tried| kind.is_none_or(|kind| kind == tried))
     {
         match tried {
             Kind::Pro => {
-                if let Some(name) = pro::probe(&mut port, patience)? {
-                    return Ok(Box::new(pro::Pro::new(port, name)?));
+                if let Some(model) = pro::probe(&mut port, probe_timeout)? {
+                    return Ok(Box::new(pro::Pro::new(port, model)?));
                 }
             }
-            Kind::X7 if x7::probe(&mut port, patience)? => return Ok(Box::new(x7::X7::new(port))),
-            Kind::FlashKit if flashkit::probe(&mut port, patience)? => {
+            Kind::X7 if x7::probe(&mut port, probe_timeout)? => return Ok(Box::new(x7::X7::new(port))),
+            Kind::FlashKit if flashkit::probe(&mut port, probe_timeout)? => {
                 return Ok(Box::new(flashkit::FlashKit::new(port)));
             }
             _ => {}

@@ -62,23 +62,23 @@ impl Port {
         self.receive_within(count, self.timeout * SLOW).map_err(|error| self.failure(&error))
     }
 
-    /// Sends a probe to a device of unknown kind. The reply is whatever comes within `patience`, up to a pause.
-    pub fn probe(&mut self, probe: &[u8], length: impl Fn(u8) -> usize, patience: Duration) -> Result<Vec<u8>> {
+    /// Sends a probe to a device of unknown kind. The reply is whatever comes within `timeout`, up to a pause.
+    pub fn probe(&mut self, probe: &[u8], length: impl Fn(u8) -> usize, timeout: Duration) -> Result<Vec<u8>> {
         self.listen(PAUSE, 1 << 17)?;
         self.send(probe)?;
-        let mut reply = self.listen(patience, 1)?;
+        let mut reply = self.listen(timeout, 1)?;
         if let Some(&first) = reply.first() {
-            reply.extend(self.listen(patience, length(first) - 1)?);
+            reply.extend(self.listen(timeout, length(first) - 1)?);
             reply.extend(self.listen(PAUSE, 1)?);
         }
         Ok(reply)
     }
 
-    /// Up to `most` bytes, until none comes for `patience`. A device that chatters is not listened to for ever.
-    fn listen(&mut self, patience: Duration, most: usize) -> Result<Vec<u8>> {
-        let (mut heard, deadline) = (Vec::new(), Instant::now() + patience + Duration::from_secs(1));
+    /// Up to `most` bytes, until none comes for `timeout`. A device that chatters is not listened to for ever.
+    fn listen(&mut self, timeout: Duration, most: usize) -> Result<Vec<u8>> {
+        let (mut heard, deadline) = (Vec::new(), Instant::now() + timeout + Duration::from_secs(1));
         while heard.len() < most && Instant::now() < deadline {
-            match self.receive_within(1, patience) {
+            match self.receive_within(1, timeout) {
                 Ok(byte) => heard.extend(byte),
                 Err(error) if error.kind() == ErrorKind::TimedOut => break,
                 Err(error) => return Err(self.failure(&error)),

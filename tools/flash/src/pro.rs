@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 
 use crate::port::Port;
-use crate::{Device, Outcome, Progress, SAVE_BYTES, card_name, check_fits, mismatch, odd_bytes, padded};
+use crate::{Device, Outcome, Progress, SAVE_BYTES, card_name, check_fits, mismatch, padded};
 
 mod code {
     pub const OLD_STATUS: u8 = 0x10;
@@ -23,10 +23,14 @@ mod code {
     pub const LEAVE_SERVICE: u8 = 0xF1;
 }
 
-const ROM_BYTES: usize = 0xF8_0000;
-const SAVE_RAM: u32 = 0x100_0000;
+// The cartridge's memory as USB sees it, from `pi_map.sv` and `everdrive.h` in krikzz/mega-ed-pub.
+const BATTERY_RAM: u32 = 0x108_0000;
 const CONFIGURATION: u32 = 0x180_0000;
+/// The number of the mapper that the running game has.
+const MAPPER: u32 = CONFIGURATION + 0xF8;
 const MENU: u32 = 0x181_0000;
+
+const SSF_MAPPER: u8 = 5;
 
 /// The first bytes of the status of present and of old firmware.
 const STATUS_KEY: u8 = 0x5A;
@@ -37,6 +41,21 @@ const FOR_READING: u8 = 0x01;
 const FOR_WRITING: u8 = 0x0A;
 const EXISTS: u8 = 8;
 const FOLDER: &str = "usb-games";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Model {
+    Pro,
+    Core,
+    /// Old firmware does not say.
+    Unknown,
+}
+
+impl Model {
+    fn rom_bytes(self) -> usize {
+        // The last 512 KiB of a PRO's 16 MiB hold its menu.
+        if self == Self::Core { 8 << 20 } else { 0xF8_0000 }
+    }
+}
 
 fn command(code: u8) -> [u8; 4] {
     [b'+', !b'+', code, !code]
@@ -55,12 +74,12 @@ fn string(text: &str) -> Vec<u8> {
     [&(text.len() as u16).to_be_bytes(), text.as_bytes()].concat()
 }
 
-/// The device's name, if it is one of these.
-pub fn probe(port: &mut Port, patience: Duration) -> Result<Option<&'static str>> {
-    Ok(match port.probe(&status_request(), status_length, patience)?[..] {
-        [STATUS_KEY, MEGA_DRIVE, 0x18, _, _, _] => Some("Mega EverDrive PRO"),
-        [STATUS_KEY, MEGA_DRIVE, 0x25, _, _, _] => Some("Mega EverDrive CORE"),
-        [STATUS_KEY, MEGA_DRIVE, _, _, _, _] | [OLD_STATUS_KEY, _] => Some("Mega EverDrive PRO or CORE"),
+/// The device's model, if it is one of these.
+pub fn probe(port: &mut Port, probe_timeout: Duration) -> Result<Option<Model>> {
+    Ok(match port.probe(&status_request(), status_length, probe_timeout)?[..] {
+        [STATUS_KEY, MEGA_DRIVE, 0x18, _, _, _] => Some(Model::Pro),
+        [STATUS_KEY, MEGA_DRIVE, 0x25, _, _, _] => Some(Model::Core),
+        [STATUS_KEY, MEGA_DRIVE, _, _, _, _] | [OLD_STATUS_KEY, _] => Some(Model::Unknown),
         [STATUS_KEY, _, _, _] | [STATUS_KEY, _, _, _, _, _] => {
             bail!("that is an EverDrive for another console. Name the Mega Drive's port with `--port`")
         }
@@ -82,17 +101,18 @@ fn check(result: u8, step: &str) -> Result<()> {
 
 pub struct Pro {
     port: Port,
-    name: &'static str,
+    model: Model,
 }
 
 impl Pro {
-    pub fn new(mut port: Port, name: &'static str) -> Result<Self> {
+    pub fn new(mut port: Port, model: Model) -> Result<Self> {
         port.recovery = "Switch the console off, plug the cable in again, switch on and repeat the command";
-        let mut pro = Self { port, name };
+        let mut pro = Self { port, model };
         if pro.is_in_service_mode()? {
             pro.send(code::LEAVE_SERVICE, &[])?;
-            let patience = pro.port.timeout() / 10;
-            let is_back = (0..10).any(|_| pro.port.reopen() && matches!(probe(&mut pro.port, patience), Ok(Some(_))));
+            let probe_timeout = pro.port.timeout() / 10;
+            let is_back =
+                (0..10).any(|_| pro.port.reopen() && matches!(probe(&mut pro.port, probe_timeout), Ok(Some(_))));
             ensure!(
                 is_back && !pro.is_in_service_mode()?,
                 "the EverDrive stays in service mode, as when only USB powers it. Put it in a console and switch that on"
@@ -130,6 +150,12 @@ impl Pro {
     fn read_memory(&mut self, address: u32, length: usize) -> Result<Vec<u8>> {
         self.send(code::READ_MEMORY, &[&address.to_be_bytes(), &(length as u32).to_be_bytes(), &[0]])?;
         self.port.receive(length)
+    }
+
+    /// Which byte of each word of battery RAM the running game saves in: 0 for the even one, 1 for the odd. A CORE's
+    /// chip is 8 bits wide. Its usual mapper sets the chip's lowest address line, and its SSF mapper leaves that clear.
+    fn save_lane(&mut self) -> Result<usize> {
+        Ok(usize::from(self.model != Model::Core || self.read_memory(MAPPER, 1)? != [SSF_MAPPER]))
     }
 
     /// Stops any game, and waits for the menu.
@@ -181,11 +207,15 @@ impl Pro {
 
 impl Device for Pro {
     fn name(&self) -> &'static str {
-        self.name
+        match self.model {
+            Model::Pro => "Mega EverDrive PRO",
+            Model::Core => "Mega EverDrive CORE",
+            Model::Unknown => "Mega EverDrive PRO or CORE",
+        }
     }
 
     fn write_rom(&mut self, name: &str, rom: &[u8], progress: Progress) -> Result<Outcome> {
-        check_fits(rom, ROM_BYTES, "this EverDrive")?;
+        check_fits(rom, self.model.rom_bytes(), "this EverDrive")?;
         let (rom, path) = (padded(rom, 2), format!("{FOLDER}/{}", card_name(name)));
         self.show_menu()?;
         self.send(code::MAKE_FOLDER, &[&string(FOLDER)])?;
@@ -205,7 +235,8 @@ impl Device for Pro {
     }
 
     fn read_rom(&mut self, length: usize, progress: Progress) -> Result<Vec<u8>> {
-        ensure!(length <= ROM_BYTES, "this EverDrive holds only {} KiB; give a smaller `--size`", ROM_BYTES >> 10);
+        let room = self.model.rom_bytes();
+        ensure!(length <= room, "this EverDrive holds only {} KiB; give a smaller `--size`", room >> 10);
         let mut rom = Vec::new();
         while rom.len() < length {
             rom.extend(self.read_memory(rom.len() as u32, 0x1_0000.min(length - rom.len()))?);
@@ -215,12 +246,13 @@ impl Device for Pro {
     }
 
     fn read_save(&mut self) -> Result<Vec<u8>> {
-        Ok(odd_bytes(&self.read_memory(SAVE_RAM, 2 * SAVE_BYTES)?))
+        let lane = self.save_lane()?;
+        Ok(self.read_memory(BATTERY_RAM, 2 * SAVE_BYTES)?.into_iter().skip(lane).step_by(2).collect())
     }
 
     fn write_save(&mut self, bytes: &[u8]) -> Result<()> {
-        let mut words = self.read_memory(SAVE_RAM, 2 * bytes.len())?;
-        words.iter_mut().skip(1).step_by(2).zip(bytes).for_each(|(place, &byte)| *place = byte);
-        self.write_memory(SAVE_RAM, &words)
+        let (lane, mut words) = (self.save_lane()?, self.read_memory(BATTERY_RAM, 2 * bytes.len())?);
+        words.iter_mut().skip(lane).step_by(2).zip(bytes).for_each(|(place, &byte)| *place = byte);
+        self.write_memory(BATTERY_RAM, &words)
     }
 }

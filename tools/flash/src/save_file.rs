@@ -45,10 +45,22 @@ impl Form {
         let bytes = if self == Self::Packed { file.into() } else { odd_bytes(file) };
         ensure!(!bytes.is_empty(), "it is empty");
         ensure!(bytes.len() <= SAVE_BYTES, "it has over 32 KiB. If its data is on odd bytes, end its name in .srm");
-        // A save of ours starts with these letters, in whichever form it is.
-        let has_mark = |bytes: &[u8]| bytes.chunks(1024).any(|copy| copy.starts_with(b"SAV1"));
         let (other, extension) = if self == Self::Packed { (odd_bytes(file), "srm") } else { (file.into(), "sram") };
         ensure!(has_mark(&bytes) || !has_mark(&other), "it is in the other form: end its name in .{extension}");
         Ok(bytes)
     }
+}
+
+/// Whether the bytes hold a save of ours, by the marks that `docs/internals/save-format.md` gives.
+fn has_mark(bytes: &[u8]) -> bool {
+    // The mark of `SAV2` is short, so it counts only on both copies of a slot.
+    let is_sav2 = |block: usize, place: u8| match bytes.get(block * 1024..) {
+        Some(&[mark, own_place, ..]) => mark >> 4 == 0xB && own_place == place,
+        _ => false,
+    };
+    let has_both = |place: u8| {
+        let (first, count) = (usize::from(place >> 4), usize::from(place & 15) + 1);
+        is_sav2(2 * first, place) && is_sav2(2 * first + count, place)
+    };
+    bytes.chunks(1024).any(|copy| copy.starts_with(b"SAV1")) || (0..=u8::MAX).any(has_both)
 }

@@ -1,10 +1,11 @@
 //! Copying a ROM to a mounted card.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
+use mega_files::WriteError;
 
 use crate::card_name;
 
@@ -37,19 +38,7 @@ fn is_mount_point(_folder: &Path) -> bool {
 pub fn copy(folder: &Path, name: &str, rom: &[u8]) -> Result<PathBuf> {
     check_folder(folder)?;
     let place = folder.join(card_name(name));
-    let temporary = place.with_extension("partial");
-    let attempt = || {
-        let mut file = File::create(&temporary)?;
-        file.write_all(rom)?;
-        file.sync_all()?;
-        drop(file);
-        if fs::read(&temporary)? != rom {
-            return Err(io::Error::other("what was written does not read back"));
-        }
-        fs::rename(&temporary, &place)
-    };
-    attempt().map_err(|error| {
-        let _ = fs::remove_file(&temporary);
+    mega_files::write_durably(&place, rom).map_err(|WriteError { cause: error, .. }| {
         let fix = match error.kind() {
             ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
                 format!("Free {} KiB on the card", rom.len().div_ceil(1024))
@@ -57,11 +46,10 @@ pub fn copy(folder: &Path, name: &str, rom: &[u8]) -> Result<PathBuf> {
             ErrorKind::ReadOnlyFilesystem => "Unlock the card with the switch on its side, and mount it again".into(),
             ErrorKind::PermissionDenied => "Mount the card so that you may write to it".into(),
             ErrorKind::IsADirectory => "Move the folder of that name away".into(),
+            ErrorKind::InvalidInput => "The ROM is on the card already".into(),
             _ => "Check the card and its reader".into(),
         };
         anyhow!("cannot write {}: {error}. {fix}", place.display())
     })?;
-    // Only some systems can flush a folder. Ejecting does it on all.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(place)
 }

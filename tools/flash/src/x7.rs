@@ -12,8 +12,8 @@ pub const NAME: &str = "Mega EverDrive X7";
 const ROM_BYTES: usize = 0xF0_0000;
 const BLOCK: usize = 64 << 10;
 
-pub fn probe(port: &mut Port, patience: Duration) -> Result<bool> {
-    Ok(port.probe(b"    *T", |_| 1, patience)? == b"k")
+pub fn probe(port: &mut Port, probe_timeout: Duration) -> Result<bool> {
+    Ok(port.probe(b"    *T", |_| 1, probe_timeout)? == b"k")
 }
 
 pub struct X7 {

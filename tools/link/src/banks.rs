@@ -29,14 +29,19 @@ const BANKED: &str = ".banked";
 const SOUND: &str = ".banked.sound";
 const ROUTINES: &str = "__mega_bank_";
 
-/// Empties the calls to the mapper's routines. Every item keeps its index.
+/// Empties the calls to the mapper's routines, and a `pea` just before one, which passes it a label to return to. Every
+/// item keeps its index.
 pub(crate) fn remove_calls(Program { symbols, sections, .. }: &mut Program) {
     let is_routine = |symbol| symbols.name(symbol).is_some_and(|name| name.starts_with(ROUTINES));
-    for item in sections.iter_mut().flat_map(|section| &mut section.items) {
-        if matches!(item, Item::Instruction(instruction) if instruction.opcode == Opcode::Bsr)
-            && item.exprs().flat_map(Expr::symbols).any(is_routine)
-        {
-            *item = Item::Zeros(0);
+    let is = |item: &Item, opcode| matches!(item, Item::Instruction(instruction) if instruction.opcode == opcode);
+    for section in sections {
+        let mut precedes_call = false;
+        for item in section.items.iter_mut().rev().filter(|item| !matches!(item, Item::Note(_))) {
+            let is_call = is(item, Opcode::Bsr) && item.exprs().flat_map(Expr::symbols).any(is_routine);
+            if is_call || precedes_call && is(item, Opcode::Pea) && item.exprs().flat_map(Expr::symbols).count() > 0 {
+                *item = Item::Zeros(0);
+            }
+            precedes_call = is_call;
         }
     }
 }

@@ -36,8 +36,7 @@ pub(crate) fn image(layout: &Layout<'_>) -> Result<Vec<u8>> {
         image.resize(image.len().max(end as usize), 0);
         for section in layout.sections_of(index) {
             bytes.clear();
-            write_section(layout, section, &mut bytes)
-                .map_err(|cause| Error::new(format!("in `{}`: {cause}", layout.selection.describe(section))))?;
+            write_section(layout, section, &mut bytes)?;
             let body = &layout.bodies[section];
             assert_eq!(bytes.len() as i64, body.size, "a section must be as long as it was measured");
             let start = (placed.load_address + (body.address - placed.address)) as usize;
@@ -64,20 +63,23 @@ fn check_blank(layout: &Layout<'_>, section: usize, output: &str) -> Result<()> 
     )))
 }
 
-fn write_section(layout: &Layout<'_>, section: usize, out: &mut Vec<u8>) -> std::result::Result<(), String> {
+fn write_section(layout: &Layout<'_>, section: usize, out: &mut Vec<u8>) -> Result<()> {
     let (body, symbols) = (&layout.bodies[section], &layout.selection.definitions.symbols);
     let mut sites = body.sites.iter().peekable();
     for (index, item) in layout.selection.program.sections[section].items.iter().enumerate() {
         let place = Place { address: (body.address + out.len() as i64) as u32, values: &layout.values };
+        let blame =
+            |cause: String| Error::new(format!("in `{}`: {cause}", layout.selection.describe_item(section, index)));
         match *item {
             Item::Label(_) | Item::Note(_) => {}
             Item::Bytes(ref bytes) => out.extend(bytes),
             Item::Zeros(count) => out.resize(out.len() + count as usize, 0),
             Item::Align(align) => pad(out, align, body.has_code),
             Item::Value(size, expr) => write_value(out, size, expr, place.value(expr))
-                .map_err(|error| format!("`dc.{size} {}`: {error}", expr.display(symbols)))?,
+                .map_err(|error| blame(format!("`dc.{size} {}`: {error}", expr.display(symbols))))?,
             Item::Instruction(instruction) => {
-                let fail = |cause: &dyn std::fmt::Display| format!("`{}`: {cause}", instruction.display(symbols));
+                let fail =
+                    |cause: &dyn std::fmt::Display| blame(format!("`{}`: {cause}", instruction.display(symbols)));
                 if !place.address.is_multiple_of(2) {
                     return Err(fail(&"the instruction is at an odd address; put `.even` before it and its label"));
                 }

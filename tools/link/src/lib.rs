@@ -12,8 +12,10 @@ mod error;
 mod layout;
 mod linked;
 mod names;
+mod objects;
 mod placed;
 mod rom;
+mod save_slots;
 mod script;
 mod select;
 mod site;
@@ -23,6 +25,7 @@ pub use error::Error;
 pub use linked::{Linked, PlacedSymbol};
 use mega_isa::Program;
 pub use names::demangle;
+pub use objects::Objects;
 pub use placed::PlacedSection;
 pub use rom::{Device, Header, Region, RomInfo};
 pub use size::{RegionUse, SizeReport, SizedItem};
@@ -55,5 +58,7 @@ fn finish(layout: layout::Layout<'_>, has_banks: bool) -> Result<Linked, Error> 
         return Err(problem);
     }
     let image = emit::image(&layout)?;
-    Ok(Linked::new(&layout, image, report, has_banks))
+    let linked = Linked::new(&layout, image, report, has_banks);
+    save_slots::check(layout.selection.program, &linked)?;
+    Ok(linked)
 }

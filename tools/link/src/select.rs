@@ -3,11 +3,11 @@
 use std::cell::OnceCell;
 use std::collections::VecDeque;
 
-use mega_isa::{Expr, Item, Program, Symbol};
+use mega_isa::{Expr, Item, Program, Symbol, SymbolKind};
 
 use crate::define::{Definition, Definitions};
 use crate::error::{Error, Result};
-use crate::names::{owner_name, symbol_name};
+use crate::names::{demangle, owner_name, public_name, symbol_name};
 use crate::script::{self, Action, Script};
 
 /// How many undefined symbols an error lists.
@@ -78,6 +78,16 @@ impl<'a> Selection<'a> {
         }
     }
 
+    /// The same for one item, since a section of an object file may hold many functions or statics.
+    pub(crate) fn describe_item(&self, section: usize, item: usize) -> String {
+        let symbols = &self.definitions.symbols;
+        let owners = self.program.sections[section].items[..item].iter().filter_map(|item| match *item {
+            Item::Label(label) if symbols.kind(label) != SymbolKind::Label => public_name(symbols, label),
+            _ => None,
+        });
+        owners.skip(1).last().map_or_else(|| self.describe(section), demangle)
+    }
+
     /// Goes breadth first, so that each thing's user is the one nearest to the entry.
     fn mark(&mut self, rules: &[Option<usize>]) {
         let mut queue = VecDeque::new();
@@ -146,15 +156,24 @@ impl<'a> Selection<'a> {
         }
         let mut message = String::new();
         for &(symbol, user) in missing.iter().take(MAX_LISTED) {
-            message += &format!("undefined symbol `{}`, {}\n", symbol_name(symbols, symbol), self.describe_user(user));
+            let uses = |item: &Item| item.exprs().flat_map(Expr::symbols).any(|used| used == symbol);
+            let user = match user {
+                User::Section(section)
+                    if let Some(item) = self.program.sections[section].items.iter().position(uses) =>
+                {
+                    format!("used by `{}`", self.describe_item(section, item))
+                }
+                _ => self.describe_user(user),
+            };
+            message += &format!("undefined symbol `{}`, {user}\n", symbol_name(symbols, symbol));
         }
         if missing.len() > MAX_LISTED {
             message += &format!("and {} more\n", missing.len() - MAX_LISTED);
         }
         Err(Error::new(
             message
-                + "Check the spelling, or define it with `#[unsafe(no_mangle)]` or in `global_asm!`. \
-                   There is no C library or operating system to supply it.",
+                + "Check the spelling, or define it with `#[unsafe(no_mangle)]`, in `global_asm!` or in a file that the \
+                   manifest's `link` names. There is no C library or operating system to supply it.",
         ))
     }
 

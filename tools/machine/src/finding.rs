@@ -30,7 +30,7 @@ rules! {
     Header = "header", "`cargo mega info` shows the whole header";
     /// The checksum is wrong.
     Checksum = "checksum", "store the sum of the words from $200 on at $18E, after the last change to the ROM";
-    /// The video chip is used while locked.
+    /// The VDP is used while locked.
     Tmss = "tmss", "if the low nibble of $A10001 is not 0, first write the long `SEGA` to $A14000";
     /// RAM is used before it is written.
     UninitialisedRead = "uninitialised-read", "emulators clear RAM and consoles do not: write it before reading it";
@@ -56,10 +56,14 @@ rules! {
     DmaTrigger = "dma-trigger", "keep the Z80 off the bus, and send the last word by a MOVE.W from work RAM";
     /// A transfer's source crosses 128 KiB.
     DmaBoundary = "dma-boundary", "split the transfer at the boundary, and drop empty ones";
-    /// Transfers outlast the vertical blank.
+    /// Transfers outlast the vblank.
     DmaOverrun = "dma-overrun", "send less in one frame, or switch the display off meanwhile";
-    /// The video chip is used during a fill or a copy.
+    /// The VDP is used during a fill or a copy.
     DmaBusy = "dma-busy", "wait for bit 1 of the status to clear";
+    /// An H-interrupt is still waiting when the next is due.
+    MissedLine = "missed-line", "a line lasts 488 cycles: shorten the handler, call it less often, or mask interrupts for less long";
+    /// CRAM is written in the picture, and not by an H-interrupt's handler.
+    CramDot = "cram-dot", "write colours in the vblank or the hblank, or with the display off";
     /// The Z80's side is touched without its bus.
     Z80Bus = "z80-bus", "lift the Z80's reset, write $0100 to $A11100, and wait for bit 8 there to read 0";
     /// The Z80's side is accessed by words.
@@ -68,6 +72,8 @@ rules! {
     YmBusy = "ym-busy", "wait for bit 7 of the chip's status to clear";
     /// The sprite list does not end properly.
     SpriteList = "sprite-list", "give the last sprite a link of 0";
+    /// The game's loop keeps taking longer than a frame.
+    LateFrames = "late-frames", "`cargo mega profile`, with the same input, shows where the time goes";
 }
 
 /// How sure the harm is.

@@ -17,12 +17,13 @@ mod sound;
 mod vdp;
 pub mod verify;
 
+pub use cartridge::EverDrive;
 pub use clock::Region;
 pub use finding::{Finding, Place, Rule, Severity};
 pub use input::{Input, ScriptError};
 pub use machine::{Event, Machine, PowerOn, TEST_PORT, Trigger};
 pub use sound::SoundWrite;
-pub use vdp::Picture;
+pub use vdp::{CramWrite, Picture};
 
 /// Bytes as a memory holds them when the power comes on.
 fn noise(random: &mut fastrand::Rng, length: usize) -> Vec<u8> {

@@ -14,6 +14,7 @@ pub const TEST_PORT: u32 = 0xB0_0000;
 
 /// The manual's 44, and on average 12 more to fall in with the slow clock that an automatic vector needs.
 const INTERRUPT_CYCLES: u32 = 56;
+const ILLEGAL: u16 = 0x4AFC;
 /// A program that has run wild breaks rules at ever new places.
 pub(crate) const MOST_FINDINGS: usize = 100;
 
@@ -103,7 +104,7 @@ impl Machine {
         self.record_alarms();
     }
 
-    /// Runs until so many more vertical blanks have begun.
+    /// Runs until so many more vblanks have begun.
     pub fn run(&mut self, frames: u32) {
         let end = self.frame().saturating_add(frames);
         while self.frame() < end {
@@ -111,7 +112,7 @@ impl Machine {
         }
     }
 
-    /// Runs through the next whole picture, and gives it.
+    /// Runs through the next whole picture, and gives it. In interlace mode 2 that has two frames' lines.
     pub fn picture(&mut self) -> Picture {
         self.bus.vdp.screen.is_wanted = true;
         self.bus.vdp.screen.finished = None;
@@ -124,7 +125,7 @@ impl Machine {
         }
     }
 
-    /// How many vertical blanks have begun.
+    /// How many vblanks have begun.
     pub fn frame(&self) -> u32 {
         self.bus.frame
     }
@@ -171,7 +172,7 @@ impl Machine {
         Some(Trigger { is_word: self.cpu.opcode() >> 12 == 3, is_from_ram })
     }
 
-    /// Whether the video chip's interrupts are masked.
+    /// Whether the VDP's interrupts are masked.
     pub fn is_masked(&self) -> bool {
         self.cpu.mask() >= 6
     }
@@ -207,6 +208,11 @@ impl Machine {
     /// the record.
     pub fn take_sound_writes(&mut self) -> Vec<(u64, SoundWrite)> {
         self.bus.sound.devices.writes.replace(Vec::new()).unwrap_or_default()
+    }
+
+    /// When each word went to CRAM since the last call. The first call starts the record.
+    pub fn take_cram_writes(&mut self) -> Vec<crate::CramWrite> {
+        self.bus.vdp.raster.cram_writes.replace(Vec::new()).unwrap_or_default()
     }
 
     /// Makes junk of all in the FM chip's status that differs between its revisions: bits 6 to 2, and ports 1 to 3.
@@ -265,9 +271,12 @@ impl Machine {
                 let address = self.mend_address_error().map_or("an".into(), |address| format!("${address:06X}, an"));
                 self.bus.alarms.error(Rule::OddAccess, format_args!("a word or long access to {address} odd address"))
             }
-            4 | 11 => self.bus.alarms.error(Rule::Crash, format_args!("${opcode:04X} is no instruction")),
+            4 if opcode == ILLEGAL => {
+                self.bus.alarms.error(Rule::Crash, "the program aborts with the ILLEGAL instruction")
+            }
+            4 | 11 => self.bus.alarms.error(Rule::Crash, format_args!("${opcode:04X} is not a 68000 instruction")),
             5 => self.bus.alarms.error(Rule::Crash, "a division by zero"),
-            8 => self.bus.alarms.error(Rule::Crash, "a supervisor's instruction in user mode"),
+            8 => self.bus.alarms.error(Rule::Crash, "a privileged instruction in user mode"),
             // The rest are asked for, by TRAP and its like.
             _ => return,
         };

@@ -51,6 +51,7 @@ impl Build {
 
     /// The second half of [`Self::run`].
     pub fn build(&self, project: &Project, purpose: Purpose) -> Result<(PathBuf, Built)> {
+        crate::self_test::ensure_passed()?;
         let compiled = project.compile(&self.options(purpose))?;
         let folder = project.output_dir().join(if self.example.is_some() { "examples" } else { "" });
         let rom = self.out.clone().unwrap_or_else(|| folder.join(format!("{}.md", compiled.name)));
@@ -106,7 +107,7 @@ impl Build {
             cargo_args,
             overrides,
             diagnostics: Diagnostics::Shown,
-            keep_code: true,
+            cache_code: true,
             ..Options::default()
         }
     }

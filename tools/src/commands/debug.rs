@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use mega_debug::Purpose;
-use mega_emulator::Debugging;
+use mega_emulator::{Cartridge, Debugging};
 use mega_toolchain::status;
 
 use super::build::Build;
@@ -54,9 +54,13 @@ impl Debug {
             stack_overflow: info.address_of("__m68k_stack_overflow"),
         };
         status::step("Debugging", format_args!("{}; set breakpoints, then `continue`", files::shown(&rom)));
+        let cartridge = match options.headless {
+            true => Cartridge::without_saves(&rom)?,
+            false => run::cartridge(&project, &self.build.program(), &rom)?,
+        };
         let mut printer = Printer::new(&info);
         let ending = blastem.debug(
-            &rom,
+            &cartridge,
             options,
             |line| printer.line(line),
             |address| {

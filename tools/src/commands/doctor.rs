@@ -10,7 +10,7 @@ use super::debug::find_gdb;
 use super::run::has_display;
 
 pub fn run() -> Result<()> {
-    let rust = report("Rust", Rustc::find().map(|rustc| rustc.release().to_owned()))?;
+    let rust = report("Rust", Rustc::find().map(|rustc| describe(&rustc)))?;
     let library = rust && report("library for the 68000", library())?;
     let emulator = report("BlastEm", BlastEm::find().map(|blastem| blastem.path().display().to_string()))?;
     let display = if has_display() { "games open in a window" } else { "none, so games run headless" };
@@ -22,8 +22,14 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
+fn describe(rustc: &Rustc) -> String {
+    let note = if rustc.is_tested() { "" } else { ", which is newer than cargo-mega and must pass a self-test" };
+    format!("{}{note}", rustc.release())
+}
+
 /// Building it, if no build has yet, is the only sure test.
 fn library() -> Result<String> {
+    crate::self_test::ensure_passed()?;
     let toolchain = mega_build::toolchain()?;
     toolchain.builtins()?;
     Ok(toolchain.sysroot().display().to_string())

@@ -13,6 +13,7 @@ mod package;
 mod places;
 mod profile;
 mod run;
+mod screenshots;
 mod session;
 mod size;
 mod test;
@@ -43,7 +44,7 @@ pub enum Command {
     Check(check::Check),
     /// Run `cargo clippy` for the console
     Clippy(check::Check),
-    /// Build a ROM and show what takes its ROM, RAM, video memory and stack
+    /// Build a ROM and show what takes its ROM, RAM, VRAM and stack
     Size(size::Size),
     /// Show what the game's assets cost, or try importing a file
     Assets(assets::Assets),

@@ -1,13 +1,15 @@
 //! What `verify` and `profile` share: the ROM to run, the console, and what the players do.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use clap::{Args, ValueEnum, value_parser};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, value_parser};
 use mega_debug::DebugInfo;
-use mega_link::RomInfo;
+use mega_link::{Region, RomInfo};
 use mega_machine::{Input, PowerOn};
 use mega_toolchain::status;
 
@@ -40,37 +42,26 @@ pub struct SessionChoice {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// The console's region [default: one that the ROM supports]
-    #[arg(long)]
+    #[arg(long, value_parser = region_parser())]
     region: Option<Region>,
+    /// Write the picture of this frame, counted from power-on, beside the ROM; separate several by commas
+    #[arg(long, value_name = "FRAME", value_delimiter = ',', value_parser = value_parser!(u32).range(..MOST_FRAMES))]
+    screenshot: Vec<u32>,
     #[command(flatten)]
     build: Build,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Region {
-    /// 60 Hz
-    Japan,
-    /// 60 Hz
-    Americas,
-    /// 50 Hz
-    Europe,
+/// The chosen region, or else one that the ROM's header names.
+pub fn region_or_supported(chosen: Option<Region>, rom: &RomInfo) -> Region {
+    let mut preferred = [Region::Americas, Region::Japan, Region::Europe].into_iter();
+    chosen.or_else(|| preferred.find(|region| rom.header.regions.contains(region))).unwrap_or_default()
 }
 
-impl Region {
-    /// The chosen region, or else one that the ROM's header names.
-    pub fn or_supported(chosen: Option<Self>, rom: &RomInfo) -> mega_machine::Region {
-        let supported = [
-            (mega_link::Region::Americas, Self::Americas),
-            (mega_link::Region::Japan, Self::Japan),
-            (mega_link::Region::Europe, Self::Europe),
-        ];
-        let supported = supported.into_iter().find(|(region, _)| rom.header.regions.contains(region));
-        match chosen.or(supported.map(|(_, region)| region)) {
-            Some(Self::Japan) => mega_machine::Region::Japan,
-            Some(Self::Americas) | None => mega_machine::Region::Americas,
-            Some(Self::Europe) => mega_machine::Region::Europe,
-        }
-    }
+/// Reads the value of `--region`, and lists the choices for help and completions.
+pub fn region_parser() -> impl TypedValueParser<Value = Region> {
+    let choices = [("japan", "60 Hz"), ("americas", "60 Hz"), ("europe", "50 Hz")];
+    PossibleValuesParser::new(choices.map(|(name, rate)| PossibleValue::new(name).help(rate)))
+        .try_map(|name| name.parse())
 }
 
 /// A run that is ready to start.
@@ -81,6 +72,7 @@ pub struct Session {
     pub power_on: PowerOn,
     pub frames: u32,
     pub input: Input,
+    pub screenshots: BTreeSet<u32>,
 }
 
 /// What a command does unless it is told otherwise.
@@ -108,11 +100,16 @@ impl SessionChoice {
             None
         });
 
-        let region = Region::or_supported(self.region, &info);
+        let region = region_or_supported(self.region, &info);
         let second = region.frame_rate();
         let script_frames = script.as_ref().map_or(0, Input::last_frame).saturating_sub(skipped).saturating_add(second);
-        let default = (defaults.seconds * second).max(script_frames).min(MOST_FRAMES as u32);
+        let last_screenshot = self.screenshot.iter().max();
+        let screenshot_frames = last_screenshot.map_or(0, |last| (last + 1).saturating_sub(skipped));
+        let default = (defaults.seconds * second).max(script_frames).max(screenshot_frames).min(MOST_FRAMES as u32);
         let frames = self.frames.or(self.seconds.map(|seconds| seconds * second)).unwrap_or(default);
+        if let Some(last) = last_screenshot.filter(|_| screenshot_frames > frames) {
+            bail!("--screenshot {last} is after the run's last frame, {}; run for longer", skipped + frames - 1);
+        }
         let input = script.unwrap_or_else(|| Input::random(self.seed, skipped + frames));
         Ok(Session {
             path,
@@ -121,11 +118,13 @@ impl SessionChoice {
             power_on: PowerOn { region, seed: self.seed, test_port: false },
             frames,
             input,
+            screenshots: self.screenshot.iter().copied().collect(),
         })
     }
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
+    mega_files::protect([path]);
     let mut bytes = Vec::new();
     let length = File::open(path)
         .and_then(|file| file.take((LARGEST_MIB << 20) + 1).read_to_end(&mut bytes))
@@ -136,14 +135,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 
 fn read_script(path: &Path) -> Result<Input> {
     let bytes = read(path).context("--input takes `none`, `random` or a script's file")?;
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    // Only comments may hold more than ASCII, so their encoding does not matter.
-    let text = match bytes[..] {
-        [0xFF, 0xFE, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(&bytes).into_owned(),
-    };
+    // Only comments may hold more than ASCII, so bytes that do not decode do no harm.
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     Input::parse(&text).map_err(|error| anyhow!("{}:{error}", path.display()))
 }

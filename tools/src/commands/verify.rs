@@ -11,6 +11,7 @@ use mega_machine::{Finding, Place, Rule, Severity};
 use mega_toolchain::status;
 
 use super::places::backtrace;
+use super::screenshots;
 use super::session::{Defaults, Session, SessionChoice};
 use crate::files;
 
@@ -26,8 +27,9 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(&self) -> Result<()> {
-        let Session { path, rom, symbols, power_on, frames, input } =
-            self.session.open(Defaults { seconds: 30, input: "random" }, 0)?;
+        let session = self.session.open(Defaults { seconds: 30, input: "random" }, 0)?;
+        screenshots::write(&session)?;
+        let Session { path, rom, symbols, power_on, frames, input, .. } = session;
         let name = files::shown(&path);
         let rate = power_on.region.frame_rate();
         status::step("Verifying", format_args!("{name} for {frames} frames at {rate} Hz, with seed {}", power_on.seed));
@@ -45,6 +47,7 @@ impl Verify {
         let written = write!(io::stdout(), "{text}");
         // A closed pipe must not turn a failure into success.
         ensure!(errors == 0, "{name} has {summary}");
+        ensure!(!report.is_full, "{name} breaks rules at too many places to be checked to the end; it has {summary}");
         written?;
         Ok(writeln!(io::stdout(), "{name} passes: {summary}")?)
     }

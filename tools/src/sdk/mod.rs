@@ -1,6 +1,6 @@
 //! The `mega-sdk` folder: a game's own copy of the library crates, which the tool carries and keeps up to date.
 //!
-//! With it a game builds under plain cargo on any machine, and the runtime always matches the code generator.
+//! With it a game builds under plain cargo, and the runtime always matches the code generator.
 
 mod stamp;
 
@@ -34,7 +34,18 @@ struct Sdk<'a> {
 
 /// Writes the folder, or brings it up to date.
 pub fn install(folder: &Path) -> Result<()> {
-    Sdk { version: env!("CARGO_PKG_VERSION"), files: [CRATES, HOUSEKEEPING].concat() }.install(folder)
+    Sdk::ours().install(folder)
+}
+
+/// Whether a folder is a copy of the library that another version of the tool wrote.
+pub fn is_from_another_tool(folder: &Path) -> bool {
+    let (ours, theirs) = (Sdk::ours(), fs::read_to_string(folder.join(STAMP)).ok());
+    theirs.and_then(|text| Stamp::parse(&text)).is_some_and(|theirs| theirs != Stamp::of(ours.version, &ours.files))
+}
+
+/// One of the files of the folder's packages.
+pub fn file(path: &str) -> Option<&'static [u8]> {
+    CRATES.iter().find(|(other, _)| *other == path).map(|&(_, bytes)| bytes)
 }
 
 /// Whether one of the folder's packages has this name.
@@ -58,6 +69,10 @@ fn folder_of(manifest_path: &Path) -> Option<PathBuf> {
 }
 
 impl Sdk<'_> {
+    fn ours() -> Self {
+        Sdk { version: env!("CARGO_PKG_VERSION"), files: [CRATES, HOUSEKEEPING].concat() }
+    }
+
     fn install(&self, folder: &Path) -> Result<()> {
         let (stamp_path, place) = (folder.join(STAMP), files::shown(folder));
         let ours = Stamp::of(self.version, &self.files);
@@ -92,6 +107,8 @@ impl Sdk<'_> {
         files::replace_all(&changed.map(|(name, bytes)| (folder.join(name), bytes)).collect::<Vec<_>>())?;
         for name in theirs.names().filter(|name| ours.names().all(|kept| kept != *name) && on_disk(name).is_some()) {
             fs::remove_file(folder.join(name)).with_context(|| format!("cannot remove {place}/{name}"))?;
+            // Only empty folders go.
+            Path::new(name).ancestors().skip(1).for_each(|parent| drop(fs::remove_dir(folder.join(parent))));
         }
         files::replace_all(&[(stamp_path, ours.to_string())])
     }

@@ -3,6 +3,9 @@
 
 use megadrive::math::Fix16;
 
+// The `assets` module, generated from assets.toml.
+megadrive::include_assets!();
+
 /// Pixels a frame.
 const SPEED: Fix16 = Fix16::lit("1.5");
 

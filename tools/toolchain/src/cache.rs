@@ -40,6 +40,11 @@ pub(crate) fn entry(cache: &Path, name: &str, fill: impl FnOnce(&Path) -> Result
     Ok(entry)
 }
 
+/// Runs `work` unless it has already succeeded on this machine under this `name`.
+pub fn once_per_machine(name: &str, work: impl FnOnce() -> Result<()>) -> Result<()> {
+    entry(&cache_dir()?, name, |_| work()).map(drop)
+}
+
 /// Waits for the sole use of something in a folder, which another build may be using to do `work`. The system
 /// releases the lock when its holder ends, however it ends.
 pub fn lock(folder: &Path, name: &str, work: &str) -> io::Result<File> {

@@ -1,10 +1,11 @@
 //! Running cargo for the console.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
+use cargo_metadata::{Metadata, MetadataCommand};
 use serde_json::Value;
 
 use crate::{Artifacts, Diagnostics, Ir, Overrides, TARGET, Toolchain, process};
@@ -26,8 +27,8 @@ pub struct Build {
     pub overrides: Overrides,
     /// Where the compiler's messages go.
     pub diagnostics: Diagnostics,
-    /// Variables to set for cargo, or to remove.
-    pub environment: Vec<(&'static str, Option<String>)>,
+    /// Variables to set for cargo.
+    pub environment: Vec<(&'static str, PathBuf)>,
 }
 
 impl Toolchain {
@@ -44,32 +45,17 @@ impl Toolchain {
         Ok(Ir { text, opt_level: artifacts.opt_level()?, artifacts })
     }
 
-    /// Runs the build scripts that are due, and compiles nothing for the console.
-    pub fn run_build_scripts(&self, build: &Build) -> Result<Artifacts> {
-        let mut build = build.clone();
-        build.cargo_args.retain(|argument| !argument.starts_with("--crate-type="));
-        self.run("build", &build, &["--compile-time-deps", "-Zunstable-options"])
-    }
-
     /// Runs `cargo rustc` with more flags for the last crate.
     pub(crate) fn cargo_rustc(&self, build: &Build, flags: &[&str]) -> Result<Artifacts> {
-        // Going on makes the errors the same whichever crate fails first.
-        self.run("rustc", build, &[&["--keep-going", "--"], flags].concat())
-    }
-
-    fn run(&self, subcommand: &str, build: &Build, args: &[&str]) -> Result<Artifacts> {
-        let mut cargo = self.cargo(subcommand, build.overrides);
+        let mut cargo = self.cargo("rustc", build.overrides);
         cargo.arg("--manifest-path").arg(&build.manifest_path).arg("--target-dir").arg(&build.target_dir);
-        cargo.arg("--message-format=json-render-diagnostics").args(&build.cargo_args).args(args);
-        if build.diagnostics.need_colour() && env::var("CARGO_TERM_COLOR").map_or(true, |when| when == "auto") {
-            cargo.env("CARGO_TERM_COLOR", "always");
+        // Intermediate files stay in the target folder, whatever `build.build-dir` says, because the tool locks that
+        // folder and tells generated files by it. Cargo would take a brace in this setting for a template's.
+        if let Some(folder) = path::absolute(&build.target_dir)?.to_str().filter(|it| !it.contains(['{', '}'])) {
+            cargo.arg("--config").arg(format!("build.build-dir={}", Value::from(folder)));
         }
-        for (name, value) in &build.environment {
-            match value {
-                Some(value) => cargo.env(name, value),
-                None => cargo.env_remove(name),
-            };
-        }
+        cargo.arg("--message-format=json-render-diagnostics").args(&build.cargo_args).arg("--").args(flags);
+        cargo.envs(build.environment.iter().cloned());
         Ok(Artifacts::parse(&process::run(&mut cargo, build.diagnostics)?))
     }
 
@@ -92,9 +78,10 @@ impl Toolchain {
 }
 
 /// What `cargo metadata` says of the workspace that a manifest belongs to, without its dependencies.
-pub fn workspace_metadata(manifest_path: &Path, diagnostics: Diagnostics) -> Result<String> {
+pub fn workspace_metadata(manifest_path: &Path) -> Result<Metadata> {
     let args = ["metadata", "--format-version=1", "--no-deps", "--manifest-path"];
-    process::run(host_cargo().args(args).arg(manifest_path), diagnostics)
+    let json = process::run(host_cargo().args(args).arg(manifest_path), Diagnostics::Captured)?;
+    MetadataCommand::parse(json).context("cannot understand the output of `cargo metadata`")
 }
 
 /// Brings a lock file into line with its manifest, keeping its versions and using no network.

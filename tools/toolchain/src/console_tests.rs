@@ -7,7 +7,6 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::artifacts::{files, list};
 use crate::cargo::IR_FLAGS;
 use crate::{Build, Ir, IrOutput, TARGET, Toolchain, process};
 
@@ -40,7 +39,7 @@ impl Toolchain {
         let is_library = build.cargo_args.iter().any(|argument| argument == "--lib");
         let artifacts = self.cargo_rustc(build, if is_library { &[] } else { &IR_FLAGS })?;
         let (package, output) = (artifacts.selected()?, IrOutput::new()?);
-        let (opt_level, profile) = (artifacts.opt_level()?, &package["profile"]);
+        let (opt_level, profile) = (artifacts.opt_level()?, &package.profile);
 
         let mut rustc = self.rustc.command();
         rustc
@@ -50,28 +49,14 @@ impl Toolchain {
         rustc.args(["--crate-type=bin", "-Clto=fat", "-Cpanic=abort", "-Ccodegen-units=1"]).args(FLAGS);
         rustc.args(self.target_flags()).arg("-Cdebuginfo=line-tables-only").arg(format!("-Copt-level={opt_level}"));
         rustc.arg(format!("--remap-path-prefix={}=", test.workspace_root.display()));
-        rustc.arg(format!("-Coverflow-checks={}", profile["overflow_checks"]));
-        rustc.arg(format!("-Cdebug-assertions={}", profile["debug_assertions"]));
-        rustc.args(list(&package["features"]).map(|feature| format!("--cfg=feature=\"{feature}\"")));
+        rustc.arg(format!("-Coverflow-checks={}", profile.overflow_checks));
+        rustc.arg(format!("-Cdebug-assertions={}", profile.debug_assertions));
+        rustc.args(package.features.iter().map(|feature| format!("--cfg=feature=\"{feature}\"")));
         rustc.env("CARGO_MANIFEST_DIR", build.manifest_path.parent().unwrap_or(test.workspace_root));
 
-        for message in &artifacts.messages {
-            if message["package_id"] == package["package_id"] {
-                rustc.envs(message["out_dir"].as_str().map(|folder| ("OUT_DIR", folder)));
-            }
-            // A build script's libraries have the same names, but are for the host.
-            let is_macro = list(&message["target"]["kind"]).any(|kind| kind == "proc-macro");
-            let is_ours = |file: &&Path| {
-                is_macro || file.starts_with(build.target_dir.join(TARGET)) && file.extension() == Some("rlib".as_ref())
-            };
-            let library = test.libraries.iter().find(|(_, name)| message["target"]["name"] == name.as_str());
-            if let Some(((alias, _), file)) = library.zip(files(message).find(is_ours)) {
-                rustc.arg(format!("--extern={alias}={}", file.display()));
-            }
-        }
-        rustc.args(artifacts.folders().iter().map(|folder| format!("-Ldependency={}", folder.display())));
+        rustc.envs(artifacts.script_of(&package.package_id).map(|script| ("OUT_DIR", &script.out_dir)));
+        rustc.args(artifacts.library_flags(test.libraries.iter().map(|(alias, name)| (alias.as_str(), name.as_str()))));
         rustc.args(["--emit=link", "--out-dir"]).arg(output.folder.path()).args(output.flags());
-        rustc.args(build.diagnostics.need_colour().then_some("--color=always"));
         process::run(&mut rustc, build.diagnostics)?;
         Ok(Ir { text: output.read()?, opt_level, artifacts })
     }

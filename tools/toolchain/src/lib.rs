@@ -21,10 +21,10 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 pub use artifacts::Artifacts;
-pub use cache::lock;
+pub use cache::{lock, once_per_machine};
 pub use cargo::{Build, host_cargo, tidy_lock_file, workspace_metadata};
 pub use console_tests::TestCrate;
-pub use process::{Diagnostics, Failure};
+pub use process::Diagnostics;
 pub use profile::{DebugInfo, OptLevel, Overrides};
 pub use rustc::Rustc;
 
@@ -93,24 +93,6 @@ impl Toolchain {
         rustc.args(["--crate-type=bin", "-Clto=fat", "--emit=link", "--out-dir"]).arg(output.folder.path());
         process::run(rustc.args(output.flags()), Diagnostics::Captured)?;
         output.read()
-    }
-
-    /// Writes the IR of a crate that holds only statics. It uses the library `name` of `artifacts`.
-    pub fn data_ir(
-        &self,
-        root: &Path,
-        name: &str,
-        artifacts: &Artifacts,
-        debug_info: DebugInfo,
-        output: &Path,
-    ) -> Result<()> {
-        let library = artifacts.library(name).with_context(|| format!("cargo has not built `{name}`"))?;
-        let mut rustc = self.rustc();
-        rustc.arg(root).args(["--crate-name=linked", "--crate-type=rlib", "--cap-lints=allow"]);
-        rustc.args((debug_info == DebugInfo::Full).then_some("-Cdebuginfo=full"));
-        rustc.arg(format!("--extern={name}={}", library.display()));
-        rustc.args(artifacts.folders().iter().map(|folder| format!("-Ldependency={}", folder.display())));
-        process::run(rustc.arg("--emit=llvm-ir").arg("-o").arg(output), Diagnostics::Captured).map(drop)
     }
 
     /// What every crate for the console is compiled with.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use mega_toolchain::{Build, OptLevel, Overrides, Toolchain};
+use mega_toolchain::{Build, OptLevel, Overrides, TestCrate, Toolchain};
 
 const MAIN: &str = r#"
 #![no_std]
@@ -91,4 +91,41 @@ fn a_single_file_compiles_without_cargo() {
     rustc.arg(source).arg("-Copt-level=s");
     assert!(toolchain.rustc_ir(rustc).unwrap().contains("@sum("));
     assert!(toolchain.builtins().unwrap().contains("@__mulsf3("));
+}
+
+/// Each variable has today's cargo do what a newer one does unasked, or what a user's settings make it do.
+#[test]
+fn libraries_are_found_however_cargo_lays_out_its_files() {
+    let scratch = tempfile::tempdir().unwrap();
+    let elsewhere = scratch.path().join("elsewhere");
+    let no_metadata = [("CARGO_UNSTABLE_NO_EMBED_METADATA", "true"), ("CARGO_UNSTABLE_EMBED_METADATA", "false")];
+    let new_layout = [("CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT", "true")];
+    let build_dir = [("CARGO_BUILD_BUILD_DIR", elsewhere.to_str().unwrap())];
+    for (index, settings) in
+        [&no_metadata[..], &[&no_metadata[..], &new_layout].concat(), &build_dir].iter().enumerate()
+    {
+        let folder = scratch.path().join(index.to_string());
+        let mut build = project(&folder, "[dependencies]\nother = { path = 'inner', package = 'inner' }", MAIN);
+        build.cargo_args.push("--lib".into());
+        build.environment = settings.iter().map(|&(name, value)| (name, value.into())).collect();
+        fs::create_dir_all(folder.join("inner/src")).unwrap();
+        for (file, text) in [
+            ("inner/Cargo.toml", "[package]\nname = 'inner'\nedition = '2024'"),
+            ("inner/src/lib.rs", "#![no_std] pub fn half() -> u16 { 6000 }"),
+            ("src/lib.rs", "#![no_std] pub const REST: u16 = 345; pub fn whole() -> u16 { other::half() + REST }"),
+            (
+                "test.rs",
+                "#[unsafe(no_mangle)] fn f() -> u16 { sample::whole() + other::half() }
+                #[panic_handler] fn panic(_: &core::panic::PanicInfo) -> ! { loop {} }",
+            ),
+        ] {
+            fs::write(folder.join(file), text).unwrap();
+        }
+        let libraries = vec![("sample".into(), "sample".into()), ("other".into(), "inner".into())];
+        let source = &folder.join("test.rs");
+        let test = TestCrate { name: "test", source, edition: "2024", workspace_root: &folder, libraries };
+        let ir = toolchain().test_crate_ir(&build, &test).unwrap();
+        assert!(ir.text.contains("ret i16 12345"), "{settings:?}");
+        assert!(ir.artifacts.library("inner").unwrap().starts_with(&build.target_dir), "{settings:?}");
+    }
 }

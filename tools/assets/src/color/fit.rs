@@ -42,7 +42,7 @@ pub fn maximal(mut sets: Vec<InkSet>) -> Vec<InkSet> {
 pub fn fit(sets: &[InkSet], bins: &[Bin]) -> Result<Vec<Bin>, InkSet> {
     let mut search = Search { work: 0, noise: 0, stuck: (usize::MAX, InkSet::EMPTY) };
     let new_colors = InkSet::union_of(sets).without(&InkSet::union_of(bins.iter().map(|bin| &bin.colors)));
-    let hopeless = new_colors.len() > bins.iter().map(|bin| bin.room).sum();
+    let hopeless = new_colors.len() > bins.iter().map(|bin| bin.room).sum::<usize>();
     let slice = (sets.len() * 100).max(1000);
     for attempt in 0..if hopeless { 1 } else { WORK.div_ceil(slice) } {
         (search.work, search.noise) = (slice, attempt as u64);

@@ -6,8 +6,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::fit::{Bin, fit, maximal};
-use super::keying::{Keying, entry};
-use super::{BLANK, Color, FixedLine, Ink, InkSet, LINE_COLORS, LINES, Need, Ramp, reduce};
+use super::keying::Keying;
+use super::{BLANK, Ink, InkSet, LINE_COLORS, LINES, Need, Ramp, reduce};
 use crate::error::{Error, Result};
 use crate::picture::{Area, Canvas, Rgba, is_opaque};
 
@@ -16,8 +16,6 @@ pub type InkTile = [[Ink; 8]; 8];
 
 /// A flat picture with more colours than colour memory was not made for the console.
 const SOURCE_COLORS: usize = 64;
-const REDUCE_FIX: &str = "use fewer colours there, or let the packer choose with `reduce = 15` (up to 60; `--reduce` \
-                          on the command line)";
 
 /// Tiles that must share a palette line: a cell with its animation, a hardware sprite, a font.
 pub struct Unit {
@@ -86,6 +84,7 @@ impl Drawing {
         } else {
             inker.by_color()?
         };
+        warnings.extend(keying.warnings.iter().cloned());
         if !options.keep_order {
             warnings.extend(inker.partial_alpha());
             warnings.extend(options.reduce.is_none().then(|| inker.merged_colors()).flatten());
@@ -94,29 +93,29 @@ impl Drawing {
     }
 }
 
-struct Inker<'a> {
-    drawing: &'a Drawing,
+pub(super) struct Inker<'a> {
+    pub drawing: &'a Drawing,
     original: &'a Original<'a>,
-    keying: &'a Keying<'a>,
+    pub keying: &'a Keying<'a>,
 }
 
 impl Inker<'_> {
-    fn ramp(&self) -> Ramp {
+    pub fn ramp(&self) -> Ramp {
         self.keying.options.ramp
     }
 
-    fn map(&self, ink: impl Fn(Rgba) -> Ink) -> Vec<InkTile> {
+    pub fn map(&self, ink: impl Fn(Rgba) -> Ink) -> Vec<InkTile> {
         let ink = |pixel| if is_opaque(pixel) { ink(pixel) } else { BLANK };
         self.drawing.tiles.iter().map(|tile| tile.map(|row| row.map(ink))).collect()
     }
 
-    fn sets(&self, tiles: &[InkTile]) -> Vec<InkSet> {
+    pub fn sets(&self, tiles: &[InkTile]) -> Vec<InkSet> {
         let inks = |unit: &Unit| tiles[unit.tiles.clone()].as_flattened().as_flattened().iter().copied().collect();
         self.drawing.units.iter().map(inks).collect()
     }
 
     /// Each opaque pixel, with the number of its unit.
-    fn opaque_pixels(&self) -> impl Iterator<Item = (usize, Rgba)> {
+    pub fn opaque_pixels(&self) -> impl Iterator<Item = (usize, Rgba)> {
         let units = self.drawing.units.iter().enumerate();
         units
             .flat_map(|(index, unit)| self.drawing.pixels(unit).iter().map(move |&p| (index, p)))
@@ -124,7 +123,7 @@ impl Inker<'_> {
     }
 
     /// An error about the first of `units`, with a picture that marks them all.
-    fn fault(&self, units: &[usize], cause: String, fix: &str) -> Error {
+    pub fn fault(&self, units: &[usize], cause: String, fix: &str) -> Error {
         const WINDOW: usize = 2048;
         let Original { width, height, pixel, .. } = *self.original;
         let first = self.drawing.units[units[0]].place;
@@ -142,6 +141,36 @@ impl Inker<'_> {
         let place = format!("the {}x{} {} at ({}, {})", first.width, first.height, self.drawing.noun, first.x, first.y);
         let error = Error::new(cause).at(place).fix(fix).with_marked_picture(picture);
         if units.len() > 1 { error.note(format!("{} more have the same fault", units.len() - 1)) } else { error }
+    }
+
+    /// The error for too many colours, which suggests reducing them.
+    fn too_many(&self, units: &[usize], cause: String) -> Error {
+        let most = if self.keying.options.line.is_some() || self.drawing.units.len() == 1 { 15 } else { 60 };
+        let fix = format!(
+            "use fewer colours there, or let the packer choose with `reduce = {most}` (`--reduce` on the command line)"
+        );
+        self.fault(units, format!("too many colours: {cause}"), &fix).with_likely_background(self.background(units))
+    }
+
+    /// The commonest colour of those that all of `units` have, in a drawing that lacks transparency.
+    fn background(&self, units: &[usize]) -> Option<Rgba> {
+        let pixels = |unit: usize| self.drawing.pixels(&self.drawing.units[unit]);
+        let mut shared: BTreeSet<Rgba> = pixels(units[0]).iter().copied().filter(|&pixel| is_opaque(pixel)).collect();
+        shared.retain(|color| units.iter().all(|&unit| pixels(unit).contains(color)));
+        let all = self.drawing.tiles.as_flattened().as_flattened();
+        let corner = (self.original.pixel)(0, 0);
+        let rank = |color: &Rgba| (*color == corner, all.iter().filter(|&pixel| pixel == color).count());
+        shared.into_iter().take(2 * LINE_COLORS).max_by_key(rank).filter(|_| is_opaque(corner))
+    }
+
+    /// The palette lines as the artist laid them out, if they hold every set.
+    fn drawn_lines(&self, sets: &[InkSet]) -> Option<Vec<InkSet>> {
+        let inks = |line: &Vec<Rgba>| line.iter().filter(|c| is_opaque(**c)).map(|&c| self.ramp().color(c).0).collect();
+        let used = InkSet::union_of(sets);
+        let lines = self.keying.lines.iter().map(inks).map(|line: InkSet| line.without(&line.without(&used)));
+        let lines = maximal(lines.collect());
+        let holds = |set: &InkSet| set.is_empty() || lines.iter().any(|line| set.is_within(line));
+        (lines.iter().all(|line| line.len() <= LINE_COLORS) && sets.iter().all(holds)).then_some(lines)
     }
 
     /// The packer chooses the entries.
@@ -166,18 +195,15 @@ impl Inker<'_> {
                 }
             }
         };
-        Ok((tiles, Need::Colors { groups, sets: maximal(sets), line: options.line }))
+        let drawn = self.drawn_lines(&sets).filter(|_| groups.len() > 1).unwrap_or_else(|| groups.clone());
+        Ok((tiles, Need::Colors { groups, drawn, sets: maximal(sets), line: options.line }))
     }
 
     fn check_counts(&self, sets: &[InkSet]) -> Result<()> {
         let crowded: Vec<_> = (0..sets.len()).filter(|&unit| sets[unit].len() > LINE_COLORS).collect();
         if let Some(&first) = crowded.first() {
-            let cause =
-                format!("too many colours: it has {}, and a palette line holds {LINE_COLORS}", sets[first].len());
-            let error = self.fault(&crowded, cause, REDUCE_FIX);
-            let is_one_over = crowded.iter().all(|&unit| sets[unit].len() == LINE_COLORS + 1);
-            let hint = "if one of the colours stands for the background, name it with `transparent`";
-            return Err(if is_one_over { error.note(hint) } else { error });
+            let cause = format!("it has {}, and a palette line holds {LINE_COLORS}", sets[first].len());
+            return Err(self.too_many(&crowded, cause));
         }
         if !self.original.is_flat {
             return Ok(());
@@ -189,89 +215,32 @@ impl Inker<'_> {
             }
         }
         first_over.map_or(Ok(()), |unit| {
-            let cause =
-                format!("too many colours: the picture passes {SOURCE_COLORS} here, and has {} in all", seen.len());
-            Err(self.fault(&[unit], cause, REDUCE_FIX))
+            let cause = format!("the picture passes {SOURCE_COLORS} here, and has {} in all", seen.len());
+            Err(self.too_many(&[unit], cause))
         })
     }
 
     /// The fewest lines that hold every set.
     fn group(&self, sets: &[InkSet], most_lines: usize) -> Result<Vec<InkSet>> {
         let (largest, total) = (maximal(sets.to_vec()), InkSet::union_of(sets).len());
-        let mut stuck = InkSet::EMPTY;
+        let (mut stuck, drawn) = (InkSet::EMPTY, self.drawn_lines(&largest));
         for lines in total.div_ceil(LINE_COLORS).min(most_lines)..=most_lines {
             match fit(&largest, &vec![Bin { colors: InkSet::EMPTY, room: LINE_COLORS }; lines]) {
                 Ok(bins) => return Ok(bins.iter().map(|bin| bin.colors).collect()),
                 Err(set) => stuck = set,
             }
+            if let Some(drawn) = drawn.as_ref().filter(|drawn| drawn.len() <= lines) {
+                return Ok(drawn.clone());
+            }
         }
         let cause = format!(
-            "too many colours: no place was found for its {} beside the rest; there are {total} in all, for {most_lines} \
+            "no place was found for its {} beside the rest; there are {total} in all, for {most_lines} \
              palette line{} of {LINE_COLORS}, and each {} must keep to one line",
             stuck.len(),
             if most_lines == 1 { "" } else { "s" },
             self.drawing.noun
         );
-        Err(self.fault(&[sets.iter().position(|set| *set == stuck).unwrap_or(0)], cause, REDUCE_FIX))
-    }
-
-    /// The picture's own entries are kept.
-    fn by_entry(&self) -> Result<(Vec<InkTile>, Need)> {
-        let mut colors: Vec<_> = self.keying.palette.iter().map(|&color| self.ramp().color(color)).collect();
-        let mut drawn = BTreeMap::new();
-        for (unit, pixel) in self.opaque_pixels() {
-            let (entry, color) = (usize::from(entry(pixel)), self.ramp().color(pixel));
-            if entry >= LINES * 16 {
-                let cause = "it uses a palette entry past 63".into();
-                return Err(self.fault(&[unit], cause, "use entries 0 to 63, or remove `keep_order`"));
-            }
-            if *drawn.entry(entry).or_insert(color) != color {
-                let cause = format!("palette entry {entry} has another colour here than elsewhere");
-                return Err(self.fault(&[unit], cause, "give the pictures one palette, or remove `keep_order`"));
-            }
-            colors.resize(colors.len().max(entry + 1), Color::default());
-            colors[entry] = color;
-        }
-        let tiles = self.map(entry);
-        let sets = self.sets(&tiles);
-        let lines_of = |set: &InkSet| set.iter().map(|entry| entry / 16).collect::<BTreeSet<_>>();
-        let mixed: Vec<_> = (0..sets.len()).filter(|&unit| lines_of(&sets[unit]).len() > 1).collect();
-        if !mixed.is_empty() {
-            let cause = "it mixes entries from different rows of 16, and can use only one palette line".into();
-            return Err(self.fault(&mixed, cause, "redraw it from one row, or remove `keep_order`"));
-        }
-
-        let rows = lines_of(&InkSet::union_of(&sets));
-        let (first, last) = (rows.first().copied().unwrap_or(0), rows.last().copied().unwrap_or(0));
-        let first_line = self.keying.options.line.map(u16::from).or((last > 0).then_some(first));
-        if first_line.is_some_and(|line| usize::from(line + last - first) >= LINES) {
-            let cause = format!("its palette spans {} lines, which do not fit from that `line` on", last - first + 1);
-            return Err(Error::new(cause).fix("lower or remove `line`"));
-        }
-        let fixed = |row: u16| FixedLine {
-            line: first_line.map(|line| (line + row - first) as u8),
-            first_ink: row * 16,
-            colors: colors.iter().skip(usize::from(row) * 16).take(16).copied().collect(),
-        };
-        Ok((tiles, Need::Fixed(rows.into_iter().map(fixed).collect())))
-    }
-
-    /// The entries of a named palette are used.
-    fn by_palette(&self, palette: &[Color]) -> Result<(Vec<InkTile>, Need)> {
-        let options = self.keying.options;
-        let entry = |color: Color| (1..palette.len()).find(|&entry| palette[entry] == color).map(|entry| entry as Ink);
-        let tiles = if options.reduce.is_some() && palette.len() > 1 {
-            let colors = palette[1..].iter().map(|color| color.0).collect();
-            let tiles = reduce::redraw(self.drawing, &[colors], self.ramp(), options.dither);
-            let entry = |ink| if ink == BLANK { BLANK } else { entry(Color(ink)).unwrap_or(BLANK) };
-            tiles.iter().map(|tile| tile.map(|row| row.map(entry))).collect()
-        } else if let Some((unit, pixel)) = self.opaque_pixels().find(|(_, p)| entry(self.ramp().color(*p)).is_none()) {
-            let cause = format!("the colour {} is not among entries 1 to 15 of its `palette`", hex(pixel));
-            return Err(self.fault(&[unit], cause, "add it, or take the nearest colours with `reduce = 15`"));
-        } else {
-            self.map(|pixel| entry(self.ramp().color(pixel)).unwrap_or(BLANK))
-        };
-        Ok((tiles, Need::Fixed(vec![FixedLine { line: None, first_ink: 0, colors: palette.to_vec() }])))
+        Err(self.too_many(&[sets.iter().position(|set| *set == stuck).unwrap_or(0)], cause))
     }
 
     fn partial_alpha(&self) -> Option<String> {
@@ -286,14 +255,16 @@ impl Inker<'_> {
         let mut firsts = BTreeMap::new();
         let merges: Vec<_> = (sources.iter())
             .map(|&source| (*firsts.entry(self.ramp().color(source).0).or_insert(source), source))
-            .filter(|(first, source)| first != source)
+            // Artists nudge a colour to keep two palette entries apart.
+            .filter(|(first, source)| (0..3).any(|channel| first[channel].abs_diff(source[channel]) > 2))
             .collect();
         let examples: Vec<_> = merges.iter().take(3).map(|(a, b)| format!("{} with {}", hex(*a), hex(*b))).collect();
         let (before, after) = (sources.len(), firsts.len());
-        (before > after).then(|| format!("{before} colours merge into {after} on the console: {}", examples.join(", ")))
+        (!merges.is_empty())
+            .then(|| format!("{before} colours merge into {after} on the console: {}", examples.join(", ")))
     }
 }
 
-fn hex([red, green, blue, _]: Rgba) -> String {
+pub(super) fn hex([red, green, blue, _]: Rgba) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }

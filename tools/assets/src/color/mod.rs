@@ -1,17 +1,21 @@
 //! From 24-bit colour to the console's four lines of 15 colours out of 512.
 
+mod entries;
 mod fit;
 mod ink;
 mod keying;
+mod layout;
+mod need;
 mod ramp;
 mod reduce;
 mod scenes;
 mod set;
 
 pub use ink::{Art, Drawing, InkTile, Original, RgbaTile, Unit};
-pub use keying::{Keying, Purpose};
+pub use keying::Keying;
+pub use need::{FixedLine, Need};
 pub use ramp::{Color, Ramp};
-pub use scenes::{FixedLine, LineUse, Need, Request, SceneRules, assign};
+pub use scenes::{LineUse, Request, SceneRules, assign};
 pub use set::{BLANK, Ink, InkSet};
 
 use crate::manifest::Transparent;
@@ -28,6 +32,8 @@ pub struct ColorOptions {
     /// The colours of the named palette that it must use.
     pub palette: Option<Vec<Color>>,
     pub keep_order: bool,
+    /// With `keep_order`: its own colours are ignored, for those of `palette` or of whatever lies on `line`.
+    pub indices_only: bool,
     pub line: Option<u8>,
     pub reduce: Option<usize>,
     pub dither: bool,

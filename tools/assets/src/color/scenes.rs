@@ -4,35 +4,26 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use mega_formats::Palette;
-use serde::{Deserialize, Serialize};
 
 use super::fit::{Bin, fit, maximal};
-use super::{BLANK, Color, Ink, InkSet, LINES};
+use super::{BLANK, Color, FixedLine, Ink, InkSet, LINES, Need};
 
 /// Line 0 goes last: it holds the backdrop and the built-in font's colour.
 const LINE_ORDER: [usize; LINES] = [1, 2, 3, 0];
 
-/// What an asset needs of colour memory.
-#[derive(Clone, Serialize, Deserialize)]
-pub enum Need {
-    /// Each of `sets` within one line, in any entries. `groups` is one way to arrange them.
-    Colors { groups: Vec<InkSet>, sets: Vec<InkSet>, line: Option<u8> },
-    /// Whole lines, entry for entry. A game may swap or cycle them, so others keep out where they can.
-    Fixed(Vec<FixedLine>),
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct FixedLine {
-    pub line: Option<u8>,
-    /// The ink that stands for entry 0.
-    pub first_ink: Ink,
-    pub colors: Vec<Color>,
-}
-
+#[derive(Clone)]
 pub struct Request<'a> {
     pub need: &'a Need,
-    /// A request in no scene is given no line.
+    /// The scenes whose colours it must not disturb. A request in none is given no line.
     pub scenes: BTreeSet<usize>,
+    /// Those of them that load its colours.
+    pub listed: BTreeSet<usize>,
+}
+
+impl Request<'_> {
+    pub fn new(need: &Need) -> Request<'_> {
+        Request { need, scenes: BTreeSet::new(), listed: BTreeSet::new() }
+    }
 }
 
 pub struct SceneRules {
@@ -68,6 +59,19 @@ struct Line {
 }
 
 impl Line {
+    fn of(palette: &Palette) -> Line {
+        let holds = |entry: usize| Slot::Holds(Color::from_word(palette.colors[entry]));
+        let slots = std::array::from_fn(|entry| if palette.used >> entry & 1 == 1 { holds(entry) } else { Slot::Free });
+        Line { slots, is_fixed: false }
+    }
+
+    /// Fills its free entries from another line.
+    fn take(&mut self, other: &Line) {
+        self.is_fixed |= other.is_fixed;
+        let free = self.slots.iter_mut().zip(other.slots).filter(|(slot, _)| **slot == Slot::Free);
+        free.for_each(|(slot, new)| *slot = new);
+    }
+
     fn palette(&self, line: usize) -> Palette {
         let mut palette = Palette { colors: [0; 16], used: 0, line: line as u8 };
         for (entry, slot) in self.slots.iter().enumerate() {
@@ -96,11 +100,20 @@ struct Memory<'a> {
     rules: &'a [SceneRules],
 }
 
-/// On failure, gives the requests that could not be placed.
-pub fn assign(requests: &[Request], rules: &[SceneRules]) -> Result<Assignment, Vec<usize>> {
+/// On failure, gives a request that could not be placed.
+pub fn assign(requests: &[Request], rules: &[SceneRules]) -> Result<Assignment, usize> {
+    // Assets that no scene lists take what is left, so that adding one moves no other colours. Only if too little is
+    // left in every scene do the scenes make way for them.
+    let has_unlisted = requests.iter().any(|request| request.listed.is_empty() && !request.scenes.is_empty());
+    place(requests, rules, true)
+        .or_else(|failed| if has_unlisted { place(requests, rules, false) } else { Err(failed) })
+}
+
+fn place(requests: &[Request], rules: &[SceneRules], unlisted_go_last: bool) -> Result<Assignment, usize> {
     let empty = Line { slots: [Slot::Free; 16], is_fixed: false };
     let mut memory = Memory { scenes: vec![[empty; LINES]; rules.len()], rules };
     let mut uses = vec![Vec::new(); requests.len()];
+    let mut loaded = memory.scenes.clone();
 
     // The least free go first. Assets that are free to move and lie in the same scenes are placed together.
     let mut batches: BTreeMap<_, Vec<usize>> = BTreeMap::new();
@@ -111,26 +124,35 @@ pub fn assign(requests: &[Request], rules: &[SceneRules]) -> Result<Assignment, 
             Need::Fixed(_) => (2, None),
             Need::Colors { line: None, .. } => (3, None),
         };
-        batches.entry((freedom, Reverse(request.scenes.len()), &request.scenes, line)).or_default().push(index);
+        let is_late = unlisted_go_last && request.listed.is_empty();
+        batches
+            .entry((is_late, freedom, Reverse(request.scenes.len()), &request.scenes, line))
+            .or_default()
+            .push(index);
     }
-    for ((_, _, scenes, line), batch) in batches {
-        let (mut all_groups, mut all_sets) = (Vec::new(), Vec::new());
+    for ((_, _, _, scenes, line), batch) in batches {
+        let mut arrangements: [Vec<InkSet>; 3] = Default::default();
         for &index in &batch {
             match requests[index].need {
                 Need::Fixed(lines) => {
                     let placed = lines.iter().map(|fixed| memory.place_fixed(scenes, fixed));
-                    uses[index] = placed.collect::<Option<_>>().ok_or_else(|| vec![index])?;
+                    uses[index] = placed.collect::<Option<_>>().ok_or(index)?;
                 }
-                Need::Colors { groups, sets, .. } => {
-                    all_groups.extend(groups);
-                    all_sets.extend(sets);
+                Need::Colors { groups, drawn, sets, .. } => {
+                    arrangements.iter_mut().zip([groups, drawn, sets]).for_each(|(all, own)| all.extend(own));
                 }
             }
         }
-        let lines = memory.place_colors(scenes, all_groups, all_sets, line).ok_or_else(|| batch.clone())?;
+        let lines = memory.place_colors(scenes, arrangements, line).ok_or(batch[0])?;
         for &index in &batch {
             if let Need::Colors { sets, .. } = requests[index].need {
                 uses[index] = memory.claim(scenes, &lines, sets);
+            }
+            for LineUse { palette, .. } in &mut uses[index] {
+                // Colour 0 is the backdrop, which belongs to the scene.
+                palette.used &= if requests[index].listed.is_empty() { !1 } else { !0 };
+                let line = usize::from(palette.line);
+                requests[index].listed.iter().for_each(|&scene| loaded[scene][line].take(&Line::of(palette)));
             }
         }
     }
@@ -139,20 +161,20 @@ pub fn assign(requests: &[Request], rules: &[SceneRules]) -> Result<Assignment, 
     for (request, uses) in requests.iter().zip(&mut uses) {
         let view = memory.view(&request.scenes);
         for LineUse { palette, .. } in uses {
-            let shared = view[usize::from(palette.line)].palette(0).colors;
+            let shared = view[usize::from(palette.line)].palette(0);
             (0..16)
-                .filter(|entry| palette.used >> entry & 1 == 0)
-                .for_each(|entry| palette.colors[entry] = shared[entry]);
+                .filter(|entry| (shared.used & !palette.used) >> entry & 1 == 1)
+                .for_each(|entry| palette.colors[entry] = shared.colors[entry]);
         }
     }
     let palettes = |lines: &[Line; LINES]| {
         lines.iter().enumerate().map(|(index, line)| line.palette(index)).filter(|palette| palette.used != 0).collect()
     };
-    Ok(Assignment { uses, scenes: memory.scenes.iter().map(palettes).collect() })
+    Ok(Assignment { uses, scenes: loaded.iter().map(palettes).collect() })
 }
 
 impl Memory<'_> {
-    /// Colour memory as an asset sees it that is in all of `scenes`.
+    /// CRAM as an asset sees it that is in all of `scenes`.
     fn view(&self, scenes: &BTreeSet<usize>) -> [Line; LINES] {
         std::array::from_fn(|line| {
             let lines = || scenes.iter().map(|&scene| &self.scenes[scene][line]);
@@ -169,21 +191,27 @@ impl Memory<'_> {
     fn place_fixed(&mut self, scenes: &BTreeSet<usize>, fixed: &FixedLine) -> Option<LineUse> {
         let view = self.view(scenes);
         let allowed = |&line: &usize| fixed.line.is_none_or(|wanted| usize::from(wanted) == line);
-        let candidates = LINE_ORDER.into_iter().filter(allowed).filter(|&line| view[line].accepts(&fixed.colors));
+        let candidates = LINE_ORDER
+            .into_iter()
+            .filter(allowed)
+            .filter(|&line| fixed.is_borrowed || view[line].accepts(&fixed.colors));
         let line = candidates.min_by_key(|&line| !view[line].is_fixed)?;
         let mut own = Line { slots: [Slot::Free; 16], is_fixed: true };
         own.slots.iter_mut().zip(&fixed.colors).for_each(|(slot, &color)| *slot = Slot::Holds(color));
+        let mut palette = own.palette(line);
+        if fixed.is_borrowed {
+            (own.slots, palette.used) = ([Slot::Free; 16], 0);
+        }
         self.commit(scenes, line, &own);
         let inks = std::array::from_fn(|entry| if entry == 0 { BLANK } else { fixed.first_ink + entry as Ink });
-        Some(LineUse { palette: own.palette(line), inks })
+        Some(LineUse { palette, inks })
     }
 
     /// The view of `scenes` with the colours added, in the lines that they may use. Other lines are left empty.
     fn place_colors(
         &self,
         scenes: &BTreeSet<usize>,
-        groups: Vec<InkSet>,
-        sets: Vec<InkSet>,
+        arrangements: [Vec<InkSet>; 3],
         only_line: Option<u8>,
     ) -> Option<Vec<(usize, Line)>> {
         let mut view = self.view(scenes);
@@ -192,20 +220,22 @@ impl Memory<'_> {
             view.iter_mut().for_each(|line| line.slots[14] = Slot::Barred);
             view[3].slots[15] = Slot::Barred;
         }
-        let (groups, sets) = (maximal(groups), maximal(sets));
+        let [groups, drawn, sets] = arrangements.map(maximal);
         let allowed = LINE_ORDER.into_iter().filter(|&line| only_line.is_none_or(|only| usize::from(only) == line));
-        [(false, &groups), (false, &sets), (true, &sets)].into_iter().find_map(|(borrow_fixed, sets)| {
-            let usable = allowed.clone().filter(|&line| borrow_fixed || !view[line].is_fixed);
-            let mut lines: Vec<_> = usable.map(|line| (line, view[line])).collect();
-            let before: Vec<_> = lines.iter().map(|(_, line)| line.bin()).collect();
-            let after = fit(sets, &before).ok()?;
-            for ((_, line), (after, before)) in lines.iter_mut().zip(after.iter().zip(&before)) {
-                let free = line.slots[1..].iter_mut().filter(|slot| **slot == Slot::Free);
-                free.zip(after.colors.without(&before.colors).iter())
-                    .for_each(|(slot, ink)| *slot = Slot::Holds(Color(ink)));
-            }
-            Some(lines)
-        })
+        [(false, &groups), (false, &drawn), (false, &sets), (true, &drawn), (true, &sets)].into_iter().find_map(
+            |(borrow_fixed, sets)| {
+                let usable = allowed.clone().filter(|&line| borrow_fixed || !view[line].is_fixed);
+                let mut lines: Vec<_> = usable.map(|line| (line, view[line])).collect();
+                let before: Vec<_> = lines.iter().map(|(_, line)| line.bin()).collect();
+                let after = fit(sets, &before).ok()?;
+                for ((_, line), (after, before)) in lines.iter_mut().zip(after.iter().zip(&before)) {
+                    let free = line.slots[1..].iter_mut().filter(|slot| **slot == Slot::Free);
+                    free.zip(after.colors.without(&before.colors).iter())
+                        .for_each(|(slot, ink)| *slot = Slot::Holds(Color(ink)));
+                }
+                Some(lines)
+            },
+        )
     }
 
     /// Takes the entries of `lines` that an asset's sets need, in as few lines as it can.
@@ -236,14 +266,6 @@ impl Memory<'_> {
     }
 
     fn commit(&mut self, scenes: &BTreeSet<usize>, line: usize, own: &Line) {
-        for &scene in scenes {
-            let line = &mut self.scenes[scene][line];
-            line.is_fixed |= own.is_fixed;
-            line.slots
-                .iter_mut()
-                .zip(own.slots)
-                .filter(|(slot, _)| **slot == Slot::Free)
-                .for_each(|(slot, new)| *slot = new);
-        }
+        scenes.iter().for_each(|&scene| self.scenes[scene][line].take(own));
     }
 }

@@ -10,6 +10,7 @@ use crate::cache::Cache;
 use crate::manifest::Compression;
 
 /// Bytes as they lie in ROM.
+#[derive(Clone)]
 pub struct Blob {
     pub codec: Option<Codec>,
     pub bytes: Vec<u8>,

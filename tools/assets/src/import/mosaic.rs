@@ -1,11 +1,13 @@
 //! Cuts scenery into cells, and keeps each distinct cell once.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Form, Importer, Level};
-use crate::color::{Art, Drawing, Original, Purpose, RgbaTile};
+use super::pairs::Pairs;
+use super::{Form, Importer, Level, Plane};
+use crate::color::{Art, Drawing, Original, RgbaTile};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::picture::{Area, CLEAR, Canvas, Rgba, is_opaque};
@@ -23,15 +25,15 @@ pub struct Scenery {
     pub clocks: Vec<Vec<u16>>,
     /// For each unit, its clock if it is animated. It then has a tile for each step.
     pub unit_clocks: Vec<Option<usize>>,
+    /// Whether each unit is two cells, one above the other, and has both their tiles for each step.
+    pub is_paired: bool,
+    /// The background colour of a Tiled map.
     pub backdrop: Option<u16>,
+    /// The colour that the file shows where entry 0 was made transparent.
+    pub key_color: Option<u16>,
+    /// The pictures of its Tiled tilesets.
+    pub tilesets: Vec<PathBuf>,
     pub level: Option<Level>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Plane {
-    pub cells: Vec<u16>,
-    /// In 256ths.
-    pub parallax: [i16; 2],
 }
 
 impl Scenery {
@@ -63,8 +65,7 @@ pub fn tile_at(band: &Canvas, column: usize) -> RgbaTile {
 }
 
 impl Mosaic {
-    pub fn new(width: usize, height: usize, parallaxes: impl IntoIterator<Item = [i16; 2]>) -> Mosaic {
-        let planes = parallaxes.into_iter().map(|parallax| Plane { cells: Vec::new(), parallax }).collect();
+    pub fn new([width, height]: [usize; 2], planes: Vec<Plane>) -> Mosaic {
         let scenery = Scenery { width, height, planes, ..Scenery::default() };
         Mosaic { scenery, drawing: Drawing::new("tile"), known: HashMap::new() }
     }
@@ -77,12 +78,12 @@ impl Mosaic {
         let unit = match self.known.get(key) {
             Some(&unit) => unit,
             None => {
-                let (at, columns) = (self.scenery.planes[plane].cells.len(), self.scenery.columns());
-                let place = Area { x: at % columns * 8, y: at / columns * 8, width: 8, height: 8 };
+                let plane = &self.scenery.planes[plane];
+                let [x, y] = plane.place(plane.cells.len() % plane.columns(), plane.cells.len() / plane.columns());
+                let place = Area { x, y, width: 8, height: 8 };
                 let unit = self.drawing.push(steps.iter().copied(), place) as u16;
                 if self.drawing.tiles.len() > limits::DISTINCT_TILES {
-                    let cause =
-                        format!("too many tiles: over {} differ, and video memory holds 2048", limits::DISTINCT_TILES);
+                    let cause = format!("too many tiles: over {} differ, and VRAM holds 2048", limits::DISTINCT_TILES);
                     return Err(Error::new(cause).fix("repeat more of the art on the 8x8 grid, or split it"));
                 }
                 self.scenery.unit_clocks.push(clock);
@@ -95,35 +96,42 @@ impl Mosaic {
     }
 
     fn pixel(&self, x: usize, y: usize) -> Rgba {
-        let mut pixels = self.scenery.planes.iter().rev().map(|plane| {
-            let unit = plane.cells[y / 8 * self.scenery.columns() + x / 8] & !PRIORITY;
-            self.drawing.tiles[self.drawing.units[usize::from(unit)].tiles.start][y % 8][x % 8]
+        let mut pixels = self.scenery.planes.iter().rev().filter_map(|plane| {
+            let [left, top] = plane.scroll.margin.map(usize::from);
+            let unit = plane.cells.chunks(plane.columns()).nth((top + y) / 8)?.get((left + x) / 8)? & !PRIORITY;
+            Some(self.drawing.tiles[self.drawing.units[usize::from(unit)].tiles.start][y % 8][x % 8])
         });
         pixels.find(|&pixel| is_opaque(pixel)).unwrap_or(CLEAR)
     }
 }
 
 impl Importer<'_> {
-    pub(super) fn flat_scenery(&mut self, has_priority: bool) -> Result<(Art, Form)> {
-        let picture = self.picture(Purpose::Scenery)?;
-        let mut mosaic = Mosaic::new(picture.width(), picture.height(), [[256, 256]]);
-        for row in 0..mosaic.scenery.rows() {
-            let band = picture.crop(Area { x: 0, y: row * 8, width: picture.width(), height: 8 });
-            for column in 0..mosaic.scenery.columns() {
-                mosaic.push(0, &[tile_at(&band, column)], None, has_priority)?;
-            }
-        }
-        self.finish(mosaic)
-    }
-
-    pub(super) fn finish(&mut self, mosaic: Mosaic) -> Result<(Art, Form)> {
+    pub(super) fn finish(&mut self, mut mosaic: Mosaic) -> Result<(Art, Form)> {
         let Scenery { width, height, .. } = mosaic.scenery;
         if !width.is_multiple_of(8) || !height.is_multiple_of(8) {
             self.warnings
                 .push(format!("its {width}x{height} pixels were padded with transparency to whole cells of 8x8"));
         }
+        let pairs = self.is_interlaced.then(|| Pairs::of(&mosaic.scenery, &mosaic.drawing)).transpose()?;
         let original = Original { width, height, pixel: &|x, y| mosaic.pixel(x, y), is_flat: self.is_flat() };
-        let art = mosaic.drawing.ink(&self.keying, &original, &mut self.warnings)?;
+        let drawing = pairs.as_ref().map_or(&mosaic.drawing, |pairs| &pairs.drawing);
+        let art = drawing.ink(&self.keying, &original, &mut self.warnings)?;
+        pairs.into_iter().for_each(|pairs| pairs.replace_cells(&mut mosaic.scenery, self));
+        mosaic.scenery.key_color = self.key_color();
         Ok((art, Form::Scenery(mosaic.scenery)))
+    }
+
+    /// The backdrop with which the picture looks like its file.
+    fn key_color(&mut self) -> Option<u16> {
+        let (keys, options) = (&self.keying.keys, self.keying.options);
+        let &(first, color) = keys.first().filter(|_| !options.indices_only)?;
+        let color = options.ramp.color(color);
+        if let Some((other, _)) = keys.iter().find(|(_, other)| options.ramp.color(*other) != color) {
+            self.warnings.push(format!(
+                "entries {first} and {other} start palette lines, so both are transparent, and the backdrop has only \
+                 the colour of {first}; `transparent = \"none\"` keeps them opaque"
+            ));
+        }
+        Some(color.word())
     }
 }

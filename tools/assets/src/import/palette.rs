@@ -1,11 +1,11 @@
 use std::path::Path;
 
-use super::read_picture;
+use super::{palette_file, read_picture};
 use crate::aseprite::Document;
-use crate::color::{Color, ColorOptions, Keying, Purpose, Ramp};
+use crate::color::{Color, ColorOptions, Keying, Ramp};
 use crate::error::{Error, Result};
 use crate::files::Sources;
-use crate::manifest::PaletteSpec;
+use crate::manifest::{PaletteSpec, Transparent};
 use crate::picture::{Picture, Rgba, is_opaque};
 
 /// The entries of a named palette, from entry 0. `file` is its `file` key, resolved.
@@ -36,7 +36,12 @@ fn file_colors(bytes: &[u8]) -> Result<Vec<Rgba>> {
     if Document::is_one(bytes) {
         return Ok(Document::read(bytes)?.frames.swap_remove(0).palette);
     }
-    match read_picture(bytes, &[], &mut Keying::new(&ColorOptions::default()), Purpose::Scenery)? {
+    if palette_file::is_one(bytes) {
+        return palette_file::read(bytes);
+    }
+    let options = ColorOptions { transparent: Some(Transparent::Nothing), ..ColorOptions::default() };
+    let picture = read_picture(bytes, &[], &mut Keying::new(&options), None);
+    match picture.map_err(|error| error.note("a palette's file is a picture, a JASC `.pal` or a GIMP `.gpl`"))? {
         Picture::Indexed { palette, .. } => Ok(palette),
         Picture::Direct(canvas) => {
             let mut seen = std::collections::HashSet::new();

@@ -1,15 +1,17 @@
 use std::collections::HashMap;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::animation::{self, Sequence};
 use super::{Animation, Form, Importer, collider, pieces, ticks};
 use crate::aseprite::{Document, Slice};
-use crate::color::{Art, Drawing, Need, Original, Purpose, RgbaTile};
+use crate::color::{Art, Drawing, Need, Original, RgbaTile};
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Shape};
 use crate::limits;
-use crate::manifest::{Direction, SpriteSpec};
-use crate::picture::{Area, CLEAR, Canvas, Picture};
+use crate::manifest::SpriteSpec;
+use crate::picture::{Area, CLEAR, Canvas, Picture, is_opaque};
 
 const HARDWARE_SPRITES: usize = 80;
 /// A tenth of a second, as Aseprite gives a new frame.
@@ -48,8 +50,18 @@ struct Sheet {
     frames: Vec<Canvas>,
     columns: usize,
     ticks: Vec<u16>,
-    animations: Vec<Animation>,
+    tags: Vec<Sequence>,
     slices: Vec<Slice>,
+}
+
+impl Sheet {
+    /// The frames of each row, less the empty ones at its end.
+    fn rows(&self) -> Vec<Range<usize>> {
+        let is_drawn = |frame: &Canvas| frame.pixels.iter().any(|&pixel| is_opaque(pixel));
+        let rows = (0..).step_by(self.columns).zip(self.frames.chunks(self.columns));
+        rows.map(|(first, frames)| first..first + frames.iter().rposition(is_drawn).map_or(0, |last| last + 1))
+            .collect()
+    }
 }
 
 impl Importer<'_> {
@@ -58,7 +70,7 @@ impl Importer<'_> {
         let mut sheet = if Document::is_one(self.bytes) {
             self.aseprite_sheet(spec, scale)?
         } else {
-            let picture = self.picture(Purpose::Cutout)?;
+            let picture = self.picture()?;
             self.split(&picture, spec, scale)?
         };
         let (mut art, pieces) = self.cut(&sheet, scale)?;
@@ -78,16 +90,10 @@ impl Importer<'_> {
         let frames = frames.collect::<Result<_>>()?;
         let colliders = colliders.iter().map(|(name, _)| name.to_string()).collect();
 
-        sheet.animations.retain(|animation| !spec.animations.contains_key(&animation.name));
-        for (name, spec) in &spec.animations {
-            sheet.animations.push(Animation::from_spec(name, spec, &sheet.ticks)?);
-        }
-        if sheet.animations.is_empty() {
-            let steps = (0..).zip(sheet.ticks).collect();
-            sheet.animations.push(Animation::new("all", steps, Direction::Forward, None)?);
-        }
+        spec.ticks.iter().for_each(|ticks| sheet.ticks.fill(ticks.0 as u16));
+        let animations = animation::list(spec, std::mem::take(&mut sheet.tags), &sheet.rows(), &sheet.ticks)?;
         let (width, height) = (sheet.frames[0].width * scale, sheet.frames[0].height * scale);
-        let Sheet { columns, animations, .. } = sheet;
+        let columns = sheet.columns;
         Ok((art, Form::Sprite(SpriteForm { width, height, columns, frames, colliders, animations })))
     }
 
@@ -109,13 +115,14 @@ impl Importer<'_> {
         let frames = (0..count).map(|frame| Ok(document.render(frame, &mut self.keying)?.crop(whole)));
         let frames = frames.collect::<Result<_>>()?;
         let ticks: Vec<_> = document.frames.iter().map(|frame| ticks(frame.milliseconds.into())).collect();
-        let animations = document.tags.iter().map(|tag| {
-            let steps = (tag.first..=tag.last).map(|frame| (frame as u16, ticks[frame])).collect();
-            Animation::new(&tag.name, steps, tag.direction, tag.repeat)
+        let tags = document.tags.iter().map(|tag| Sequence {
+            direction: tag.direction,
+            repeat: tag.repeat,
+            ..Sequence::new(&tag.name, tag.first..=tag.last)
         });
-        let animations = animations.collect::<Result<_>>()?;
+        let tags = tags.collect();
         let columns = count.min(limits::PICTURE_SIDE / (width * scale));
-        Ok(Sheet { frames, columns, ticks, animations, slices: document.slices })
+        Ok(Sheet { frames, columns, ticks, tags, slices: document.slices })
     }
 
     fn split(&mut self, picture: &Picture, spec: &SpriteSpec, scale: usize) -> Result<Sheet> {
@@ -148,10 +155,10 @@ impl Importer<'_> {
             Original { width: width * columns, height: height * rows, pixel: &pixel, is_flat: self.is_flat() };
         let mut attempt =
             |(drawing, pieces): (Drawing, _)| Ok((drawing.ink(&self.keying, &original, &mut self.warnings)?, pieces));
-        let mut outcome = attempt(draw(sheet, scale, 4)?);
+        let mut outcome = attempt(draw(sheet, scale, 4, self.is_interlaced)?);
         for most_tiles in [2, 1] {
             if outcome.is_err()
-                && let Ok(drawn) = draw(sheet, scale, most_tiles)
+                && let Ok(drawn) = draw(sheet, scale, most_tiles, self.is_interlaced)
             {
                 outcome = attempt(drawn);
             }
@@ -172,8 +179,8 @@ fn check_frames(width: usize, height: usize, count: usize) -> Result<()> {
     limits::check("pixels in its frames", width * height * count, limits::SPRITE_PIXELS)
 }
 
-/// Cuts every frame, and gathers the distinct pieces.
-fn draw(sheet: &Sheet, scale: usize, most_tiles: usize) -> Result<(Drawing, Vec<Vec<PieceForm>>)> {
+/// Cuts every frame, and gathers the distinct pieces. For an interlaced screen, each is a whole number of 8x16 cells.
+fn draw(sheet: &Sheet, scale: usize, most_tiles: usize, is_interlaced: bool) -> Result<(Drawing, Vec<Vec<PieceForm>>)> {
     let mut drawing = Drawing::new("piece");
     let mut units: HashMap<Vec<RgbaTile>, usize> = HashMap::new();
     let mut frames = Vec::new();
@@ -188,6 +195,7 @@ fn draw(sheet: &Sheet, scale: usize, most_tiles: usize) -> Result<(Drawing, Vec<
         }
         let piece = |area: Area| {
             let (columns, rows) = (area.width.div_ceil(8), area.height.div_ceil(8));
+            let rows = if is_interlaced { rows.next_multiple_of(2) } else { rows };
             let pixel = |x: usize, y: usize| {
                 let pixel = frame.get(area.x + x, area.y + y);
                 if x < area.width && y < area.height && pixel[3] != 0 { pixel } else { CLEAR }

@@ -1,4 +1,4 @@
-//! `assets.toml`. Its keys are documented in `docs/assets.md`, and are kept from release to release.
+//! `assets.toml`. Its keys are documented in `docs/reference/assets.md`, and are kept from release to release.
 
 mod values;
 
@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use toml::Spanned;
-pub use values::{Bounded, ColliderSpec, Compression, Direction, FrameList, HexColor, Ticks, Transparent};
+pub use values::{
+    Bounded, ColliderSpec, Compression, Direction, FrameList, HexColor, Parallax, Rows, Ticks, Transparent,
+};
 
 use crate::color::{Color, ColorOptions, Ramp};
 use crate::error::{Error, Result};
@@ -31,6 +33,7 @@ pub struct Contents {
     pub images: Table<ImageSpec>,
     pub maps: Table<MapSpec>,
     pub fonts: Table<FontSpec>,
+    pub languages: Table<LanguageSpec>,
     pub music: Table<MusicSpec>,
     pub sounds: Table<SoundSpec>,
     pub data: Table<DataSpec>,
@@ -53,12 +56,12 @@ pub trait DrawnSpec: std::fmt::Debug {
 
 /// Serde cannot both flatten shared keys into a table and refuse unknown ones.
 macro_rules! drawn_spec {
-    ($name:ident { $($key:ident: $type:ty),* $(,)? }) => {
+    ($name:ident { $($(#[$attribute:meta])* $key:ident: $type:ty),* $(,)? }) => {
         #[derive(Debug, Default, Deserialize)]
         #[serde(deny_unknown_fields, expecting = "a table with a `file` key")]
         pub struct $name {
             pub file: String,
-            $(#[serde(default)] pub $key: $type,)*
+            $($(#[$attribute])* #[serde(default)] pub $key: $type,)*
             #[serde(default)]
             pub hide: Vec<String>,
             pub ramp: Option<Ramp>,
@@ -66,6 +69,8 @@ macro_rules! drawn_spec {
             pub palette: Option<String>,
             #[serde(default)]
             pub keep_order: bool,
+            #[serde(default)]
+            pub indices_only: bool,
             pub line: Option<Bounded<0, 3>>,
             pub reduce: Option<Bounded<1, 60>>,
             #[serde(default)]
@@ -78,7 +83,8 @@ macro_rules! drawn_spec {
                     ramp: self.ramp.unwrap_or(default_ramp),
                     transparent: self.transparent,
                     palette: None,
-                    keep_order: self.keep_order,
+                    keep_order: self.keep_order || self.indices_only,
+                    indices_only: self.indices_only,
                     line: self.line.map(|line| line.0 as u8),
                     reduce: self.reduce.map(|colors| colors.0),
                     dither: self.dither,
@@ -98,7 +104,10 @@ drawn_spec!(SpriteSpec {
     collider: Option<ColliderSpec>,
     colliders: BTreeMap<String, ColliderSpec>,
     animations: BTreeMap<String, AnimationSpec>,
+    rows: Rows,
+    ticks: Option<Bounded<1, 65_535>>,
     stream: bool,
+    interlace: bool,
     banked: Option<bool>,
     compression: Compression,
 });
@@ -111,26 +120,58 @@ drawn_spec!(MapSpec {
     terrain: bool,
     priority: bool,
     compression: Compression,
+    back: Option<BackSpec>,
+    project: Option<String>,
+    share_tiles: Option<bool>,
+    stream: bool,
+    interlace: bool,
+    /// The file from which the paths of `back` and `project` count.
+    #[serde(skip)]
+    manifest: PathBuf,
 });
+
+/// The picture on the back plane of a map.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table such as { file = \"sky.png\", parallax = 0.5 }")]
+pub struct BackSpec {
+    pub file: String,
+    #[serde(default)]
+    pub parallax: Parallax,
+}
 
 drawn_spec!(FontSpec {
     glyph: Option<Size>,
     characters: Option<String>,
     stand_in: Option<char>,
     cache: Option<Bounded<0, 128>>,
+    background: Option<HexColor>,
+    color: Option<HexColor>,
+    proportional: Option<bool>,
+    colors: Vec<HexColor>,
+    spacing: Option<Bounded<0, 8>>,
+    space: Option<Bounded<1, 32>>,
+    line_gap: Option<Bounded<0, 4>>,
 });
 
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table with a `frames` key")]
-pub struct AnimationSpec {
-    pub frames: FrameList,
-    pub ticks: Option<Ticks>,
-    #[serde(default)]
-    pub direction: Direction,
-    pub repeat: Option<Bounded<1, { limits::ANIMATION_STEPS }>>,
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with a `file` key")]
+pub struct LanguageSpec {
+    pub file: String,
+    pub fonts: Option<Vec<String>>,
 }
 
 #[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with a `frames` or a `row` key")]
+pub struct AnimationSpec {
+    pub frames: Option<FrameList>,
+    pub row: Option<Bounded<0, { limits::FRAMES }>>,
+    pub loop_from: Option<Bounded<0, { limits::ANIMATION_STEPS }>>,
+    pub ticks: Option<Ticks>,
+    pub direction: Option<Direction>,
+    pub repeat: Option<Bounded<1, { limits::ANIMATION_STEPS }>>,
+}
+
+#[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with a `file` or a `colors` key")]
 pub struct PaletteSpec {
     pub file: Option<String>,
@@ -157,6 +198,7 @@ pub struct MusicSpec {
     #[serde(rename = "loop")]
     pub loops: Option<bool>,
     pub volume: Option<Bounded<1, 100>>,
+    pub half_rate: Option<bool>,
 }
 
 #[derive(Default, Deserialize)]
@@ -164,7 +206,10 @@ pub struct MusicSpec {
 pub struct SoundSpec {
     pub file: String,
     pub priority: Option<Bounded<0, 255>>,
+    #[serde(rename = "loop")]
+    pub loops: Option<bool>,
     pub volume: Option<Bounded<1, 100>>,
+    pub half_rate: Option<bool>,
 }
 
 pub type Names = Vec<Spanned<String>>;
@@ -197,7 +242,8 @@ impl Manifest {
             let bytes = files::read(path)?;
             limits::check("bytes", bytes.len(), limits::MANIFEST_BYTES)?;
             let text = straighten_paths(&files::text(&bytes)?);
-            let contents = toml::from_str(&text).map_err(|error| syntax_error(&text, &error))?;
+            let mut contents: Contents = toml::from_str(&text).map_err(|error| syntax_error(&text, &error))?;
+            contents.maps.values_mut().for_each(|map| map.manifest = path.to_owned());
             Ok(Manifest { path: path.to_owned(), text: Some(text), contents })
         };
         attempt().map_err(|error: Error| error.in_file(path))
@@ -208,9 +254,14 @@ impl Manifest {
         Manifest { path: file.to_owned(), text: None, contents }
     }
 
+    /// Whether it is a file, from which code is generated.
+    pub fn is_written(&self) -> bool {
+        self.text.is_some()
+    }
+
     /// The file that a `file` key means.
-    pub fn resolve(&self, written: &str) -> PathBuf {
-        if self.text.is_some() { files::resolve(&self.path, written) } else { self.path.clone() }
+    pub fn resolve(&self, written: &str, sources: &mut files::Sources) -> PathBuf {
+        if self.text.is_some() { sources.resolve(&self.path, written) } else { self.path.clone() }
     }
 
     /// Places an error at a name in the manifest or, if it is about another file, says which entry led there.
@@ -229,7 +280,15 @@ impl Common<'_> {
     pub fn resolve(&mut self, palette: Option<Vec<Color>>) -> Result<()> {
         let colors = &mut self.colors;
         let clash = match () {
-            () if colors.keep_order && palette.is_some() => "`keep_order` and `palette`",
+            () if colors.indices_only && colors.reduce.is_some() => "`indices_only` and `reduce`",
+            () if colors.indices_only && colors.line.is_none() && palette.is_none() => {
+                let fix = "add `line = N` or `palette = \"NAME\"`";
+                return Err(Error::new("`indices_only` needs a palette line to take its colours from").fix(fix));
+            }
+            () if colors.keep_order && !colors.indices_only && palette.is_some() => {
+                let fix = "to use the picture's indices with that palette, replace `keep_order` with `indices_only`";
+                return Err(Error::new("`keep_order` and `palette` cannot be used together").fix(fix));
+            }
             () if colors.keep_order && colors.reduce.is_some() => "`keep_order` and `reduce`",
             () if colors.line.is_some() && palette.is_some() => "`line` and `palette`",
             () if colors.dither && colors.reduce.is_none() => {
@@ -245,12 +304,13 @@ impl Common<'_> {
 }
 
 /// TOML reads `"art\title.png"` as holding a tab, and refuses `"art\hero.png"`. No path means either, so the
-/// backslashes in the value of a `file` key become slashes before the text is parsed.
+/// backslashes in the value of a `file` or `project` key become slashes before the text is parsed.
 fn straighten_paths(text: &str) -> String {
     let mut parts: Vec<String> = Vec::new();
     for part in text.split('"') {
         let key = parts.last().and_then(|before| before.trim_end_matches([' ', '\t']).strip_suffix('='));
-        let before_key = key.and_then(|key| key.trim_end().strip_suffix("file"));
+        let before_key =
+            key.and_then(|key| ["file", "project"].iter().find_map(|name| key.trim_end().strip_suffix(name)));
         let is_path = before_key.is_some_and(|before| !before.ends_with(char::is_alphanumeric)) && !part.contains('\n');
         parts.push(if is_path { straighten(part) } else { part.to_owned() });
     }
@@ -271,5 +331,5 @@ fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
     let line = files::line_at(text.as_bytes(), error.span().map_or(0, |span| span.start));
     Error::new(error.message().trim())
         .at(format_args!("line {line}"))
-        .fix("see the keys and examples in docs/assets.md")
+        .fix("see the keys and examples in docs/reference/assets.md")
 }

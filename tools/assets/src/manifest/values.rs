@@ -88,6 +88,15 @@ pub enum Transparent {
     Color([u8; 3]),
 }
 
+impl Transparent {
+    /// From the command line, where a number too is text.
+    pub fn parse(text: &str) -> crate::error::Result<Transparent> {
+        let entry = text.parse::<u8>().map(|entry| Loose::Number(entry.into()));
+        Transparent::try_from(entry.unwrap_or_else(|_| Loose::Text(text.into())))
+            .map_err(|cause| crate::Error::new(cause).fix("give a colour, a palette entry from 0 to 255, or `none`"))
+    }
+}
+
 impl TryFrom<Loose> for Transparent {
     type Error = String;
 
@@ -133,6 +142,44 @@ impl TryFrom<Loose> for FrameList {
         }
         (1..=limits::ANIMATION_STEPS).contains(&frames.len()).then_some(FrameList(frames)).ok_or_else(expected)
     }
+}
+
+/// How far a plane moves for each pixel that the camera does, across and down.
+#[derive(Debug, Deserialize)]
+#[serde(from = "Factors")]
+pub struct Parallax(pub [f64; 2]);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a factor such as 0.5, or one for each direction, as in [0.5, 0.25]")]
+enum Factors {
+    Both(f64),
+    Each(f64, f64),
+}
+
+impl From<Factors> for Parallax {
+    fn from(factors: Factors) -> Self {
+        match factors {
+            Factors::Both(factor) => Parallax([factor; 2]),
+            Factors::Each(across, down) => Parallax([across, down]),
+        }
+    }
+}
+
+impl Default for Parallax {
+    fn default() -> Self {
+        Parallax([1.0; 2])
+    }
+}
+
+/// Whether each row of a sheet is an animation: `true`, or their names from the top.
+#[derive(Debug, Default, Deserialize)]
+#[serde(untagged, expecting = "expected `true`, or the names of the rows, as in [\"stand\", \"walk\"]")]
+pub enum Rows {
+    Numbered(bool),
+    Named(Vec<String>),
+    #[default]
+    #[serde(skip)]
+    None,
 }
 
 /// One duration for every step, or one for each.

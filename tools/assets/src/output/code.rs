@@ -1,72 +1,42 @@
-//! Each asset as items of Rust. Users' text enters them only through `names` and as escaped literals.
+//! Each asset as items of the module. Users' text enters them only through `names` and as escaped literals.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
-use mega_formats::Palette;
+use mega_formats::{Codec, Palette};
 
 use super::items::Item;
 use super::level_code::Vocabulary;
+use super::module::Form;
 use super::names;
-use crate::assets::{Assets, Drawn, Scene};
+use super::text_code;
+use super::value::{self, Enum, Home, Included, Value, record, word};
+use crate::assets::{Assets, Data, Drawn, Scene};
 use crate::compress::Blob;
 use crate::error::Result;
-use crate::files::fingerprint;
 use crate::geometry::{Point, Rect, Shape};
-use crate::pack::{Body, PackedFont, PackedGrid, PackedImage, PackedMap};
+use crate::pack::{Body, PackedFont, PackedGrid, PackedImage, PackedMap, PackedPlane};
 
-/// The manifest's tables of drawn assets, and their types.
-const TABLES: [(&str, &str); 4] = [("sprites", "SpriteSheet"), ("images", "Image"), ("maps", "Map"), ("fonts", "Font")];
+/// The manifest's tables of drawn assets.
+const TABLES: [&str; 4] = ["sprites", "images", "maps", "fonts"];
 
 /// The unpackers map one page for a whole stream.
 const PAGE_BYTES: usize = 512 << 10;
 
-/// One entry of the manifest.
-#[derive(Default)]
-pub(super) struct Asset {
-    pub table: &'static str,
-    /// Its table and its constant. The statics of its bytes are named for it, which `cargo mega size` reads.
-    pub owner: String,
-    /// Its static, and the module that goes with that.
-    pub items: Vec<Item>,
-    /// For a sprite sheet, that module with only what a `Blueprint` reads. Repainting seldom changes it.
-    pub outline: Option<Item>,
-    /// The statics of the bytes that those refer to, by name.
-    pub held: BTreeMap<String, Held>,
-    /// The other assets that they refer to, by index.
-    pub members: BTreeSet<usize>,
-}
-
-/// A file as a static.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Held {
-    pub home: Home,
-    pub kind: String,
-    pub file: String,
-}
-
-/// Where the linker may put a static.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Home {
-    /// Where the 68000 always sees it.
-    Fixed,
-    /// In a bank too: the game must get no reference to it.
-    Banked,
-    /// The same, and the Z80 needs all of it mapped at once.
-    Sound,
-}
+const CODEC: Enum = Enum { kind: "Codec", variants: &["Fast", "Small", "Stored"], size: 1 };
+const TILES: Enum = Enum { kind: "Tiles", variants: &["Raw", "Packed"], size: 16 };
+const SHAPE: Enum =
+    Enum { kind: "Shape", variants: &["Point", "Box", "Circle", "Ellipse", "Polygon", "Polyline"], size: 18 };
 
 #[derive(Default)]
 pub(super) struct Generator {
-    pub assets: Vec<Asset>,
-    pub files: BTreeMap<String, Vec<u8>>,
+    /// A module for each table of the manifest.
+    pub tables: Vec<Item>,
+    pub included: Included,
+    /// What the module holds of `[data]` as plain bytes.
+    pub plain_bytes: usize,
     pub vocabulary: Vocabulary,
-    is_big_endian: bool,
     /// Whether the assets outgrow the bus, so that uncompressed tiles go into banks unless told not to.
     is_big: bool,
-    /// Equal data is held once, under the name that it first got.
-    names: BTreeMap<Held, String>,
-    pub in_hand: Asset,
     /// The `banked` key of the asset in hand.
     banked: Option<bool>,
 }
@@ -79,59 +49,82 @@ pub(super) fn option(value: Option<impl Display>) -> String {
     value.map_or("None".into(), |value| format!("Some({value})"))
 }
 
-pub(super) fn point(&[x, y]: &Point) -> String {
-    format!("__formats::Point {{ x: {x}, y: {y} }}")
+pub(super) fn point(&[x, y]: &Point) -> Value {
+    record!("Point", x: x, y: y)
 }
 
-pub(super) fn rect(&[x, y, width, height]: &Rect) -> String {
-    format!("__formats::Rect {{ x: {x}, y: {y}, width: {width}, height: {height} }}")
+pub(super) fn rect(&[x, y, width, height]: &Rect) -> Value {
+    record!("Rect", x: x, y: y, width: width, height: height)
 }
 
-pub(super) fn shape(shape: &Shape) -> String {
-    let points = |points: &Vec<Point>| slice(points.iter().map(point));
-    let variant = match shape {
-        Shape::Point(place) => format!("Point({})", point(place)),
-        Shape::Box(bounds) => format!("Box({})", rect(bounds)),
-        Shape::Circle { center, radius } => format!("Circle {{ center: {}, radius: {radius} }}", point(center)),
-        Shape::Ellipse(bounds) => format!("Ellipse({})", rect(bounds)),
-        Shape::Polygon { outline, convex } => {
-            format!("Polygon {{ outline: {}, convex: {} }}", points(outline), slice(convex.iter().map(points)))
+pub(super) fn shape(shape: &Shape) -> Value {
+    let points = |points: &Vec<Point>| Value::slice(points.iter().map(point));
+    match shape {
+        Shape::Point(place) => SHAPE.of("Point", point(place)),
+        Shape::Box(bounds) => SHAPE.of("Box", rect(bounds)),
+        Shape::Circle { center, radius } => {
+            Value::Variant(SHAPE, "Circle", vec![("center", point(center)), ("radius", (*radius).into())])
         }
-        Shape::Polyline(chain) => format!("Polyline({})", points(chain)),
-    };
-    format!("__formats::Shape::{variant}")
+        Shape::Ellipse(bounds) => SHAPE.of("Ellipse", rect(bounds)),
+        Shape::Polygon { outline, convex } => {
+            let convex = Value::slice(convex.iter().map(points));
+            Value::Variant(SHAPE, "Polygon", vec![("outline", points(outline)), ("convex", convex)])
+        }
+        Shape::Polyline(chain) => SHAPE.of("Polyline", points(chain)),
+    }
 }
 
-fn palette(Palette { colors, used, line }: &Palette) -> String {
-    let colors: Vec<_> = colors.iter().map(|color| format!("{color:#05X}")).collect();
-    format!("__formats::Palette {{ colors: [{}], used: {used:#06X}, line: {line} }}", colors.join(", "))
+pub(super) fn palette(&Palette { colors, used, line }: &Palette) -> Value {
+    record!("Palette", colors: colors, used: used, line: line)
+}
+
+pub(super) fn palettes(lines: &[Palette]) -> Value {
+    Value::slice(lines.iter().map(palette))
+}
+
+pub(super) fn grid(grid: &PackedGrid) -> Value {
+    let checked = grid.view();
+    let [columns, rows, shift] = [checked.columns(), checked.rows(), grid.shift].map(Value::from);
+    let blocks = Value::words(("[u16; 4]", 8), grid.blocks.as_flattened());
+    let fields = vec![columns, rows, shift, Value::words(value::Blob::WORD, &grid.index), blocks];
+    Value::Private { kind: "Grid<'static>", constructor: "__grid!", fields }
+}
+
+fn raw_tiles(blob: &Blob) -> Value {
+    Value::bytes(Home::Fixed, value::Blob::TILE, &blob.bytes)
+}
+
+fn packed(codec: &'static str, stream: Value, unpacked_len: usize) -> Value {
+    let fields = vec![Value::Variant(CODEC, codec, Vec::new()), stream, (unpacked_len as u32).into()];
+    Value::Private { kind: "Packed<'static>", constructor: "__packed!", fields }
 }
 
 impl Generator {
-    pub fn run(assets: &Assets, is_big_endian: bool, is_big: bool) -> Result<Generator> {
-        let mut this =
-            Generator { is_big_endian, is_big, vocabulary: Vocabulary::new(assets)?, ..Generator::default() };
+    pub fn run(assets: &Assets, form: Form, is_big: bool) -> Result<Generator> {
+        let included = Included::new(form != Form::Whole { is_big_endian: false });
+        let mut this = Generator { included, is_big, vocabulary: Vocabulary::new(assets)?, ..Generator::default() };
         let mut paths = Vec::new();
-        for (table, kind) in TABLES {
+        for table in TABLES {
             let members = assets.drawn.iter().filter(|drawn| drawn.table == table);
             this.table(table, members.map(|drawn| (&drawn.name, drawn)), |this, drawn, constant| {
-                paths.push(format!("&super::{table}::{constant}"));
-                this.drawn(drawn, &format!("__formats::{kind}"), constant)
+                // A scene has no tiles to load for a proportional font, and so does not list it.
+                let is_listed = !matches!(drawn.body, Body::Proportional(_));
+                paths.push((if is_listed { table } else { "" }, format!("&super::{table}::{constant}")));
+                this.drawn(drawn, constant)
             });
         }
         this.table("palettes", assets.palettes.iter().map(|(name, value)| (name, value)), |_, value, constant| {
-            vec![Item::new(constant, "__formats::Palette", palette(value))]
+            vec![Item::new(constant, "__formats::Palette", palette(value).rust())]
         });
-        let data = assets.data.iter().zip(&assets.banked_data);
-        let data = data.filter_map(|((name, blob), &banked)| Some((name, (blob.as_ref()?, banked))));
-        this.table("data", data, |this, (blob, banked), constant| {
-            let (kind, value) = this.data(blob, banked);
-            vec![Item::new(constant, kind, value)]
+        this.table("data", assets.data.iter().map(|data| (&data.name, data)), |this, data, constant| {
+            vec![this.data(data, constant)]
         });
-        this.table("scenes", assets.scenes.iter().map(|scene| (&scene.name, scene)), |this, scene, constant| {
-            vec![Item::new(constant, "__formats::Scene", this.scene(scene, &paths))]
+        this.table("scenes", assets.scenes.iter().map(|scene| (&scene.name, scene)), |_, it, constant| {
+            scene(it, constant, &paths).into()
         });
         this.sound_tables(assets);
+        this.tables.extend(text_code::languages(&assets.languages));
+        this.tables.extend(this.vocabulary.modules());
         Ok(this)
     }
 
@@ -143,153 +136,162 @@ impl Generator {
         mut items: impl FnMut(&mut Self, T, &str) -> Vec<Item>,
     ) {
         let (names, entries): (Vec<&str>, Vec<T>) = entries.map(|(name, entry)| (name.as_str(), entry)).unzip();
-        for (entry, constant) in entries.into_iter().zip(names::constants(names)) {
-            self.in_hand = Asset { table, owner: format!("{}__{constant}", table.to_uppercase()), ..Asset::default() };
-            self.in_hand.items = items(self, entry, &constant);
-            self.assets.push(std::mem::take(&mut self.in_hand));
-        }
+        let entries = entries.into_iter().zip(names::constants(names));
+        let items = entries.flat_map(|(entry, constant)| items(self, entry, &constant)).collect();
+        self.tables.push(Item::Module(table.into(), items));
     }
 
-    /// `paths` are those of the drawn assets, which come first.
-    fn scene(&mut self, scene: &Scene, paths: &[String]) -> String {
-        self.in_hand.members.extend(&scene.members);
-        let lists = TABLES.map(|(table, _)| {
-            let members = scene.members.iter().filter(|&&member| self.assets[member].table == table);
-            format!("{table}: {}", slice(members.map(|&member| &paths[member])))
-        });
-        let palettes = slice(scene.palettes.iter().map(palette));
-        format!("__formats::Scene {{ palettes: {palettes}, tile_count: {}, {} }}", scene.tiles, lists.join(", "))
-    }
-
-    /// The path of a static of type `kind` that holds some bytes.
-    pub fn include(&mut self, kind: &str, bytes: &[u8]) -> String {
-        self.include_in(Home::Fixed, kind, bytes)
-    }
-
-    pub fn include_in(&mut self, home: Home, kind: &str, bytes: &[u8]) -> String {
-        let name = |salt: u64| format!("{:016x}", fingerprint(&(salt, bytes)));
-        let is_free = |name: &String| self.files.get(name).is_none_or(|other| other == bytes);
-        let file = (0..).map(name).find(is_free).expect("some salt gives a free name");
-        let (held, asset) = (Held { home, kind: kind.into(), file: file.clone() }, &mut self.in_hand);
-        self.files.entry(file).or_insert_with(|| bytes.to_vec());
-        let name = self.names.entry(held.clone()).or_insert(format!("{}__{}", asset.owner, asset.held.len()));
-        asset.held.insert(name.clone(), held);
-        format!("__data::{name}")
-    }
-
-    /// The type and the value of an entry of `[data]`.
-    fn data(&mut self, blob: &Blob, banked: Option<bool>) -> (&'static str, String) {
-        self.banked = banked;
-        match (blob.codec, banked) {
-            (Some(_), _) => ("__formats::Packed<'static>", self.packed(blob)),
-            (None, Some(true)) => {
-                ("__formats::Banked", format!("__formats::Banked::new({})", self.bytes(Home::Banked, &blob.bytes)))
+    fn data(&mut self, data: &Data, constant: &str) -> Item {
+        self.banked = data.banked;
+        let (kind, value) = match (data.is_compressed, data.banked) {
+            (true, _) => ("Packed<'static>", data.blob.as_ref().map(|blob| self.compressed(blob))),
+            (false, Some(true)) => {
+                let bytes = data.blob.as_ref().map(|blob| Value::bytes(Home::Banked, value::Blob::BYTE, &blob.bytes));
+                let banked = |bytes| Value::Private { kind: "Banked", constructor: "Banked::new", fields: vec![bytes] };
+                ("Banked", bytes.map(banked))
             }
-            (None, _) => ("&[u8]", self.bytes(Home::Fixed, &blob.bytes)),
-        }
+            (false, _) => return self.plain_data(data, constant),
+        };
+        Item::Linked { name: constant.into(), kind: format!("__formats::{kind}"), value }
     }
 
-    /// At an even address, so that a game can hand them to DMA.
-    fn bytes(&mut self, home: Home, bytes: &[u8]) -> String {
-        let mut padded = bytes.to_vec();
-        padded.resize(bytes.len().next_multiple_of(2), 0);
-        let held = self.include_in(home, &format!("__formats::__Even<[u8; {}]>", padded.len()), &padded);
-        format!("__formats::__part(&{held}.0, 0, {})", bytes.len())
+    /// Constants may read these bytes, so they are Rust. Their static is named for the entry, which `cargo mega size` reads.
+    fn plain_data(&mut self, Data { blob, converted, .. }: &Data, constant: &str) -> Item {
+        let bytes = blob.as_ref().map_or(&[][..], |blob| &blob.bytes);
+        self.plain_bytes += bytes.len();
+        let path = match converted {
+            Some(file) => format!("concat!(env!(\"OUT_DIR\"), \"/converted/{file}\")"),
+            None => format!("{:?}", self.included.file(bytes.to_vec())),
+        };
+        let definition = format!(
+            ": __formats::__Even<[u8; include_bytes!({path}).len()]> = __formats::__Even(*include_bytes!({path}));\n"
+        );
+        let twin = self.included.statics.iter().find(|(_, other)| other.ends_with(&definition));
+        let name = twin.map_or(format!("DATA__{constant}__0"), |(name, _)| name.clone());
+        self.included.statics.insert(name.clone(), format!("pub static {name}{definition}"));
+        Item::new(constant, "&[u8]", format!("&__data::{name}.0"))
     }
 
-    pub fn words(&mut self, kind: &str, words: &[u16]) -> String {
-        let bytes = if self.is_big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
-        format!("&{}", self.include(kind, &words.iter().copied().flat_map(bytes).collect::<Vec<_>>()))
-    }
-
-    pub fn raw_tiles(&mut self, bytes: &[u8]) -> String {
-        format!("&{}", self.include(&format!("[__formats::Tile; {}]", bytes.len() / 32), bytes))
-    }
-
-    fn packed(&mut self, blob: &Blob) -> String {
+    fn compressed(&self, blob: &Blob) -> Value {
         let may_move = self.banked != Some(false) && blob.bytes.len() <= PAGE_BYTES;
-        let home = if may_move { Home::Banked } else { Home::Fixed };
-        let stream = self.include_in(home, &format!("[u16; {}]", blob.bytes.len() / 2), &blob.bytes);
-        let codec = blob.codec.expect("only compressed data is `Packed`");
-        format!("__formats::__packed!({codec:?}, &{stream}, {})", blob.unpacked_len)
+        let stream = Value::bytes(if may_move { Home::Banked } else { Home::Fixed }, value::Blob::WORD, &blob.bytes);
+        packed(if blob.codec == Some(Codec::Fast) { "Fast" } else { "Small" }, stream, blob.unpacked_len)
     }
 
     /// Holds uncompressed tiles, and gives a `Tiles` for any first tile and count of them.
-    pub fn tile_store(&mut self, bytes: &[u8]) -> impl Fn(usize, usize) -> String + use<> {
+    pub fn tile_store(&self, bytes: &[u8]) -> impl Fn(usize, usize) -> Value + use<> {
         let is_banked = self.banked.unwrap_or(self.is_big);
         let all = match is_banked {
-            true => format!("&{}", self.include_in(Home::Banked, &format!("[u16; {}]", bytes.len() / 2), bytes)),
-            false => self.raw_tiles(bytes),
+            true => value::Blob::new(Home::Banked, value::Blob::WORD, bytes),
+            false => value::Blob::new(Home::Fixed, value::Blob::TILE, bytes),
         };
         move |first, count| match is_banked {
             true => {
-                let words = format!("__formats::__part({all}, {}, {})", first * 16, count * 16);
-                format!("__formats::Tiles::Packed(__formats::__packed!(Stored, {words}, {}))", count * 32)
+                let words = Value::Part(all.clone(), first * 16..(first + count) * 16);
+                TILES.of("Packed", packed("Stored", words, count * 32))
             }
-            false => format!("__formats::Tiles::Raw(__formats::__part({all}, {first}, {count}))"),
+            false => TILES.of("Raw", Value::Part(all.clone(), first..first + count)),
         }
     }
 
-    pub fn tiles(&mut self, blob: &Blob) -> String {
+    pub fn tiles(&self, blob: &Blob) -> Value {
         match blob.codec {
             None => self.tile_store(&blob.bytes)(0, blob.tile_count()),
-            Some(_) => format!("__formats::Tiles::Packed({})", self.packed(blob)),
+            Some(_) => TILES.of("Packed", self.compressed(blob)),
         }
     }
 
-    pub fn grid(&mut self, grid: &PackedGrid) -> String {
-        let checked = grid.view();
-        let layout = self.words(&format!("[u16; {}]", grid.layout.len()), &grid.layout);
-        let [chunks, blocks] = [&grid.chunks, &grid.blocks]
-            .map(|pool| self.words(&format!("[[u16; 4]; {}]", pool.len()), pool.as_flattened()));
-        format!("__formats::__grid!({}, {}, {layout}, {chunks}, {blocks})", checked.columns(), checked.rows())
-    }
-
-    fn drawn(&mut self, drawn: &Drawn, kind: &str, constant: &str) -> Vec<Item> {
+    fn drawn(&mut self, drawn: &Drawn, constant: &str) -> Vec<Item> {
         self.banked = drawn.banked;
-        let (mut fields, inner) = match &drawn.body {
-            Body::Font(font) => (self.font(font, drawn.palettes.first()), None),
-            Body::Sprite(sheet) => self.sheet(sheet, constant),
-            Body::Image(image) => (self.image(image), None),
-            Body::Map(map) => (self.map(map), map.level.as_ref().map(|level| self.level(level, constant))),
+        let font_line = drawn.palettes.first().unwrap_or(&Palette { colors: [0; 16], used: 0, line: 0 });
+        let (asset, inner) = match &drawn.body {
+            Body::Font(it) => (font(it, constant, font_line), None),
+            Body::Proportional(it) => (text_code::proportional_font(it, constant, font_line), None),
+            Body::Sprite(sheet) => (self.sheet(sheet, constant, &drawn.palettes), Some(self.frames(sheet, constant))),
+            Body::Image(image) => (self.image(image, constant, &drawn.palettes), None),
+            Body::Map(map) => {
+                (self.map(map, constant, &drawn.palettes), map.level.as_ref().map(|it| self.level(it, constant)))
+            }
         };
-        if !matches!(drawn.body, Body::Font(_)) {
-            fields += &format!(", palettes: {}", slice(drawn.palettes.iter().map(palette)));
-        }
-        let module = inner.map(|items| Item::Module(names::module(constant), items));
-        [Item::new(constant, kind, format!("{kind} {{ {fields} }}"))].into_iter().chain(module).collect()
+        asset.into_iter().chain(inner.map(|items| Item::Module(names::module(constant), items))).collect()
     }
 
-    fn image(&mut self, PackedImage { columns, rows, cells, tiles }: &PackedImage) -> String {
-        let cells = self.words(&format!("[u16; {}]", cells.len()), cells);
-        format!("columns: {columns}, rows: {rows}, cells: {cells}, tiles: {}", self.tiles(tiles))
+    fn image(&self, image: &PackedImage, constant: &str, lines: &[Palette]) -> [Item; 2] {
+        let cells = Value::words(value::Blob::WORD, &image.cells);
+        let data = record!("ImageData", cells: cells, tiles: self.tiles(&image.tiles), palettes: palettes(lines));
+        let facts = format!("columns: {}, rows: {}, key_color: {}", image.columns, image.rows, option(image.key_color));
+        Item::asset(constant, "Image", &facts, data)
     }
 
-    fn map(&mut self, map: &PackedMap) -> String {
-        let planes = slice(map.planes.iter().map(|(grid, [x, y])| {
-            format!("__formats::MapPlane {{ cells: {}, parallax_x: {x}, parallax_y: {y} }}", self.grid(grid))
-        }));
-        let animations = slice(map.animations.iter().map(|animation| {
-            let steps = slice(animation.steps.iter().map(|(tiles, ticks)| {
-                format!("__formats::TileStep {{ tiles: {}, ticks: {ticks} }}", self.raw_tiles(&tiles.bytes))
-            }));
-            format!("__formats::TileAnimation {{ first_tile: {}, steps: {steps} }}", animation.first_tile)
-        }));
-        let (width, height, tiles, backdrop) = (map.width, map.height, self.tiles(&map.tiles), option(map.backdrop));
-        format!(
-            "width: {width}, height: {height}, planes: {planes}, tiles: {tiles}, animations: {animations}, backdrop: {backdrop}"
+    fn plane(&self, PackedPlane { cells, scroll, pages }: &PackedPlane) -> Value {
+        let pages = pages.iter().map(|pages| {
+            record!("Pages",
+                squares: grid(&pages.squares),
+                uses: Value::words(("__formats::PageUse", 4), pages.uses.as_flattened()),
+                tiles: self.tiles(&pages.tiles),
+                slots: pages.slots,
+            )
+        });
+        record!("MapPlane",
+            cells: grid(cells),
+            parallax_x: scroll.parallax[0],
+            parallax_y: scroll.parallax[1],
+            margin: scroll.margin.map(|pixels| pixels / 8),
+            start: scroll.start,
+            period: scroll.period,
+            pages: Value::slice(pages),
+            is_centered: scroll.is_centered,
         )
     }
 
-    fn font(&mut self, PackedFont { form, tiles, cached_glyphs }: &PackedFont, line: Option<&Palette>) -> String {
-        let ranges = slice(form.ranges.iter().map(|(first, count, glyph)| {
-            format!("__formats::CharRange {{ first: '{}', count: {count}, glyph: {glyph} }}", first.escape_unicode())
+    fn map(&mut self, map: &PackedMap, constant: &str, lines: &[Palette]) -> [Item; 2] {
+        let planes = map.planes.iter().map(|plane| self.plane(plane));
+        let animations = map.animations.iter().map(|animation| {
+            let steps = animation
+                .steps
+                .iter()
+                .map(|(tiles, ticks)| record!("TileStep", tiles: raw_tiles(tiles), ticks: *ticks));
+            record!("TileAnimation", first_tile: word(animation.first_tile), steps: Value::slice(steps))
+        });
+        let data = record!("MapData",
+            planes: Value::slice(planes),
+            tiles: self.tiles(&map.tiles),
+            animations: Value::slice(animations),
+            palettes: palettes(lines),
+        );
+        let pool = option(map.pool.map(|number| {
+            let name = format!("TILE_POOL_{number}");
+            self.included.statics.insert(name.clone(), format!("pub static {name}: u8 = 0;\n"));
+            format!("&__data::{name}")
         }));
-        let ([columns, rows], stand_in, tiles) = (form.cells, form.stand_in, self.raw_tiles(&tiles.bytes));
-        let palette = palette(line.unwrap_or(&Palette { colors: [0; 16], used: 0, line: 0 }));
-        format!(
-            "columns: {columns}, rows: {rows}, tiles: {tiles}, ranges: {ranges}, stand_in: {stand_in}, \
-             cached_glyphs: {cached_glyphs}, palette: {palette}"
-        )
+        let (backdrop, key_color) = (option(map.backdrop), option(map.key_color));
+        let streamer = option(map.is_streamed().then_some("&super::__STREAMER"));
+        let facts = format!(
+            "width: {}, height: {}, backdrop: {backdrop}, key_color: {key_color}, tile_pool: {pool}, \
+             streamer: {streamer}",
+            map.width, map.height
+        );
+        Item::asset(constant, "Map", &facts, data)
     }
+}
+
+fn font(PackedFont { form, tiles, cached_glyphs }: &PackedFont, constant: &str, line: &Palette) -> [Item; 2] {
+    let ranges = slice(form.ranges.iter().map(|(first, count, glyph)| {
+        format!("__formats::CharRange {{ first: '{}', count: {count}, glyph: {glyph} }}", first.escape_unicode())
+    }));
+    let ([columns, rows], stand_in) = (form.cells, form.stand_in);
+    let facts = format!(
+        "columns: {columns}, rows: {rows}, ranges: {ranges}, stand_in: {stand_in}, cached_glyphs: {cached_glyphs}"
+    );
+    Item::asset(constant, "Font", &facts, record!("FontData", tiles: raw_tiles(tiles), palette: palette(line)))
+}
+
+/// `paths` has the table and the path of each drawn asset.
+fn scene(scene: &Scene, constant: &str, paths: &[(&str, String)]) -> [Item; 2] {
+    let lists = TABLES.map(|table| {
+        let members = scene.members.iter().map(|&member| &paths[member]).filter(|(its, _)| *its == table);
+        format!("{table}: {}", slice(members.map(|(_, path)| path)))
+    });
+    let data = record!("SceneData", palettes: palettes(&scene.palettes), tile_count: word(scene.tiles));
+    Item::asset(constant, "Scene", &lists.join(", "), data)
 }

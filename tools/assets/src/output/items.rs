@@ -1,30 +1,25 @@
-//! The items of the generated module, and their text.
+//! The items of the generated module.
 
 use super::names;
+use super::value::Value;
 
+/// A static is only for its asset's own use if its name starts with `__`.
 pub(super) enum Item {
-    /// Only for the asset's own use if its name starts with `__`.
+    /// Small facts, as Rust. A change to them compiles the game.
     Static {
         name: String,
         kind: String,
         value: String,
     },
-    /// A whole definition, which has no address.
+    /// Data that goes straight to the linker. It has no value until the game's converter for it has run.
+    Linked {
+        name: String,
+        kind: String,
+        value: Option<Value>,
+    },
+    /// A whole definition.
     Const(String),
     Module(String, Vec<Item>),
-}
-
-/// Gives the symbol of a static, from its path within `assets`.
-pub(super) type Symbols<'a> = &'a dyn Fn(&str) -> String;
-
-/// How statics are written.
-#[derive(Clone, Copy)]
-pub(super) enum Form<'a> {
-    Plain,
-    /// Under their symbols, for another crate to declare.
-    Exported(Symbols<'a>),
-    /// Without their values.
-    Declared(Symbols<'a>),
 }
 
 impl Item {
@@ -32,48 +27,24 @@ impl Item {
         Item::Static { name: name.into(), kind: kind.into(), value }
     }
 
-    /// `within` is the path of its module.
-    pub fn text(&self, within: &str, form: Form) -> String {
-        match self {
-            Item::Const(definition) => format!("{definition}\n"),
-            Item::Module(name, items) => submodule(name, &text(items, &format!("{within}::{name}"), form)),
-            Item::Static { name, kind, value } => {
-                let is_private = name.starts_with("__");
-                let head = format!("pub{} static {name}: {kind}", if is_private { "(super)" } else { "" });
-                let path = format!("{within}::{name}");
-                match form {
-                    Form::Plain => format!("{head} = {value};\n"),
-                    Form::Exported(symbol) => {
-                        format!("__formats::__export!({:?}, {head} = {value};);\n", symbol(&path))
-                    }
-                    Form::Declared(_) if is_private => String::new(),
-                    // An `extern` static must name its lifetimes, which clippy forbids the others.
-                    Form::Declared(symbol) => {
-                        format!("__formats::__declare!({:?}, {});\n", symbol(&path), head.replace('&', "&'static "))
-                    }
-                }
+    /// A struct or an array of structs.
+    pub fn linked(name: &str, value: Value) -> Item {
+        fn kind_of(value: &Value) -> String {
+            match value {
+                Value::Record(kind, _) | Value::Private { kind, .. } => format!("__formats::{kind}"),
+                Value::Array(items) => format!("[{}; {}]", kind_of(&items[0]), items.len()),
+                _ => unreachable!("only structs have handles"),
             }
         }
+        Item::Linked { name: name.into(), kind: kind_of(&value), value: Some(value) }
     }
 
-    /// The paths of its statics.
-    pub fn paths(&self, within: &str) -> Vec<String> {
-        match self {
-            Item::Const(_) => Vec::new(),
-            Item::Module(name, items) => {
-                items.iter().flat_map(|item| item.paths(&format!("{within}::{name}"))).collect()
-            }
-            Item::Static { name, .. } => vec![format!("{within}::{name}")],
-        }
+    /// An asset: a static with these fields, and with a handle to `data`.
+    pub fn asset(name: &str, kind: &str, facts: &str, data: Value) -> [Item; 2] {
+        let (kind, handle) = (format!("__formats::{kind}"), format!("__{name}"));
+        let fields = if facts.is_empty() { String::new() } else { format!("{facts}, ") };
+        [Item::new(name, &kind, format!("{kind} {{ {fields}data: &{handle} }}")), Item::linked(&handle, data)]
     }
-}
-
-pub(super) fn text(items: &[Item], within: &str, form: Form) -> String {
-    items.iter().map(|item| item.text(within, form)).collect()
-}
-
-pub(super) fn submodule(name: &str, items: &str) -> String {
-    format!("pub mod {name} {{\nuse super::{{__data, __formats}};\n{items}}}\n")
 }
 
 /// Each item is a user's name, a type and a value.

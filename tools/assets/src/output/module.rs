@@ -1,146 +1,116 @@
-//! The generated files. Either the `assets` module holds every value, or it only declares the statics, and small crates
-//! beside it define them: see [`handover`](crate::handover).
+//! The text of the `assets` module, and the files and sections that go with it.
 
 use std::collections::BTreeMap;
+use std::fmt::Write;
 
-use super::code::{Asset, Generator, Held, Home};
-use super::items::{self, Form, Item, Symbols, submodule};
+use mega_files::fingerprint;
+use serde::{Deserialize, Serialize};
+
+use super::code::Generator;
+use super::items::Item;
+use super::link::{Encoder, Section};
 use super::names;
-use super::sprite_code::SHEET;
+use super::value::Included;
 use crate::assets::Assets;
+use crate::cache::PACKER;
 use crate::error::Result;
-use crate::files::fingerprint;
-use crate::handover::{Request, SYMBOL_END};
 
-pub const DATA_FOLDER: &str = "assets-data";
-
-const TABLES: [&str; 9] = ["sprites", "images", "maps", "fonts", "palettes", "data", "scenes", "music", "sounds"];
+/// Beside the module. It holds the files that the module includes.
+pub const DATA_FOLDER: &str = "data";
 
 /// What the 68000 sees of a cartridge.
 const BUS_BYTES: usize = 4 << 20;
 
-/// On average. An edit compiles a whole crate, and each crate costs a start of rustc.
-const ASSETS_TO_A_CRATE: u64 = 16;
+/// Stands in symbols for the fingerprint of the text that holds them. No escaped literal has a raw NUL.
+const PLACEHOLDER: &str = "\0";
 
+/// Where the bulk of the assets goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Form {
+    /// To the linker, so that the module outlasts an edit to pixels or sound.
+    Linked,
+    /// Into the module, for builds that `cargo mega` does not link, such as tests on the host.
+    Whole {
+        /// The target's byte order.
+        is_big_endian: bool,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct Module {
+    /// Its first line changes whenever the game must be compiled again.
     pub code: String,
-    /// What goes into [`DATA_FOLDER`], named for its contents.
+    /// What goes into [`DATA_FOLDER`].
     pub files: BTreeMap<String, Vec<u8>>,
-    /// Those of the files that are crates.
-    pub crates: Vec<String>,
+    pub sections: Vec<Section>,
 }
 
-/// What it takes to keep assets out of the module.
-pub struct Linking {
-    /// The game's name and version, which keep its symbols apart from those of other packages.
-    pub package: [String; 2],
-    pub request: Request,
-}
-
-pub fn module(assets: &Assets, is_big_endian: bool, linking: Option<&Linking>) -> Result<Module> {
-    let mut generator = Generator::run(assets, is_big_endian, false)?;
-    if generator.files.values().map(Vec::len).sum::<usize>() > BUS_BYTES {
-        generator = Generator::run(assets, is_big_endian, true)?;
-    }
-    let Generator { assets: all, mut files, vocabulary, .. } = generator;
-    let folder = format!("{DATA_FOLDER}/");
-    let Some(linking) = linking else {
-        let mut code = Tables::new(&folder);
-        all.iter().for_each(|asset| code.define(asset, Form::Plain));
-        return Ok(Module { code: code.text() + &vocabulary.modules(), files, crates: Vec::new() });
+/// `package` is the game's name, which keeps its symbols apart from those of other packages.
+pub fn module(assets: &Assets, form: Form, package: &str) -> Result<Module> {
+    let package = names::module(&names::constants([package]).concat());
+    let attempt = |is_big: bool| {
+        let Generator { tables, included, plain_bytes, .. } = Generator::run(assets, form, is_big)?;
+        let mut writer = Writer { form, text: String::new(), included, encoder: Encoder::default() };
+        writer.items(&tables, &[&package, "assets"]);
+        Ok((writer.encoder.len() + plain_bytes, writer))
     };
+    let (bytes, writer) = attempt(false)?;
+    Ok(if bytes > BUS_BYTES { attempt(true)?.1 } else { writer }.finish())
+}
 
-    let symbols: Symbols = &|path| linking.symbol(path);
-    let (mut code, mut linked) = (Tables::new(&folder), Vec::new());
-    for asset in &all {
-        let is_read = |items: &[Item]| items.iter().any(|item| linking.is_read(&item.paths(asset.table)));
-        let (head, rest) = asset.items.split_at(1);
-        match asset.outline.as_ref().filter(|_| !linking.request.whole_sheets && !is_read(head)) {
-            Some(outline) if is_read(rest) => {
-                let sheet = head[0].paths(asset.table).concat();
-                let symbols: Symbols = &|path| symbols(if path.ends_with(SHEET) { &sheet } else { path });
-                code.add(asset.table, std::slice::from_ref(outline), Form::Exported(symbols));
-                code.add(asset.table, head, Form::Declared(symbols));
+struct Writer {
+    form: Form,
+    text: String,
+    included: Included,
+    encoder: Encoder,
+}
+
+impl Writer {
+    fn items(&mut self, items: &[Item], path: &[&str]) {
+        let head = |name: &str, kind: &str| {
+            format!("pub{} static {name}: {kind}", if name.starts_with("__") { "(super)" } else { "" })
+        };
+        for item in items {
+            match item {
+                Item::Const(definition) => _ = writeln!(self.text, "{definition}"),
+                Item::Static { name, kind, value } => _ = writeln!(self.text, "{} = {value};", head(name, kind)),
+                Item::Module(name, items) => {
+                    _ = writeln!(self.text, "pub mod {name} {{\nuse super::{{__data, __formats}};");
+                    self.items(items, &[path, &[name]].concat());
+                    self.text += "}\n";
+                }
+                Item::Linked { name, kind, value } => {
+                    let symbol = symbol(path, name);
+                    if self.form == Form::Linked {
+                        _ = writeln!(self.text, "__formats::__declare!(\"{symbol}\", {});", head(name, kind));
+                    } else if let Some(value) = value {
+                        _ = write!(self.text, "{} = ", head(name, kind));
+                        value.write_rust(&mut self.text, &mut self.included);
+                        self.text += ";\n";
+                    }
+                    value.iter().for_each(|value| self.encoder.define(symbol.clone(), value));
+                }
             }
-            _ if is_read(&asset.items) => {
-                code.define(asset, Form::Exported(symbols));
-                continue;
-            }
-            _ => code.add(asset.table, &asset.items, Form::Declared(symbols)),
         }
-        linked.push(asset);
-    }
-    let code = code.text() + &vocabulary.modules();
-    // Names say where a crate ends, so that a new asset changes only one.
-    let groups = linked.split_inclusive(|asset| fingerprint(&asset.owner).is_multiple_of(ASSETS_TO_A_CRATE));
-    let crates = groups.map(|group| {
-        let source = format!("#![no_std]\n{}", String::from_iter(group.iter().map(|one| alone(one, &all, symbols))));
-        let name = format!("{:016x}.rs", fingerprint(&source));
-        files.insert(name.clone(), source.into_bytes());
-        name
-    });
-    Ok(Module { code, crates: crates.collect(), files })
-}
-
-/// An `assets` module that defines one asset.
-fn alone(asset: &Asset, all: &[Asset], symbols: Symbols) -> String {
-    let mut code = Tables::new("");
-    for Asset { table, items, .. } in asset.members.iter().map(|&member| &all[member]) {
-        code.add(table, &items[..1], Form::Declared(symbols));
-    }
-    code.define(asset, Form::Exported(symbols));
-    format!("mod {} {{ mod assets {{\nuse mega_formats as __formats;\n{}}} }}\n", asset.owner, code.text())
-}
-
-/// A module for each table of the manifest, and one for the bytes that they include from `folder`.
-struct Tables<'a> {
-    folder: &'a str,
-    texts: BTreeMap<&'a str, String>,
-    held: BTreeMap<&'a String, &'a Held>,
-}
-
-impl<'a> Tables<'a> {
-    fn new(folder: &'a str) -> Self {
-        Tables { folder, texts: BTreeMap::new(), held: BTreeMap::new() }
     }
 
-    fn add(&mut self, table: &'a str, items: &[Item], form: Form) {
-        *self.texts.entry(table).or_default() += &items::text(items, table, form);
-    }
-
-    fn define(&mut self, asset: &'a Asset, form: Form) {
-        self.add(asset.table, &asset.items, form);
-        self.held.extend(&asset.held);
-    }
-
-    fn text(&self) -> String {
-        let held = self.held.iter().map(|(name, Held { home, kind, file })| {
-            let path = format!("{}{file}", self.folder);
-            let item = format!("pub static {name}: {kind} = __formats::__include_as!({kind}, {path:?});");
-            match home {
-                Home::Fixed => item + "\n",
-                Home::Banked => format!("__formats::__static_in!(\".rodata.banked\", {item});\n"),
-                Home::Sound => format!("__formats::__static_in!(\".rodata.banked.sound\", {item});\n"),
-            }
-        });
-        let modules = TABLES.map(|table| submodule(table, self.texts.get(table).map_or("", String::as_str)));
-        format!("{}mod __data {{\nuse super::__formats;\n{}}}\n", modules.concat(), held.collect::<String>())
+    /// Symbols carry the fingerprint of the text, so code that was compiled with other facts cannot be linked to this data.
+    fn finish(self) -> Module {
+        let statics = String::from_iter(self.included.statics.into_values());
+        let text = format!("{}mod __data {{\nuse super::__formats;\n{statics}}}\n", self.text);
+        let hash = format!("{:016x}", fingerprint(&(PACKER, &text)));
+        let (mut sections, checks) = if self.form == Form::Linked { self.encoder.finish() } else { Default::default() };
+        for symbol in sections.iter_mut().filter_map(|section| section.symbol.as_mut()) {
+            *symbol = symbol.replace(PLACEHOLDER, &hash);
+        }
+        let code = format!("// Generated from assets.toml: {hash}\n{}{checks}", text.replace(PLACEHOLDER, &hash));
+        Module { code, files: self.included.files, sections }
     }
 }
 
-impl Linking {
-    /// Mangled as rustc would, so that `cargo mega size` and debuggers show the path.
-    fn symbol(&self, path: &str) -> String {
-        let package = names::module(&names::constants([self.package[0].as_str()]).concat());
-        let parts = [package.as_str(), "assets"].into_iter().chain(path.split("::"));
-        let parts = String::from_iter(parts.map(|part| format!("{}{part}", part.len())));
-        format!("_ZN{parts}17h{:08x}{SYMBOL_END}", fingerprint(&self.package) as u32)
-    }
-
-    /// Rustc leaves out the start of a path if the rest is unique, and otherwise starts outside `assets`.
-    fn is_read(&self, paths: &[String]) -> bool {
-        let ends_with =
-            |long: &str, short: &str| long.strip_suffix(short).is_some_and(|it| it.is_empty() || it.ends_with("::"));
-        self.request.read.iter().any(|named| paths.iter().any(|path| ends_with(path, named) || ends_with(named, path)))
-    }
+/// Mangled as rustc would, so that `cargo mega size` and debuggers show the path. `__HERO` becomes `HERO::data`.
+fn symbol(path: &[&str], name: &str) -> String {
+    let own = name.strip_prefix("__").map_or(vec![name], |owner| vec![owner, "data"]);
+    let parts = String::from_iter(path.iter().chain(&own).map(|part| format!("{}{part}", part.len())));
+    format!("_ZN{parts}17h{PLACEHOLDER}E")
 }

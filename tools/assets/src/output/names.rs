@@ -8,7 +8,7 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
     final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static struct super \
     trait true try type typeof unsafe unsized use virtual where while yield";
 
-/// The constants for names that share a module, in the same order. Later ones that would clash get `_2`, `_3`...
+/// The constants for names that share a module, in the same order. Later ones of one name get `_2`, `_3`...
 pub fn constants<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let plain: Vec<_> = names.into_iter().map(constant).collect();
     let (wanted, mut given): (HashSet<_>, HashSet<String>) = (plain.iter().collect(), HashSet::new());
@@ -25,7 +25,7 @@ pub fn constants<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     plain.iter().map(distinct).collect()
 }
 
-fn constant(name: &str) -> String {
+pub fn constant(name: &str) -> String {
     let ascii: Vec<char> = deunicode::deunicode_with_tofu(&name.nfc().collect::<String>(), " ").chars().collect();
     let mut spaced = String::new();
     for (index, &character) in ascii.iter().enumerate() {
@@ -45,6 +45,11 @@ fn constant(name: &str) -> String {
 pub fn module(constant: &str) -> String {
     let name = constant.to_ascii_lowercase();
     if KEYWORDS.split_whitespace().any(|keyword| keyword == name) { name + "_" } else { name }
+}
+
+/// The field of a struct for any text.
+pub fn field(name: &str) -> String {
+    module(&constant(name))
 }
 
 #[cfg(test)]

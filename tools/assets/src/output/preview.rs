@@ -1,4 +1,4 @@
-//! Draws an asset from its packed bytes, as the video chip would.
+//! Draws an asset from its packed bytes, as the VDP would.
 
 use mega_formats::Tile;
 
@@ -21,9 +21,7 @@ impl<'a> Preview<'a> {
     pub fn new(drawn: &'a Drawn) -> Preview<'a> {
         let mut colors = [[CLEAR; 16]; 4];
         for palette in &drawn.palettes {
-            for entry in (1..16).filter(|entry| palette.used >> entry & 1 == 1) {
-                colors[usize::from(palette.line)][entry] = drawn.ramp.rgba(Color::from_word(palette.colors[entry]));
-            }
+            colors[usize::from(palette.line)] = palette.colors.map(|word| drawn.ramp.rgba(Color::from_word(word)));
         }
         let sheet = |count: usize, columns: usize, width: usize, height: usize| {
             (columns * width, count.div_ceil(columns) * height)
@@ -35,12 +33,15 @@ impl<'a> Preview<'a> {
             Body::Font(font @ PackedFont { form, .. }) => {
                 sheet(font.tiles.tile_count() / font.glyph_tiles(), form.columns, form.cells[0] * 8, form.cells[1] * 8)
             }
+            Body::Proportional(font) => {
+                sheet(font.glyph_count(), font.form.columns, font.form.cells[0] * 8, font.height())
+            }
         };
         let first_line = drawn.palettes.first().map_or(0, |palette| palette.line.into());
         Preview { body: &drawn.body, colors, first_line, width, height }
     }
 
-    /// Frames and glyphs lie as in their source, and a map's planes as with the camera at its top left.
+    /// Frames and glyphs lie as in their source, and a map's planes as they were drawn, without parallax.
     pub fn whole(&self) -> Canvas {
         self.corner(self.width, self.height)
     }
@@ -55,6 +56,21 @@ impl<'a> Preview<'a> {
                 let tiles = image.tiles.tiles();
                 for (at, &cell) in image.cells.iter().enumerate() {
                     self.cell(&mut canvas, &tiles, cell, at % image.columns * 8, at / image.columns * 8);
+                }
+            }
+            Body::Proportional(font) => {
+                let (width, height, across) = (font.form.cells[0] * 8, font.height(), font.form.columns);
+                for (index, (character, _)) in font.form.glyphs().enumerate() {
+                    let (left, top, entry) = (index % across * width, index / across * height, font.draw(character));
+                    for (x, y) in
+                        (0..width * height).map(|at| (at % width, at / width)).filter(|&(x, y)| entry(x, y) != 0)
+                    {
+                        canvas.set(
+                            left + x,
+                            top + y,
+                            self.colors[usize::from(self.first_line)][usize::from(entry(x, y))],
+                        );
+                    }
                 }
             }
             Body::Font(font) => {
@@ -95,15 +111,23 @@ impl<'a> Preview<'a> {
     }
 
     fn map(&self, canvas: &mut Canvas, map: &PackedMap) {
-        let tiles = map.tiles.tiles();
-        let planes: Vec<_> = map.planes.iter().map(|(grid, _)| grid.view()).collect();
+        let mut tiles = map.tiles.tiles();
+        let planes = map.planes.iter().map(|plane| {
+            let loader = plane.pages.as_ref().map(|pages| pages.loader());
+            (plane.cells.view(), plane.scroll.margin.map(|pixels| pixels / 8), loader)
+        });
+        let planes: Vec<_> = planes.collect();
         let mut cells = vec![0; canvas.width.div_ceil(8)];
         for row in 0..canvas.height.div_ceil(8) {
-            for (priority, grid) in
+            for (priority, (grid, [left, top], loader)) in
                 [0, PRIORITY].into_iter().flat_map(|bit| planes.iter().map(move |plane| (bit, plane)))
             {
-                grid.read_row(0, row as u16, 0, &mut cells);
-                for (column, &cell) in cells.iter().enumerate().filter(|(_, cell)| **cell & PRIORITY == priority) {
+                let shown = usize::from(grid.columns() - left) * usize::from(top + (row as u16) < grid.rows());
+                grid.read_row(*left, top + row as u16, 0, &mut cells);
+                for (column, &cell) in
+                    cells.iter().take(shown).enumerate().filter(|(_, cell)| **cell & PRIORITY == priority)
+                {
+                    loader.iter().for_each(|load| load(left + column as u16, top + row as u16, &mut tiles));
                     self.cell(canvas, &tiles, cell, column * 8, row * 8);
                 }
             }

@@ -2,19 +2,20 @@
 
 use std::collections::HashMap;
 
-use mega_formats::Grid;
+use mega_formats::{Grid, Square};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 
-type Square = [[u16; 4]; 4];
+/// What 16-bit offsets reach when they count in rows of a square.
+const MOST_BYTES: usize = 512 << 10;
 
 #[derive(Serialize, Deserialize)]
 pub struct PackedGrid {
     pub columns: u16,
     pub rows: u16,
-    pub layout: Vec<u16>,
-    pub chunks: Vec<[u16; 4]>,
+    pub shift: u16,
+    pub index: Vec<u16>,
     pub blocks: Vec<[u16; 4]>,
 }
 
@@ -23,18 +24,59 @@ impl PackedGrid {
     pub fn new(values: &[u16], columns: usize) -> Result<PackedGrid> {
         let (blocks, block_rows) = squares(values, columns)?;
         let (chunks, layout) = squares(&block_rows, columns.div_ceil(4))?;
-        Ok(PackedGrid { columns: columns as u16, rows: (values.len() / columns) as u16, layout, chunks, blocks })
+        let rows = values.len() / columns;
+        let index_for = |shift| index(&chunks, &layout, [columns, rows], shift);
+        let in_bytes = Some(index_for(0)).filter(|index| index.len() * 2 <= 32 << 10 && blocks.len() * 8 <= 64 << 10);
+        let (shift, index) = in_bytes.map_or_else(|| (3, index_for(3)), |index| (0, index));
+        check_size(index.len() * 2)?;
+        Ok(PackedGrid { columns: columns as u16, rows: rows as u16, shift, index, blocks })
     }
 
     /// As the console reads it. The console trusts the tables, so this checks them.
     pub fn view(&self) -> Grid<'_> {
-        let starts_squares =
-            |words: &[u16], pool: &[[u16; 4]]| words.iter().all(|&row| usize::from(row) + 4 <= pool.len());
-        assert_eq!(self.layout.len(), usize::from(self.columns.div_ceil(16)) * usize::from(self.rows.div_ceil(16)));
-        assert!(starts_squares(&self.layout, &self.chunks) && starts_squares(self.chunks.as_flattened(), &self.blocks));
-        // SAFETY: that is what has just been checked.
-        unsafe { Grid::new_unchecked(self.columns, self.rows, &self.layout, &self.chunks, &self.blocks) }
+        let at = |offset: u16, words: usize| &self.index[(usize::from(offset) << self.shift) / 2..][..words];
+        let is_block = |&offset: &u16| {
+            let start = usize::from(offset ^ Grid::BLOCK_BIAS) << self.shift;
+            start.is_multiple_of(8) && start / 8 + 4 <= self.blocks.len()
+        };
+        let mut lists = self.index[..self.rows.div_ceil(2).into()].to_vec();
+        lists.dedup();
+        let mut chunks = lists.iter().flat_map(|&list| at(list, self.columns.div_ceil(16).into()));
+        assert!(chunks.all(|&chunk| at(chunk, 16).iter().all(is_block)));
+        // SAFETY: that is what has just been checked, and `new` chose the shift by the tables' sizes.
+        unsafe { Grid::new_unchecked(self.columns, self.rows, self.shift, &self.index, &self.blocks) }
     }
+}
+
+/// The grid's index, from tables that count in rows of their pools.
+fn index(chunks: &[[u16; 4]], layout: &[u16], [columns, rows]: [usize; 2], shift: u16) -> Vec<u16> {
+    let (unit, offset) = ((1usize << shift).div_ceil(2), |words: usize| ((words * 2) >> shift) as u16);
+    let first_chunk = rows.div_ceil(2).next_multiple_of(unit);
+    let mut index = vec![0; first_chunk];
+    index.extend(chunks.as_flattened().iter().map(|&row| offset(usize::from(row) * 4) ^ Grid::BLOCK_BIAS));
+    let mut known: HashMap<&[u16], u16> = HashMap::new();
+    for (number, list) in layout.chunks(columns.div_ceil(16)).enumerate() {
+        let start = *known.entry(list).or_insert_with(|| {
+            let list: Vec<_> = list.iter().map(|&row| offset(first_chunk + usize::from(row) * 4)).collect();
+            // It may start within the list before it, as where both end in sky.
+            let fits = |start: &usize| start.is_multiple_of(unit) && list.starts_with(&index[*start..]);
+            let start = (first_chunk.max(index.len().saturating_sub(list.len()))..index.len()).find(fits);
+            let start = start.unwrap_or(index.len().next_multiple_of(unit));
+            index.resize(start, 0);
+            index.extend(list);
+            offset(start)
+        });
+        index[number * 8..(number * 8 + 8).min(rows.div_ceil(2))].fill(start);
+    }
+    index
+}
+
+fn check_size(bytes: usize) -> Result<()> {
+    if bytes > MOST_BYTES {
+        let cause = format!("its layout repeats too little: it takes {} KiB, and the limit is 512", bytes >> 10);
+        return Err(Error::new(cause).fix("split it into smaller maps"));
+    }
+    Ok(())
 }
 
 /// Cuts a table into squares of 4x4. Gives the pool of their rows, and the table of where each starts in it.
@@ -55,10 +97,7 @@ fn squares(values: &[u16], columns: usize) -> Result<(Vec<[u16; 4]>, Vec<u16>)> 
         }
     }
     let (pool, starts) = overlap(&distinct);
-    if pool.len() > 1 << 16 {
-        let cause = format!("its layout repeats too little: it takes {} KiB, and the limit is 512", pool.len() / 128);
-        return Err(Error::new(cause).fix("split it into smaller maps"));
-    }
+    check_size(pool.len() * 8)?;
     Ok((pool, table.into_iter().map(|number| starts[number] as u16).collect()))
 }
 
@@ -103,21 +142,27 @@ mod tests {
     #[test]
     fn any_row_or_column_reads_back() {
         let mut random = Random::new(3);
-        for _ in 0..60 {
+        for round in 0..62 {
             let (columns, rows, variety) = (1 + random.below(70), 1 + random.below(70), 2 + random.below(40));
-            let values: Vec<u16> =
-                (0..columns * rows).map(|_| 1 + (random.below(variety) / (variety - 1)) as u16).collect();
+            // The last two are noise: one nearly too large for offsets in bytes, and one too large.
+            let (columns, rows) = if round < 60 { (columns, rows) } else { (170 + (round - 60) * 30, 180) };
+            let mut value = || if round < 60 { random.below(variety) / (variety - 1) } else { random.below(5000) };
+            let values: Vec<u16> = (0..columns * rows).map(|_| 1 + value() as u16).collect();
             let packed = PackedGrid::new(&values, columns).unwrap();
+            assert_eq!(packed.shift != 0, round == 61);
             let grid = packed.view();
             let value = |x: usize, y: usize| (x < columns && y < rows).then(|| values[y * columns + x]);
             for _ in 0..100 {
-                let (x, y, mut out) = (random.below(80), random.below(80), vec![7; random.below(70)]);
+                let (x, y, mut out) = (random.below(columns + 10), random.below(rows + 10), vec![7; random.below(70)]);
                 assert_eq!(grid.get(x as u16, y as u16), value(x, y));
                 grid.read_row(x as u16, y as u16, 100, &mut out);
                 assert!(out.iter().zip(x..).all(|(&read, x)| read == value(x, y).map_or(0, |value| value + 100)));
                 out.fill(7);
                 grid.read_column(x as u16, y as u16, 100, &mut out);
                 assert!(out.iter().zip(y..).all(|(&read, y)| read == value(x, y).map_or(0, |value| value + 100)));
+                let (mut lanes, mut ring) = (mega_formats::Lanes::NEW, [[7; 4]; 8]);
+                lanes.read_ring(&grid, x as u16, y as u16, 0, &mut ring);
+                assert!((y & !3..).take(32).all(|y| ring.as_flattened()[y % 32] == value(x, y).unwrap_or(0)));
             }
         }
     }

@@ -1,12 +1,18 @@
 //! The second stage: with the palette lines known, from an import to the bytes of the ROM.
 
 mod grid;
+pub mod metasprite;
+mod pages;
+mod pool;
+mod proportional;
 mod scenery;
 mod sprite;
 mod tiles;
 
 pub use grid::PackedGrid;
-pub use scenery::{PackedImage, PackedMap};
+pub use pool::Pool;
+pub use proportional::PackedProportional;
+pub use scenery::{PackedImage, PackedMap, PackedPlane};
 pub use sprite::PackedSheet;
 use tiles::Indexer;
 pub use tiles::flipped_pixel;
@@ -27,6 +33,7 @@ pub enum Body {
     Image(PackedImage),
     Map(PackedMap),
     Font(PackedFont),
+    Proportional(PackedProportional),
 }
 
 pub struct PackedFont {
@@ -49,11 +56,12 @@ impl Body {
             (Spec::Image(spec), Form::Scenery(form)) => {
                 Body::Image(PackedImage::new(form, spec.compression, indexer, cache)?)
             }
-            (Spec::Map(spec), Form::Scenery(form)) => {
-                Body::Map(PackedMap::new(form, spec.compression, indexer, cache)?)
-            }
-            (Spec::Font(spec), Form::Font(form)) => {
+            (Spec::Map(spec), Form::Scenery(form)) => Body::Map(PackedMap::new(form, spec, indexer, cache)?),
+            (Spec::Font(spec), Form::Font(mut form)) => {
                 let (_, tiles) = indexer.unit(0);
+                if let Some(advances) = form.advances.take() {
+                    return PackedProportional::new(form, &advances, &tiles, spec).map(Body::Proportional);
+                }
                 let glyphs = tiles.len() / (form.cells[0] * form.cells[1]);
                 let default = if tiles.len() > RESIDENT_FONT_TILES { DEFAULT_CACHED_GLYPHS } else { 0 };
                 let cached_glyphs =
@@ -64,12 +72,12 @@ impl Body {
         })
     }
 
-    /// Whether each sprite that shows it needs video memory of its own.
+    /// Whether each sprite that shows it needs VRAM of its own.
     pub fn is_streamed(&self) -> bool {
         matches!(self, Body::Sprite(sheet) if sheet.is_streamed)
     }
 
-    /// What it takes of video memory while it is shown.
+    /// What it takes of VRAM while it is shown.
     pub fn video_tiles(&self) -> usize {
         match self {
             Body::Sprite(sheet) if sheet.is_streamed => sheet.max_frame_tiles(),
@@ -78,6 +86,8 @@ impl Body {
             Body::Map(map) => map.tiles.tile_count(),
             Body::Font(font) if font.cached_glyphs > 0 => font.cached_glyphs * font.glyph_tiles(),
             Body::Font(font) => font.tiles.tile_count(),
+            // Its text boxes have the tiles.
+            Body::Proportional(_) => 0,
         }
     }
 }

@@ -1,31 +1,42 @@
 use super::PackedGrid;
-use super::tiles::{Bank, Indexer};
+use super::pages::{self, PackedPages};
+use super::tiles::{Bank, FLIP_Y, Indexer};
 use crate::cache::Cache;
 use crate::compress::Blob;
 use crate::error::{Error, Result};
-use crate::import::{Level, PRIORITY, Scenery};
-use crate::manifest::Compression;
+use crate::import::{Level, PRIORITY, Scenery, Scroll};
+use crate::manifest::{Compression, MapSpec};
 
-const VIDEO_TILES: usize = 2048;
+pub(super) const VIDEO_TILES: usize = 2048;
 
 pub struct PackedImage {
     pub columns: usize,
     pub rows: usize,
     pub cells: Vec<u16>,
     pub tiles: Blob,
+    pub key_color: Option<u16>,
 }
 
 pub struct PackedMap {
     pub width: usize,
     pub height: usize,
-    /// Each with its parallax.
-    pub planes: Vec<(PackedGrid, [i16; 2])>,
+    pub planes: Vec<PackedPlane>,
     pub tiles: Blob,
+    /// If it shares its tiles, the index of the first map that has them, among the drawn assets.
+    pub pool: Option<usize>,
     pub animations: Vec<TileAnimation>,
     pub backdrop: Option<u16>,
+    pub key_color: Option<u16>,
     pub level: Option<Level>,
 }
 
+pub struct PackedPlane {
+    pub cells: PackedGrid,
+    pub scroll: Scroll,
+    pub pages: Option<PackedPages>,
+}
+
+#[derive(Clone)]
 pub struct TileAnimation {
     pub first_tile: usize,
     /// The tiles and the ticks of each step.
@@ -34,65 +45,119 @@ pub struct TileAnimation {
 
 /// What images and maps share.
 struct Cells {
-    planes: Vec<Vec<u16>>,
+    planes: Vec<(Vec<u16>, Option<PackedPages>)>,
     tiles: Blob,
     animations: Vec<TileAnimation>,
 }
 
-fn cells(scenery: &Scenery, compression: Compression, indexer: &Indexer, cache: &Cache) -> Result<Cells> {
+fn cells(
+    scenery: &Scenery,
+    compression: Compression,
+    streams: bool,
+    indexer: &Indexer,
+    cache: &Cache,
+) -> Result<Cells> {
     // The still tiles come first, then a run for each clock.
     let mut banks: Vec<Bank> = (0..=scenery.clocks.len()).map(|_| Bank::default()).collect();
     let place = |unit: usize| {
         let (line, steps) = indexer.unit(unit);
         let bank = scenery.unit_clocks[unit].map_or(0, |clock| clock + 1);
-        let (number, flips) = banks[bank].add(steps);
+        let (number, flips) = if scenery.is_paired { banks[bank].add_pair(steps) } else { banks[bank].add(steps) };
         (bank, number, line | flips)
     };
     let places: Vec<_> = (0..indexer.art.unit_count()).map(place).collect();
+    let place = |cell: u16| places[usize::from(cell & !PRIORITY)];
+
+    let mut streamed = Vec::new();
+    if streams {
+        let (all, mut vram) = (Vec::from_iter(banks[0].entries.iter().map(|steps| steps[0])), Vec::new());
+        for plane in &scenery.planes {
+            let still = plane.cells.iter().map(|&cell| Some(place(cell)).filter(|place| place.0 == 0));
+            let still: Vec<_> = still.map(|place| place.map(|place| place.1 as u16)).collect();
+            streamed.push(pages::place(plane, &still, &all, &mut vram, cache)?);
+        }
+        banks[0].entries = vram.into_iter().map(|tile| vec![tile]).collect();
+    }
     let tiles: Vec<_> = banks.iter().flat_map(|bank| &bank.entries).map(|steps| steps[0]).collect();
     if tiles.len() > VIDEO_TILES {
-        let cause =
-            format!("too many tiles: it has {} different ones, and video memory holds {VIDEO_TILES}", tiles.len());
-        return Err(Error::new(cause).fix("repeat more of the art on the 8x8 grid, or split it"));
+        return Err(too_many_tiles(tiles.len(), streams, streamed.iter().flat_map(|plane| &plane.1)));
     }
-    let first_tile = |bank: usize| banks[..bank].iter().map(|bank| bank.entries.len()).sum::<usize>();
-    let words: Vec<u16> =
-        places.iter().map(|&(bank, number, bits)| (first_tile(bank) + number) as u16 | bits).collect();
-    let word = |&cell: &u16| words[usize::from(cell & !PRIORITY)] | cell & PRIORITY;
 
+    let first_tiles: Vec<usize> =
+        (0..banks.len()).map(|bank| banks[..bank].iter().map(|bank| bank.entries.len()).sum()).collect();
+    let mut streamed = streamed.into_iter();
+    let planes = scenery.planes.iter().map(|plane| {
+        let (slots, pages) = streamed.next().unwrap_or_default();
+        let word = |(at, &cell): (usize, &u16)| {
+            let (bank, number, bits) = place(cell);
+            let tile = if streams && bank == 0 { slots[at] } else { (first_tiles[bank] + number) as u16 };
+            // A map of pairs looks the same on a screen that is not interlaced.
+            let is_second = scenery.is_paired && (at / plane.columns() % 2 == 1) != (bits & FLIP_Y != 0);
+            (tile + u16::from(is_second)) | bits | cell & PRIORITY
+        };
+        (plane.cells.iter().enumerate().map(word).collect(), pages)
+    });
+    Ok(Cells {
+        planes: planes.collect(),
+        tiles: Blob::of_tiles(&tiles, compression, cache),
+        animations: animations(&banks, &scenery.clocks, cache),
+    })
+}
+
+fn too_many_tiles<'a>(count: usize, streams: bool, pages: impl Iterator<Item = &'a PackedPages>) -> Error {
+    if !streams {
+        let cause = format!("too many tiles: it has {count} different ones, and VRAM holds {VIDEO_TILES}");
+        return Error::new(cause)
+            .fix("repeat more of the art on the 8x8 grid, split it, or give a map `stream = true`");
+    }
+    let cause = format!("too many tiles: even streamed it needs {count} at once, and VRAM holds {VIDEO_TILES}");
+    let error = Error::new(cause).fix("repeat more of the art on the 8x8 grid there, or animate fewer tiles");
+    pages.fold(error, |error, pages| error.note(pages.fullest.clone()))
+}
+
+/// The first bank has the still tiles, and the others those of each clock. An empty one gives no animation.
+pub(super) fn animations(banks: &[Bank], clocks: &[Vec<u16>], cache: &Cache) -> Vec<TileAnimation> {
     let animation = |(bank, ticks): (usize, &Vec<u16>)| {
         let run = |step: usize| banks[bank].entries.iter().map(|steps| steps[step]).collect::<Vec<_>>();
         let steps = ticks
             .iter()
             .enumerate()
             .map(|(step, &ticks)| (Blob::of_tiles(&run(step), Compression::None, cache), ticks));
-        TileAnimation { first_tile: first_tile(bank), steps: steps.collect() }
+        TileAnimation { first_tile: banks[..bank].iter().map(|bank| bank.entries.len()).sum(), steps: steps.collect() }
     };
-    Ok(Cells {
-        planes: scenery.planes.iter().map(|plane| plane.cells.iter().map(word).collect()).collect(),
-        tiles: Blob::of_tiles(&tiles, compression, cache),
-        animations: (1..)
-            .zip(&scenery.clocks)
-            .filter(|(bank, _)| !banks[*bank].entries.is_empty())
-            .map(animation)
-            .collect(),
-    })
+    (1..).zip(clocks).filter(|(bank, _)| !banks[*bank].entries.is_empty()).map(animation).collect()
 }
 
 impl PackedImage {
     pub(super) fn new(scenery: Scenery, compression: Compression, indexer: &Indexer, cache: &Cache) -> Result<Self> {
-        let Cells { planes, tiles, .. } = cells(&scenery, compression, indexer, cache)?;
-        Ok(PackedImage { columns: scenery.columns(), rows: scenery.rows(), cells: planes.concat(), tiles })
+        let Cells { planes, tiles, .. } = cells(&scenery, compression, false, indexer, cache)?;
+        Ok(PackedImage {
+            columns: scenery.columns(),
+            rows: scenery.rows(),
+            cells: planes.into_iter().flat_map(|(cells, _)| cells).collect(),
+            tiles,
+            key_color: scenery.key_color,
+        })
     }
 }
 
 impl PackedMap {
-    pub(super) fn new(scenery: Scenery, compression: Compression, indexer: &Indexer, cache: &Cache) -> Result<Self> {
-        let Cells { planes, tiles, animations } = cells(&scenery, compression, indexer, cache)?;
-        let planes = planes.iter().zip(&scenery.planes);
-        let planes = planes.map(|(cells, plane)| Ok((PackedGrid::new(cells, scenery.columns())?, plane.parallax)));
+    pub fn is_streamed(&self) -> bool {
+        self.pages().next().is_some()
+    }
+
+    /// Of the planes that stream their tiles.
+    pub fn pages(&self) -> impl Iterator<Item = &PackedPages> {
+        self.planes.iter().flat_map(|plane| &plane.pages)
+    }
+
+    pub(super) fn new(scenery: Scenery, spec: &MapSpec, indexer: &Indexer, cache: &Cache) -> Result<Self> {
+        let Cells { planes, tiles, animations } = cells(&scenery, spec.compression, spec.stream, indexer, cache)?;
+        let planes = planes.into_iter().zip(&scenery.planes).map(|((cells, pages), plane)| {
+            Ok(PackedPlane { cells: PackedGrid::new(&cells, plane.columns())?, scroll: plane.scroll, pages })
+        });
         let planes = planes.collect::<Result<_>>()?;
-        let Scenery { width, height, backdrop, level, .. } = scenery;
-        Ok(PackedMap { width, height, planes, tiles, animations, backdrop, level })
+        let Scenery { width, height, backdrop, key_color, level, .. } = scenery;
+        Ok(PackedMap { width, height, planes, tiles, pool: None, animations, backdrop, key_color, level })
     }
 }

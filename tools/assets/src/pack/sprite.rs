@@ -35,7 +35,9 @@ impl PackedSheet {
             let (mut pieces, mut tiles) = (Vec::new(), Vec::new());
             for piece in &frame.pieces {
                 let (line, own) = indexer.unit(piece.unit);
-                let first = tiles.windows(own.len()).position(|earlier| earlier == own).unwrap_or_else(|| {
+                // An interlaced screen numbers pairs of tiles.
+                let mut starts = (0..tiles.len()).step_by(if spec.interlace { 2 } else { 1 });
+                let first = starts.find(|&start| tiles[start..].starts_with(&own)).unwrap_or_else(|| {
                     tiles.extend(&own);
                     tiles.len() - own.len()
                 });

@@ -5,7 +5,7 @@ use mega_formats::Tile;
 use crate::color::{Art, BLANK, InkSet, LineUse};
 
 const FLIP_X: u16 = 0x0800;
-const FLIP_Y: u16 = 0x1000;
+pub const FLIP_Y: u16 = 0x1000;
 
 /// Turns inks into palette entries.
 pub struct Indexer<'a> {
@@ -51,7 +51,7 @@ pub fn flipped_pixel(tile: &Tile, cell: u16, x: usize, y: usize) -> u8 {
 }
 
 /// Keeps each tile, or each animated tile with all its steps, once, however it is flipped.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Bank {
     pub entries: Vec<Vec<Tile>>,
     numbers: HashMap<Vec<Tile>, usize>,
@@ -69,5 +69,20 @@ impl Bank {
         self.numbers.insert(steps.clone(), self.entries.len());
         self.entries.push(steps);
         (self.entries.len() - 1, 0)
+    }
+
+    /// [`Self::add`] for a bank of pairs, each an upper and a lower tile for every step. A pair takes two entries, which
+    /// change places when it is flipped top to bottom.
+    pub fn add_pair(&mut self, steps: Vec<Tile>) -> (usize, u16) {
+        for flips in [0, FLIP_X, FLIP_Y, FLIP_X | FLIP_Y] {
+            let flip = |at: usize| tile(|x, y| flipped_pixel(&steps[at ^ usize::from(flips >= FLIP_Y)], flips, x, y));
+            if let Some(&number) = self.numbers.get(&Vec::from_iter((0..steps.len()).map(flip))) {
+                return (number, flips);
+            }
+        }
+        let number = self.entries.len();
+        self.entries.extend([0, 1].map(|half| steps.iter().skip(half).step_by(2).copied().collect()));
+        self.numbers.insert(steps, number);
+        (number, 0)
     }
 }

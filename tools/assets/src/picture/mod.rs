@@ -34,11 +34,17 @@ pub enum Picture {
         width: usize,
         indices: Vec<u8>,
         palette: Vec<Rgba>,
+        /// Whether bit 7 of an index gives its tile priority.
+        has_priority_bits: bool,
     },
     Direct(Canvas),
 }
 
 impl Picture {
+    fn indexed(width: usize, indices: Vec<u8>, palette: Vec<Rgba>) -> Picture {
+        Picture::Indexed { width, indices, palette, has_priority_bits: false }
+    }
+
     /// Reads a PNG or a BMP, whatever its file is called.
     pub fn decode(bytes: &[u8]) -> Result<Picture> {
         let picture = match bytes {
@@ -49,18 +55,21 @@ impl Picture {
                     [] => ("the file is empty", "save it again from its editor"),
                     [0xFF, 0xD8, ..] => ("JPEG pictures are not supported", "save it as PNG"),
                     [b'G', b'I', b'F', ..] => ("GIF pictures are not supported", "save it as PNG"),
+                    [0, 1, 0, 0, ..] | [b'O', b'T', b'T', b'O', ..] | [1, b'f', b'c', b'p', ..] => {
+                        ("TrueType, OpenType and PCF fonts are not supported", "convert it to BDF, as FontForge can")
+                    }
                     _ if bytes.starts_with(b"version https://git-lfs") => {
                         ("it is a Git LFS pointer", "run `git lfs pull`")
                     }
                     _ => (
-                        "it does not start as a PNG, a BMP, an Aseprite file or a Tiled map does",
+                        "it does not start as a PNG, a BMP, an Aseprite file, a Tiled map or a BDF font does",
                         "save it as one of those",
                     ),
                 };
                 return Err(Error::new(cause).fix(fix));
             }
         };
-        if let Picture::Indexed { width, indices, palette } = &picture
+        if let Picture::Indexed { width, indices, palette, .. } = &picture
             && let Some(at) = indices.iter().position(|&index| usize::from(index) >= palette.len())
         {
             let error = Error::damaged(format_args!("it uses entry {} of {} colours", indices[at], palette.len()));
@@ -85,7 +94,7 @@ impl Picture {
 
     pub fn get(&self, x: usize, y: usize) -> Rgba {
         match self {
-            Picture::Indexed { width, indices, palette } => palette[usize::from(indices[y * width + x])],
+            Picture::Indexed { width, indices, palette, .. } => palette[usize::from(indices[y * width + x])],
             Picture::Direct(canvas) => canvas.get(x, y),
         }
     }
@@ -111,6 +120,19 @@ impl Picture {
         canvas
     }
 
+    /// A mask of an area that is opaque where an index has its priority bit, if the picture has such bits.
+    pub fn priority(&self, area: Area) -> Option<Canvas> {
+        let Picture::Indexed { width, indices, has_priority_bits: true, .. } = self else { return None };
+        Some(Canvas::from_fn(area.width, area.height, |x, y| {
+            let index = indices.get((area.y + y) * width + area.x + x).filter(|_| area.x + x < *width);
+            if index.is_some_and(|&index| index >= 0x80) { [255; 4] } else { CLEAR }
+        }))
+    }
+
+    pub fn whole(&self) -> Area {
+        Area { x: 0, y: 0, width: self.width(), height: self.height() }
+    }
+
     /// Makes one colour transparent.
     pub fn clear_color(&mut self, color: [u8; 3]) {
         let pixels = match self {
@@ -119,10 +141,4 @@ impl Picture {
         };
         pixels.iter_mut().filter(|pixel| pixel[..3] == color).for_each(|pixel| pixel[3] = 0);
     }
-}
-
-/// The `depth`-bit number at a position in a row, the first in the highest bits.
-fn sample(row: &[u8], depth: usize, position: usize) -> u8 {
-    let bit = position * depth;
-    row[bit / 8] >> (8 - depth - bit % 8) & (0xFF >> (8 - depth))
 }

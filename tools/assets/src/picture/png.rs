@@ -2,7 +2,7 @@ use std::io::Cursor;
 
 use png::{BitDepth, ColorType, Decoder, DecodingError, Transformations};
 
-use super::{Canvas, Picture, sample};
+use super::{Canvas, Picture};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -37,7 +37,7 @@ pub fn decode(bytes: &[u8]) -> Result<Picture> {
                 let samples = |row| (0..width).map(move |x| sample(row, frame.bit_depth as usize, x));
                 data = data.chunks(frame.line_size).flat_map(samples).collect();
             }
-            return Ok(Picture::Indexed { width, indices: data, palette });
+            return Ok(Picture::indexed(width, data, palette));
         }
         ColorType::Grayscale => data.iter().map(|&v| [v, v, v, 255]).collect(),
         ColorType::GrayscaleAlpha => data.as_chunks().0.iter().map(|&[v, a]| [v, v, v, a]).collect(),
@@ -45,6 +45,12 @@ pub fn decode(bytes: &[u8]) -> Result<Picture> {
         ColorType::Rgba => data.as_chunks().0.to_vec(),
     };
     Ok(Picture::Direct(Canvas { width, height, pixels }))
+}
+
+/// The `depth`-bit number at a position in a row, the first in the highest bits.
+fn sample(row: &[u8], depth: usize, position: usize) -> u8 {
+    let bit = position * depth;
+    row[bit / 8] >> (8 - depth - bit % 8) & (0xFF >> (8 - depth))
 }
 
 pub fn encode(canvas: &Canvas) -> Vec<u8> {

@@ -3,14 +3,14 @@
 use mega_formats::sound::channel::{FM_6, NOISE, PSG};
 use mega_formats::sound::op;
 
+use super::hard_reset;
 use super::log::Change;
+use super::loudness::{CARRIERS, FM_STEP, PSG_STEP};
 use super::tracks::Command;
 
 /// From this many changed registers on, the whole instrument or all four levels are sent, which the driver does sooner.
 const WHOLE_INSTRUMENT: usize = 6;
 const ALL_LEVELS: usize = 3;
-/// For each algorithm, the operators that are heard, a bit each in the order of their registers.
-const CARRIERS: [u8; 8] = [8, 8, 8, 8, 12, 14, 14, 15];
 
 /// What the song has set a channel to, and what the driver has been told.
 pub struct State {
@@ -39,6 +39,18 @@ impl State {
 
     /// The commands for one tick's changes.
     pub fn commands(&mut self, changes: &[Change]) -> Vec<Command> {
+        let Some(place) = hard_reset::place_of_wait(changes, self.key) else { return self.at_once(changes) };
+        // The new note's pitch goes with its key, where it costs no command of its own.
+        let (pitches, before): (Vec<_>, Vec<_>) =
+            changes[..place].iter().partition(|change| matches!(change, Change::Pitch { .. }));
+        let mut commands = self.at_once(&before);
+        commands.push(Command::Bytes(op::YIELD.into()));
+        commands.extend(self.at_once(&[&pitches, &changes[place..]].concat()));
+        commands
+    }
+
+    /// The commands for changes of which only the outcome is heard.
+    fn at_once(&mut self, changes: &[Change]) -> Vec<Command> {
         // An effect finds the music's note still on.
         let mut keys = if self.sent.is_none() && !self.is_music { vec![0] } else { Vec::new() };
         let (was_off, mut sets_pitch) = (self.key == 0, false);
@@ -56,7 +68,7 @@ impl State {
                     self.key = key;
                     keys.push(key);
                 }
-                Change::Key(_) => {}
+                Change::Key(_) | Change::EndOfWait => {}
             }
         }
         let now = self.for_the_driver();
@@ -66,14 +78,18 @@ impl State {
     }
 
     fn for_the_driver(&self) -> Settings {
-        let steps = |decibels: f32| (self.decibels_quieter / decibels).round() as u8;
+        // What the song has silenced stays silent.
+        let adjusted = |level: u8, silent: u8, step: f32| {
+            let steps = if level == silent { 0.0 } else { (self.decibels_quieter / step).round() };
+            (f32::from(level) + steps).clamp(0.0, silent.into()) as u8
+        };
         let mut now = self.wanted;
-        now.volume = (now.volume + steps(2.0)).min(15);
+        now.volume = adjusted(now.volume, 15, PSG_STEP);
         let carriers = CARRIERS[usize::from(now.registers[0xB0] & 7)];
         for (operator, level) in now.registers[0x40..0x50].iter_mut().step_by(4).enumerate() {
             *level &= 0x7F;
             if carriers >> operator & 1 != 0 {
-                *level = (*level + steps(0.75)).min(0x7F) | 0x80;
+                *level = adjusted(*level, 0x7F, FM_STEP) | 0x80;
             }
         }
         now
@@ -125,7 +141,7 @@ impl State {
         if commands.len() >= WHOLE_INSTRUMENT {
             commands = vec![Command::Instrument(op::INSTRUMENT_REGISTERS.map(value))];
         }
-        if levels.len() >= ALL_LEVELS {
+        if levels.len() >= if self.is_music { ALL_LEVELS } else { 1 } {
             levels = vec![Command::Bytes([&[op::LEVELS], &op::LEVEL_REGISTERS.map(value)[..]].concat())];
         }
         commands.extend(one_by_one(&[0x90, 0x94, 0x98, 0x9C, 0xB4]).into_iter().chain(levels));

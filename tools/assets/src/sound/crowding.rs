@@ -11,7 +11,7 @@ use super::tracks::Command;
 
 /// The slots to enter and leave a track, and to leave two phrases and enter two.
 const TRACK_SLOTS: u32 = 3 + 8;
-/// The share of a tick, or of a frame if that is shorter, that mixing a sample and a vertical blank's transfers leave.
+/// The share of a tick, or of a frame if that is shorter, that mixing a sample and a vblank's transfers leave.
 const SHARE: f64 = 0.6;
 
 /// `steps` are each track's ticks, with their commands.
@@ -29,7 +29,8 @@ fn slots(command: &Command) -> u32 {
     match command {
         // With a phrase of its own.
         Command::Instrument(_) => 10 + 4,
-        Command::Sample { .. } => 4,
+        Command::Sample { .. } => 5,
+        Command::Bytes(bytes) if *bytes == op::YIELD => TRACK_SLOTS + op::YIELD_SLOTS,
         Command::Bytes(bytes) => match bytes[0] {
             op::LEVELS => 4,
             op::KEY_OFF | op::KEY | op::REGISTER..op::NOTE => 2,

@@ -1,10 +1,11 @@
 //! From the values that a song sends to the DAC to samples, each kept once, and the times at which they start.
 
 use mega_formats::sound::BLOCK;
+use serde::{Deserialize, Serialize};
 
 use super::PCM_RATE;
 use super::log::VGM_RATE;
-use super::resample::resample;
+use super::resample::{edge_values, resample, resample_loop};
 use crate::error::Result;
 use crate::limits;
 
@@ -14,6 +15,10 @@ const GAP: f64 = 735.0;
 const JITTER: f64 = 367.0;
 /// A command counts them in a byte, and an even number leaves the next sample aligned.
 const MOST_QUIET_BLOCKS: usize = 254;
+/// A song's samples up to this rate are stored at half the driver's, unless its entry says otherwise.
+const HIGHEST_HALVED_RATE: f64 = 8400.0;
+/// How far a loop's pitch may change to make it whole blocks long: about nine cents.
+const LOOP_DETUNING: f64 = 0.005;
 
 /// Mono sound from -1 to 1.
 pub struct Sample {
@@ -22,10 +27,65 @@ pub struct Sample {
 }
 
 /// Whole blocks at the driver's rate: signed bytes, and then the quiet ones as `op::SAMPLE` has them.
+/// At half rate a block has half the bytes, none is quiet, and padding keeps the next sample aligned.
+#[derive(Serialize, Deserialize)]
 pub struct PackedSample {
     pub bytes: Vec<u8>,
     pub loud_blocks: usize,
     pub quiet_blocks: usize,
+    /// How many of its first values would be the same if the sound went on.
+    pub exact_values: usize,
+    pub is_half_rate: bool,
+}
+
+impl PackedSample {
+    /// `values` are at the rate at which they are stored, and the first `exact` of them are exact.
+    fn new(values: &[f32], exact: usize, gain: f32, is_half_rate: bool) -> PackedSample {
+        // The driver's table of volumes has no entry for -128, and its cache marks an empty place with it.
+        let byte = |value: &f32| (value * gain * 128.0).round().clamp(-127.0, 127.0) as i8 as u8;
+        let mut bytes: Vec<_> = values.iter().map(byte).collect();
+        bytes.resize(bytes.len().next_multiple_of(BLOCK), 0);
+        let (loud_blocks, exact_values) =
+            (values.len().div_ceil(block_bytes(is_half_rate)), exact << u8::from(is_half_rate));
+        PackedSample { bytes, loud_blocks, quiet_blocks: 0, exact_values, is_half_rate }
+    }
+
+    pub fn blocks(&self) -> usize {
+        self.loud_blocks + self.quiet_blocks
+    }
+
+    /// Of one that is not quiet.
+    pub fn block_bytes(&self) -> usize {
+        block_bytes(self.is_half_rate)
+    }
+
+    /// As the driver plays them.
+    pub fn values(&self) -> Vec<u8> {
+        unpack(&self.bytes, self.loud_blocks, self.quiet_blocks, self.is_half_rate)
+    }
+}
+
+fn block_bytes(is_half_rate: bool) -> usize {
+    BLOCK >> u8::from(is_half_rate)
+}
+
+fn stored_rate(is_half_rate: bool) -> f64 {
+    if is_half_rate { PCM_RATE / 2.0 } else { PCM_RATE }
+}
+
+/// The values of the sample that `bytes` start with.
+pub fn unpack(bytes: &[u8], loud_blocks: usize, quiet_blocks: usize, is_half_rate: bool) -> Vec<u8> {
+    if is_half_rate {
+        return bytes.iter().flat_map(|&byte| [byte; 2]).take(loud_blocks * BLOCK).collect();
+    }
+    let (loud, rest) = bytes.split_at(loud_blocks * BLOCK);
+    let quiet = rest.chunks(BLOCK / 2).take(quiet_blocks).flat_map(|block| {
+        block.iter().flat_map(|byte| [byte & 15, byte >> 4]).scan(0u8, |value, nibble| {
+            *value = value.wrapping_add(nibble).wrapping_sub(8);
+            Some(*value)
+        })
+    });
+    loud.iter().copied().chain(quiet).collect()
 }
 
 pub struct Hit {
@@ -36,28 +96,47 @@ pub struct Hit {
 }
 
 impl Sample {
+    /// Whether half rate keeps nearly all that it has.
+    pub fn suits_half_rate(&self) -> bool {
+        self.rate <= HIGHEST_HALVED_RATE
+    }
+
     pub fn seconds(&self) -> f64 {
         self.values.len() as f64 / self.rate
     }
 
-    /// Signed bytes in whole blocks, at the driver's rate.
-    pub fn bytes(&self, gain: f32) -> Vec<u8> {
-        // The driver's table of volumes has no entry for -128.
-        let byte = |value: &f32| (value * gain * 128.0).round().clamp(-127.0, 127.0) as i8 as u8;
-        let mut bytes: Vec<_> = resample(&self.values, self.rate, PCM_RATE).iter().map(byte).collect();
-        bytes.resize(bytes.len().next_multiple_of(BLOCK), 0);
-        bytes
+    /// For an effect, whose voice plays no quiet end.
+    pub fn pack_plainly(&self, gain: f32, is_half_rate: bool) -> PackedSample {
+        let rate = stored_rate(is_half_rate);
+        let values = resample(&self.values, self.rate, rate);
+        PackedSample::new(&values, values.len().saturating_sub(edge_values(self.rate, rate)), gain, is_half_rate)
+    }
+
+    /// For an effect that loops. A short one is repeated until it can fill whole blocks and stay in tune.
+    pub fn pack_loop(&self, gain: f32, is_half_rate: bool) -> PackedSample {
+        let block = block_bytes(is_half_rate);
+        let blocks_in = |turns: usize| turns as f64 * self.seconds() * stored_rate(is_half_rate) / block as f64;
+        let mut turns = 1;
+        while (blocks_in(turns).round() / blocks_in(turns) - 1.0).abs() > LOOP_DETUNING {
+            turns += 1;
+        }
+        let values = resample_loop(&self.values.repeat(turns), blocks_in(turns).round() as usize * block);
+        PackedSample::new(&values, values.len(), gain, is_half_rate)
     }
 
     /// For a song. The end takes half the bytes, from where that keeps every value exactly.
-    pub fn pack(&self, gain: f32) -> PackedSample {
-        let mut bytes = self.bytes(gain);
+    pub fn pack(&self, gain: f32, is_half_rate: bool) -> PackedSample {
+        let plain = self.pack_plainly(gain, is_half_rate);
+        if is_half_rate {
+            return plain;
+        }
+        let mut bytes = plain.bytes;
         let mut quiet: Vec<_> = bytes.rchunks(BLOCK).take(MOST_QUIET_BLOCKS).map_while(as_differences).collect();
         quiet.truncate(quiet.len() & !1);
         let loud_blocks = bytes.len() / BLOCK - quiet.len();
         bytes.truncate(loud_blocks * BLOCK);
         bytes.extend(quiet.iter().rev().flatten());
-        PackedSample { bytes, loud_blocks, quiet_blocks: quiet.len() }
+        PackedSample { bytes, loud_blocks, quiet_blocks: quiet.len(), ..plain }
     }
 }
 

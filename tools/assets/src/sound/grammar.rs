@@ -2,8 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use mega_formats::sound::op::CALL_DEPTH;
-
 /// What a call is charged, in bytes. It takes two or three, and as much of the Z80's time as two commands.
 const CALL_COST: usize = 3;
 
@@ -13,8 +11,8 @@ pub struct Grammar {
     pub sequences: Vec<Vec<u32>>,
 }
 
-/// `sizes` are those of the terminals, in bytes.
-pub fn find(mut sequences: Vec<Vec<u32>>, sizes: &[usize]) -> Grammar {
+/// `sizes` are those of the terminals, in bytes. Calls nest up to `deepest`.
+pub fn find(mut sequences: Vec<Vec<u32>>, sizes: &[usize], deepest: usize) -> Grammar {
     let mut pairs = Vec::new();
     while pair_up(&mut sequences, &mut pairs, sizes.len()) {}
 
@@ -29,7 +27,7 @@ pub fn find(mut sequences: Vec<Vec<u32>>, sizes: &[usize]) -> Grammar {
         let size: usize = body.iter().map(|&symbol| sizes.get(symbol as usize).unwrap_or(&CALL_COST)).sum();
         if uses * size > size + 1 + uses * CALL_COST {
             let shallower = |symbol: u32| match depths[symbol as usize] {
-                CALL_DEPTH => phrases[symbol as usize - sizes.len()].clone(),
+                depth if depth == deepest => phrases[symbol as usize - sizes.len()].clone(),
                 _ => vec![symbol],
             };
             body = body.into_iter().flat_map(shallower).collect();

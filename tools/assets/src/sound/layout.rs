@@ -1,27 +1,80 @@
-//! The bytes of a song: its samples, its instruments, and then each track after the phrases that it is first to call.
+//! The bytes of a song: its instruments, and then each track after the phrases that it is first to call. Its samples
+//! lie somewhere before them.
 
 use std::collections::HashMap;
 
 use mega_formats::sound::{BLOCK, block_count, op};
+use serde::{Deserialize, Serialize};
 
-use super::dac::PackedSample;
+use super::cache::Cached;
 use super::grammar;
 use super::tracks::{Command, Placed, Track};
 
 const BANK: usize = 0x8000;
+const SAMPLE_COMMAND_BYTES: usize = 9;
+
+/// All of a sound but its samples.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Score {
+    /// Whole blocks, with a gap for each command that starts a sample.
+    pub bytes: Vec<u8>,
+    /// Each channel, and where its stream starts.
+    pub tracks: Vec<(u8, u32)>,
+    gaps: Vec<Gap>,
+    /// One for each sample.
+    cached: Vec<Cached>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Gap {
+    at: usize,
+    sample: usize,
+    blocks: u16,
+}
+
+/// Where a sample lies in a bundle, and in what form.
+pub struct Stored {
+    pub start: usize,
+    pub loud_blocks: usize,
+    pub blocks: usize,
+    pub is_half_rate: bool,
+}
+
+/// Adds a score to a bundle that holds its samples, and returns where it starts.
+pub fn append(bundle: &mut Vec<u8>, score: &Score, samples: &[Stored]) -> usize {
+    let start = bundle.len();
+    bundle.extend(&score.bytes);
+    for gap in &score.gaps {
+        let (at, sample) = (start + gap.at, &samples[gap.sample]);
+        let blocks = usize::from(gap.blocks).min(sample.blocks);
+        let quiet_blocks = blocks.saturating_sub(sample.loud_blocks) as u8;
+        let cached = &score.cached[gap.sample];
+        let rate = if sample.is_half_rate { op::SAMPLE_AT_HALF_RATE } else { 0 };
+        let rest = [quiet_blocks, cached.blocks.min(sample.loud_blocks) as u8, cached.place() | rate];
+        let command = [&far(op::SAMPLE, at, sample.start)[..], &block_count(blocks as u16), &rest].concat();
+        bundle[at..][..SAMPLE_COMMAND_BYTES].copy_from_slice(&command);
+    }
+    start
+}
+
+/// A command that lies `at` some place, with the far distance back to `target`.
+fn far(command: u8, at: usize, target: usize) -> [u8; 4] {
+    let back = at + 4 - target;
+    let banks = (back - 1) / BANK;
+    let [low, high] = ((back - banks * BANK) as u16).wrapping_neg().to_le_bytes();
+    [command, low, high, banks as u8]
+}
 
 struct Writer<'a> {
     bytes: Vec<u8>,
-    samples: &'a [PackedSample],
-    sample_offsets: Vec<usize>,
+    gaps: Vec<Gap>,
     instrument_offsets: HashMap<&'a [u8], usize>,
     terminals: Vec<&'a Command>,
     phrases: &'a [Vec<u32>],
     phrase_offsets: HashMap<u32, usize>,
 }
 
-/// The bytes, and each track's channel and offset in them.
-pub fn lay_out<'a>(samples: &[PackedSample], tracks: &'a [Track]) -> (Vec<u8>, Vec<(u8, u32)>) {
+pub fn lay_out<'a>(tracks: &'a [Track], cached: Vec<Cached>, call_depth: usize) -> Score {
     let (mut terminals, mut symbols) = (Vec::new(), HashMap::new());
     let mut symbol = |Placed { command, is_pinned }: &'a Placed| {
         let mut new_symbol = || {
@@ -36,15 +89,11 @@ pub fn lay_out<'a>(samples: &[PackedSample], tracks: &'a [Track]) -> (Vec<u8>, V
     let size = |command: &&Command| match command {
         Command::Bytes(bytes) => bytes.len(),
         Command::Instrument(_) => 4,
-        Command::Sample { .. } => 7,
+        Command::Sample { .. } => SAMPLE_COMMAND_BYTES,
     };
-    let grammar = grammar::find(sequences, &terminals.iter().map(size).collect::<Vec<_>>());
+    let grammar = grammar::find(sequences, &terminals.iter().map(size).collect::<Vec<_>>(), call_depth);
 
-    let (mut bytes, mut sample_offsets, mut instrument_offsets) = (Vec::new(), Vec::new(), HashMap::new());
-    for sample in samples {
-        sample_offsets.push(bytes.len());
-        bytes.extend(&sample.bytes);
-    }
+    let (mut bytes, mut instrument_offsets) = (Vec::new(), HashMap::new());
     for command in &terminals {
         if let Command::Instrument(values) = command {
             instrument_offsets.entry(&values[..]).or_insert_with(|| {
@@ -57,11 +106,13 @@ pub fn lay_out<'a>(samples: &[PackedSample], tracks: &'a [Track]) -> (Vec<u8>, V
         }
     }
     let (phrases, phrase_offsets) = (&grammar.phrases, HashMap::new());
-    let mut writer = Writer { bytes, samples, sample_offsets, instrument_offsets, terminals, phrases, phrase_offsets };
+    let mut writer = Writer { bytes, gaps: Vec::new(), instrument_offsets, terminals, phrases, phrase_offsets };
     let parts = tracks.iter().zip(grammar.sequences.as_chunks().0);
     let starts =
         parts.map(|(track, [intro, repeated])| (track.channel, writer.track(intro, repeated) as u32)).collect();
-    (writer.bytes, starts)
+    let Writer { mut bytes, gaps, .. } = writer;
+    bytes.resize(bytes.len().next_multiple_of(BLOCK), 0);
+    Score { bytes, tracks: starts, gaps, cached }
 }
 
 impl Writer<'_> {
@@ -98,9 +149,8 @@ impl Writer<'_> {
                 Some(Command::Bytes(bytes)) => self.bytes.extend(bytes),
                 Some(Command::Instrument(values)) => self.far(op::INSTRUMENT, self.instrument_offsets[&values[..]]),
                 Some(&&Command::Sample { index, blocks }) => {
-                    self.far(op::SAMPLE, self.sample_offsets[index]);
-                    self.bytes.extend(block_count(blocks));
-                    self.bytes.push(usize::from(blocks).saturating_sub(self.samples[index].loud_blocks) as u8);
+                    self.gaps.push(Gap { at: self.bytes.len(), sample: index, blocks });
+                    self.bytes.extend([0; SAMPLE_COMMAND_BYTES]);
                 }
                 None => self.call(self.phrase_offsets[symbol]),
             }
@@ -121,9 +171,6 @@ impl Writer<'_> {
     }
 
     fn far(&mut self, command: u8, target: usize) {
-        let back = self.bytes.len() + 4 - target;
-        let banks = (back - 1) / BANK;
-        let [low, high] = ((back - banks * BANK) as u16).wrapping_neg().to_le_bytes();
-        self.bytes.extend([command, low, high, banks as u8]);
+        self.bytes.extend(far(command, self.bytes.len(), target));
     }
 }

@@ -20,6 +20,8 @@ pub enum Change {
     Key(u8),
     /// The PSG's attenuation.
     Volume(u8),
+    /// The wait of a [hard envelope reset](super::hard_reset) is over.
+    EndOfWait,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -82,9 +84,12 @@ impl Log {
         {
             self.warn("the LFO belongs to the music, so this effect's vibrato or tremolo follows the song's setting");
         }
-        self.events.retain(|event| {
-            kept & 1 << event.channel != 0 && !matches!(event.change, Change::Register(0x22 | 0x2B, _))
-        });
+        let is_kept =
+            |event: &Event| kept & 1 << event.channel != 0 && !matches!(event.change, Change::Register(0x22 | 0x2B, _));
+        if let Some(point) = &mut self.loop_point {
+            point.event = self.events[..point.event].iter().filter(|event| is_kept(event)).count();
+        }
+        self.events.retain(is_kept);
         Ok(())
     }
 }

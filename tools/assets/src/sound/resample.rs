@@ -10,12 +10,23 @@ const STEPS: usize = 512;
 const CUTOFF: f64 = 0.92;
 
 pub fn resample(input: &[f32], from: f64, to: f64) -> Vec<f32> {
-    let ratio = from / to;
-    let length = (input.len() as f64 / ratio).ceil() as usize;
     // Filtering would only dull a sample that was made for the driver.
-    if (ratio - 1.0).abs() < 1e-4 {
+    if (from / to - 1.0).abs() < 1e-4 { input.to_vec() } else { filter(input, from / to) }
+}
+
+/// Fits one turn of a loop into `length` values, whose last leads smoothly to the first.
+pub fn resample_loop(input: &[f32], length: usize) -> Vec<f32> {
+    if input.len() == length {
         return input.to_vec();
     }
+    let ratio = input.len() as f64 / length as f64;
+    let turns_aside = edge_values(ratio, 1.0).div_ceil(length);
+    filter(&input.repeat(2 * turns_aside + 1), ratio)[turns_aside * length..][..length].to_vec()
+}
+
+/// `ratio` values of the input make one of the output.
+fn filter(input: &[f32], ratio: f64) -> Vec<f32> {
+    let length = (input.len() as f64 / ratio).ceil() as usize;
     let kernel = kernel();
     let scale = CUTOFF / ratio.max(1.0);
     let (reach, stride) = (REACH as f64 / scale, scale * STEPS as f64);
@@ -31,6 +42,11 @@ pub fn resample(input: &[f32], from: f64, to: f64) -> Vec<f32> {
         sum * scale as f32
     };
     (0..length).map(point).collect()
+}
+
+/// How many of the last values of the output depend on what would come after the input.
+pub fn edge_values(from: f64, to: f64) -> usize {
+    (REACH as f64 / CUTOFF * (to / from).max(1.0)).ceil() as usize + 1
 }
 
 /// One side of a sinc under a Blackman window.

@@ -1,5 +1,6 @@
 //! Finding the ticks that a tracker played a song in.
 
+use super::hard_reset;
 use super::log::Log;
 
 /// The time from one tick to the next.
@@ -16,7 +17,9 @@ impl Tempo {
 
     /// The grid on which the song's events lie. A recording of a console has none, and is cut into frames.
     pub fn of(log: &Log) -> Tempo {
-        let mut times: Vec<_> = log.events.iter().map(|event| f64::from(event.time)).collect();
+        let off_grid = hard_reset::ends_of_waits(log);
+        let times = log.events.iter().map(|event| event.time).filter(|time| !off_grid.contains(time));
+        let mut times: Vec<_> = times.map(f64::from).collect();
         times.insert(0, 0.0);
         times.dedup_by(|later, earlier| *later - *earlier <= SLACK);
         let fits = |&period: &f64| times.iter().all(|time| (time - (time / period).round() * period).abs() <= SLACK);

@@ -9,6 +9,7 @@ use super::channel::State;
 use super::crowding::crowded_ticks;
 use super::dac::PackedSample;
 use super::log::{Change, Log};
+use super::loudness::Gains;
 use super::tempo::Tempo;
 use super::{PCM_RATE, Role};
 
@@ -37,7 +38,7 @@ pub struct Track {
     pub repeated: Vec<Placed>,
 }
 
-pub struct Score {
+pub struct Schedule {
     pub tracks: Vec<Track>,
     /// Until the end is first reached.
     pub ticks: u32,
@@ -107,11 +108,11 @@ impl Timeline {
     }
 }
 
-pub fn score(log: &Log, samples: &[PackedSample], tempo: Tempo, role: Role, gain: f32) -> Score {
+pub fn schedule(log: &Log, samples: &[PackedSample], tempo: Tempo, role: Role, gains: Gains) -> Schedule {
     let loop_ticks = log.loop_point.map(|point| tempo.ticks_in(log.length - point.time));
     let looped_end = log.loop_point.zip(loop_ticks).map(|(point, ticks)| tempo.tick_at(point.time) + ticks);
     let timeline = Timeline { tempo, end: looped_end.unwrap_or(tempo.ticks_in(log.length)), loop_ticks };
-    let is_music = matches!(role, Role::Music(_));
+    let is_music = role == Role::Music;
     let [set_up, ring] = [SET_UP_TIME, RING_TIME].map(|time| if is_music { tempo.ticks_in(time) } else { 0 });
     let (delay, point) = (set_up + ring, log.loop_point.unwrap_or_default());
 
@@ -137,14 +138,14 @@ pub fn score(log: &Log, samples: &[PackedSample], tempo: Tempo, role: Role, gain
             steps.push((delay + timeline.end, ending(channel)));
             merge_last(&mut steps);
         }
-        let mut state = State::new(channel, is_music, gain);
+        let mut state = State::new(channel, is_music, gains.of_channel(channel));
         let steps = steps.into_iter().map(|(tick, changes)| (tick, state.commands(&changes))).collect();
         parts.push((channel, steps, delay));
     }
 
     if !log.hits.is_empty() {
         let hits = log.hits.iter().map(|hit| {
-            let whole = samples[hit.sample].loud_blocks + samples[hit.sample].quiet_blocks;
+            let whole = samples[hit.sample].blocks();
             let cut = hit.seconds.map_or(whole, |seconds| (seconds * PCM_RATE / BLOCK as f64).ceil() as usize);
             let blocks = if cut + 1 >= whole { whole } else { cut };
             (hit.start, Command::Sample { index: hit.sample, blocks: blocks as u16 })
@@ -160,9 +161,13 @@ pub fn score(log: &Log, samples: &[PackedSample], tempo: Tempo, role: Role, gain
     let mut crowded = crowded_ticks(parts.iter().flat_map(|part| &part.1), tempo);
     // A song's set-up has several ticks to itself.
     crowded.retain(|&tick| tick >= set_up);
-    let tracks =
+    let mut tracks: Vec<_> =
         parts.into_iter().map(|(channel, steps, delay)| timeline.track(channel, steps, delay, &crowded)).collect();
-    Score { tracks, ticks: delay + timeline.end + u32::from(loop_ticks.is_none()) }
+    // An effect's track that ends gives its channel back, so one that only holds a note waits for ever instead.
+    for track in tracks.iter_mut().filter(|track| !is_music && loop_ticks.is_some() && track.repeated.is_empty()) {
+        track.repeated.extend(waits(255).map(|command| Placed { command, is_pinned: true }));
+    }
+    Schedule { tracks, ticks: delay + timeline.end + u32::from(loop_ticks.is_none()) }
 }
 
 /// Silences a channel within a tick, without a click.

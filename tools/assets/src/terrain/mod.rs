@@ -1,4 +1,4 @@
-//! What the engine reads of a Tiled map: as `mega_formats::Terrain`, but owned. `docs/levels.md` states the rules.
+//! What the engine reads of a Tiled map: as `mega_formats::Terrain`, but owned. `docs/reference/levels.md` states the rules.
 
 mod cover;
 mod raster;
@@ -17,7 +17,7 @@ use walls::Walls;
 use crate::error::{Error, Result, quoted};
 use crate::import::{Level, LevelLayer, LevelObject};
 use crate::limits;
-use crate::tiled::{Content, Layer, Map, Object, Properties, Value};
+use crate::tiled::{Content, Layer, Map, Object, Value, find_property, flag};
 
 /// An object's layer, among the level's, and its place there.
 pub type ObjectRef = [usize; 2];
@@ -138,10 +138,6 @@ fn placed<'a>(map: &'a Map, level: &'a Level) -> impl Iterator<Item = Placed<'a>
     })
 }
 
-fn flag(properties: &Properties, name: &str) -> Option<bool> {
-    if let Some(&Value::Bool(value)) = properties.get(name) { Some(value) } else { None }
-}
-
 impl Placed<'_> {
     fn role(&self) -> Role {
         let is_point = matches!(self.object.shape, crate::geometry::Shape::Point(_));
@@ -168,13 +164,9 @@ impl Placed<'_> {
     }
 
     fn z(&self, name: &str) -> Result<Option<i16>> {
-        let whole = |value: &Value| match *value {
-            Value::Int(z) => i16::try_from(z).ok(),
-            Value::Fixed(bits) if bits % 1024 == 0 => i16::try_from(bits / 1024).ok(),
-            _ => None,
-        };
+        let whole = |value: &Value| value.as_number().filter(|&z| f64::from(z as i16) == z).map(|z| z as i16);
         let wrong = || self.error(format!("its property `{name}` is no z-index")).fix("make it an int, such as 10");
-        self.source.properties.get(name).map(|value| whole(value).ok_or_else(wrong)).transpose()
+        find_property(&self.source.properties, name).map(|value| whole(value).ok_or_else(wrong)).transpose()
     }
 
     fn error(&self, cause: impl Into<String>) -> Error {

@@ -10,7 +10,7 @@ use super::{ObjectRef, Placed};
 use crate::error::Result;
 use crate::geometry::{Point, Rect, Shape, coordinate};
 use crate::limits;
-use crate::tiled::{Map, Value};
+use crate::tiled::{Map, Value, find_property};
 
 #[derive(Serialize, Deserialize)]
 pub struct Triggers {
@@ -86,7 +86,7 @@ impl Trigger {
             object: placed.at,
             bounds,
             storeys,
-            speed: placed.source.properties.get("speed").map(|value| speed(placed, value)).transpose()?,
+            speed: find_property(&placed.source.properties, "speed").map(|value| speed(placed, value)).transpose()?,
             z: flat.map(|z| [z; 2]).or(down).or(across),
             climbs_across: across.is_some(),
         })
@@ -114,7 +114,7 @@ fn pixels(placed: &Placed, [_, top, _, height]: Rect) -> Result<(Vec<u16>, Vec<[
         before[2] = if joins { to.max(before[2]) } else { before[2] };
         joins
     });
-    if runs.len() > u16::MAX.into() {
+    if runs.len() > usize::from(u16::MAX) {
         return Err(placed.error("its outline is too intricate for a trigger").fix("split it into smaller ones"));
     }
     let start = |row: i32| runs.partition_point(|run| run[0] + y < row) as u16;
@@ -123,11 +123,7 @@ fn pixels(placed: &Placed, [_, top, _, height]: Rect) -> Result<(Vec<u16>, Vec<[
 }
 
 fn speed(placed: &Placed, value: &Value) -> Result<u8> {
-    let factor = match *value {
-        Value::Int(whole) => f64::from(whole),
-        Value::Fixed(bits) => f64::from(bits) / 1024.0,
-        _ => f64::NAN,
-    };
+    let factor = value.as_number().unwrap_or(f64::NAN);
     if (0.0..=3.99).contains(&factor) {
         return Ok((factor * 64.0).round() as u8);
     }

@@ -152,10 +152,12 @@ impl Sketch {
         let mut stamps = HashMap::new();
         for (at, &cell) in cells.iter().enumerate().filter(|(_, cell)| **cell != 0) {
             let kind = &kinds[usize::from(cell) - 1];
-            let is_one_way = flag(&kind.properties, "one_way").or(flag(&layer.properties, "one_way")) == Some(true);
-            let stamp = stamps.entry(cell).or_insert_with(|| tile(map, kind, is_wall == Some(true) || is_one_way));
+            let (stamp, is_one_way) = stamps.entry(cell).or_insert_with(|| {
+                let is_one_way = flag(&kind.properties, "one_way").or(flag(&layer.properties, "one_way")) == Some(true);
+                (tile(map, kind, is_wall == Some(true) || is_one_way), is_one_way)
+            });
             let place = [left + (at % map.columns) as i32 * width, top + (at / map.columns) as i32 * height];
-            self.draw(stamp, place, is_one_way)?;
+            self.draw(stamp, place, *is_one_way)?;
         }
         Ok(())
     }

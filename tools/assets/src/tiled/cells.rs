@@ -104,8 +104,8 @@ fn global_ids(data: &Node, content: &Node, count: usize) -> Result<Vec<u32>> {
             .fix("choose another in the map's properties")
     };
     match data.get("encoding").unwrap_or_default() {
-        "" => content.all("tile").map(|tile| Ok(tile.integer("gid")?.unwrap_or(0))).collect(),
-        "csv" => {
+        // The XML reader has turned `<tile>` elements into the same list.
+        "" | "csv" => {
             let id = |text: &str| {
                 let text = text.trim();
                 text.parse().map_err(|_| Error::damaged(format_args!("{} is not a tile's number", quoted(text))))

@@ -2,11 +2,15 @@
 
 mod cells;
 mod figure;
+mod gallery;
 mod json;
+mod json_budget;
 mod layer;
 mod node;
+mod obeyed;
 mod object;
 mod paint;
+mod project;
 mod properties;
 mod tileset;
 mod xml;
@@ -18,15 +22,18 @@ use std::rc::Rc;
 pub use figure::Figure;
 pub use layer::{Content, Layer};
 use node::Node;
+pub use obeyed::{find as find_property, flag};
 pub use object::Object;
 pub use paint::{Band, Painter};
-pub use properties::{Properties, Value};
+use project::Project;
+pub use properties::{Properties, Value, spelling};
 pub use tileset::{TileRef, Tileset};
 
 use crate::color::Ramp;
 use crate::error::{Error, Result, choices, quoted};
 use crate::files::Sources;
 use crate::limits;
+use crate::manifest::MapSpec;
 use crate::picture::Rgba;
 
 #[derive(Default)]
@@ -37,6 +44,8 @@ pub struct Map {
     pub tile_height: usize,
     /// The editor's coordinates of the top left pixel, which only an infinite map moves.
     pub origin: [f64; 2],
+    /// Layers with parallax lie where they were drawn while this pixel is in the middle of the screen.
+    pub parallax_origin: [f64; 2],
     pub background: Option<Rgba>,
     is_infinite: bool,
     draws_leftwards: bool,
@@ -57,6 +66,8 @@ struct Loader<'a> {
     ramp: Ramp,
     hide: &'a [String],
     has_terrain: bool,
+    project: Project,
+    class_depth: usize,
     /// The names of all layers and groups.
     names: Vec<String>,
     tile_numbers: HashMap<TileRef, u16>,
@@ -65,6 +76,7 @@ struct Loader<'a> {
     chunks: Vec<(usize, Vec<cells::Chunk>)>,
     cell_count: usize,
     object_count: usize,
+    property_count: usize,
 }
 
 /// A file, and the tilesets that its global tile IDs refer to: each one's first ID and its index in the map.
@@ -83,20 +95,27 @@ impl Map {
     pub fn read(
         path: &Path,
         bytes: &[u8],
-        hide: &[String],
-        has_terrain: bool,
+        spec: &MapSpec,
         ramp: Ramp,
         sources: &mut Sources,
         warnings: &mut Vec<String>,
     ) -> Result<Map> {
         let root = Node::parse(bytes, "map")?;
+        let (map, hide) = (header(&root)?, &spec.hide[..]);
+        let project = match &spec.project {
+            Some(project) => Project::read(&sources.resolve(&spec.manifest, project), sources)?,
+            None => Project::find(path, sources)?,
+        };
         let mut loader = Loader {
-            map: header(&root)?,
+            map,
+            project,
+            class_depth: 0,
+            property_count: 0,
             sources,
             warnings,
             ramp,
             hide,
-            has_terrain,
+            has_terrain: spec.terrain,
             names: Vec::new(),
             tile_numbers: HashMap::new(),
             templates: HashMap::new(),
@@ -104,10 +123,12 @@ impl Map {
             cell_count: 0,
             object_count: 0,
         };
-        loader.map.properties = loader.properties(&root)?;
+        loader.map.properties = loader.classed_properties(&root, "map")?;
         let scope = loader.scope(&root, path)?;
         loader.layers(&root, &scope, None)?;
         loader.place_cells()?;
+        layer::pair_priority_layers(&mut loader.map.layers);
+        (0..2).for_each(|axis| loader.map.parallax_origin[axis] -= loader.map.origin[axis]);
         if let Some(name) = hide.iter().find(|name| !loader.names.contains(name)) {
             let layers = choices(loader.names.iter().map(String::as_str));
             return Err(Error::new(format!("`hide` names {}, which is not a layer", quoted(name))).fix(layers));
@@ -138,11 +159,15 @@ fn header(root: &Node) -> Result<Map> {
         tile_width: root.size("tilewidth")?,
         tile_height: root.size("tileheight")?,
         background: root.color("backgroundcolor")?,
+        parallax_origin: [root.real("parallaxoriginx", 0.0)?, root.real("parallaxoriginy", 0.0)?],
         is_infinite: root.flag("infinite", false)?,
         draws_leftwards: order.starts_with("left"),
         draws_upwards: order.ends_with("up"),
         ..Map::default()
     };
     limits::check_picture(map.tile_width, map.tile_height).map_err(|error| error.at("its tile size"))?;
+    if !map.is_infinite {
+        limits::check_picture(map.width(), map.height())?;
+    }
     Ok(map)
 }

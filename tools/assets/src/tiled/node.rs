@@ -103,6 +103,12 @@ impl Node {
         text.trim().parse().ok().filter(|real: &f64| real.is_finite()).ok_or_else(|| self.invalid(key, "a number"))
     }
 
+    /// Tiled's painter cuts an opacity to 256ths, and those to 255ths.
+    pub fn opacity(&self) -> Result<f64> {
+        let opacity = (self.real("opacity", 1.0)?.clamp(0.0, 1.0) * 256.0).floor();
+        Ok((opacity * 255.0 / 256.0).floor() / 255.0)
+    }
+
     pub fn flag(&self, key: &str, default: bool) -> Result<bool> {
         match self.get(key).map(str::trim) {
             None => Ok(default),
@@ -112,14 +118,18 @@ impl Node {
         }
     }
 
-    /// `#rrggbb` or `#aarrggbb`.
     pub fn color(&self, key: &str) -> Result<Option<Rgba>> {
-        let Some(text) = self.get(key).map(|text| text.trim().trim_start_matches('#')) else { return Ok(None) };
-        match (text.len(), u32::from_str_radix(text, 16).map(u32::to_be_bytes)) {
-            (0, _) => Ok(None),
-            (6, Ok([_, red, green, blue])) => Ok(Some([red, green, blue, 255])),
-            (8, Ok([alpha, red, green, blue])) => Ok(Some([red, green, blue, alpha])),
-            _ => Err(self.invalid(key, "a colour")),
-        }
+        let text = self.get(key).filter(|text| !text.trim().trim_start_matches('#').is_empty());
+        text.map(|text| color(text).ok_or_else(|| self.invalid(key, "a colour"))).transpose()
+    }
+}
+
+/// `#rrggbb` or `#aarrggbb`.
+pub fn color(text: &str) -> Option<Rgba> {
+    let digits = text.trim().trim_start_matches('#');
+    match (digits.len(), u32::from_str_radix(digits, 16).ok()?.to_be_bytes()) {
+        (6, [_, red, green, blue]) => Some([red, green, blue, 255]),
+        (8, [alpha, red, green, blue]) => Some([red, green, blue, alpha]),
+        _ => None,
     }
 }

@@ -2,15 +2,20 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::node::Node;
-use super::{Figure, Loader, Properties, Scope, TileRef, Value};
+use super::properties::overlay;
+use super::{Figure, Loader, Properties, Scope, TileRef, Value, obeyed};
 use crate::error::{Error, Result};
-use crate::{files, limits};
+use crate::limits;
+
+/// The properties that say yes or no to the engine, on an object or on its layer.
+pub(super) const TERRAIN_FLAGS: [&str; 4] = ["solid", "one_way", "trigger", "all_storeys"];
 
 pub struct Object {
     pub id: u16,
     pub name: String,
     pub class: Option<String>,
     pub is_visible: bool,
+    pub opacity: f64,
     pub properties: Properties,
     pub figure: Figure,
     /// The number of its tile without flips, and its horizontal and vertical flips.
@@ -33,7 +38,8 @@ impl Loader<'_> {
         let mut tile = scope.tile(own.integer("gid")?.unwrap_or(0)).map_err(|error| error.at(&own.place))?;
         let mut properties = Properties::new();
         if let Some(source) = own.get("template") {
-            let template = self.template(&files::resolve(scope.path, source))?;
+            let path = self.sources.resolve(scope.path, source);
+            let template = self.template(&path)?;
             // The first attribute of a name is the one that is read, so the object's own win.
             node.attributes.extend(template.object.attributes.iter().cloned());
             let is_shape = |child: &&Node| child.name != "properties";
@@ -43,7 +49,7 @@ impl Loader<'_> {
             tile = tile.or(template.tile);
             properties = template.properties.clone();
         }
-        properties.extend(self.properties(own)?);
+        properties = overlay(properties, self.properties(own)?);
         if let Some(text) = node.child("text") {
             properties.entry("text".into()).or_insert(Value::Text(text.text.clone()));
         }
@@ -55,11 +61,16 @@ impl Loader<'_> {
                 let tileset = &self.map.tilesets[tile.tileset];
                 if let Some(info) = tileset.tiles.get(&tile.id) {
                     class = class.or(info.class.clone());
-                    properties = info.properties.clone().into_iter().chain(properties).collect();
+                    properties = overlay(info.own_properties.clone(), properties);
                 }
                 Figure::anchored(&node, tileset.anchor, tileset.tile_size(tile.id).map(|len| len as f64))?
             }
         };
+        properties = overlay(self.class_defaults(class.as_deref(), "object")?, properties);
+        self.count_properties(&properties)?;
+        if self.has_terrain {
+            obeyed::check_flags(own, &properties, &TERRAIN_FLAGS)?;
+        }
         let upright = |tile| TileRef { flip_x: false, flip_y: false, flip_diagonal: false, ..tile };
         let name = node.get("name").unwrap_or_default();
         let scenery = tile.filter(|_| self.has_terrain && class.is_none() && name.is_empty());
@@ -78,6 +89,7 @@ impl Loader<'_> {
             scenery: scenery.map(|tile| self.tile_number(tile)).transpose()?,
             class,
             is_visible: node.flag("visible", true)?,
+            opacity: node.opacity()?,
             properties,
             figure,
             tile: match tile {

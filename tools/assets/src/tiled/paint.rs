@@ -1,16 +1,16 @@
 //! Draws a map's layers eight pixel rows at a time, so that a large map is never in memory as a whole.
 
 use std::collections::{BTreeSet, HashMap};
-use std::rc::Rc;
 
+use super::gallery::{Cutout, Gallery};
 use super::tileset::ImageRef;
-use super::{Content, Layer, Map, Object, TileRef, Value};
-use crate::color::{Keying, Purpose};
+use super::{Content, Layer, Map, Object, obeyed};
+use crate::color::{ColorOptions, Keying};
 use crate::error::{Error, Result, quoted};
 use crate::files::Sources;
-use crate::import::{read_picture, ticks};
+use crate::import::{Plane, ticks};
 use crate::limits;
-use crate::picture::{Area, Canvas, Picture, Rgba, is_opaque, over};
+use crate::picture::{Canvas, Rgba, is_opaque, over};
 
 pub struct Painter<'a> {
     map: &'a Map,
@@ -20,15 +20,17 @@ pub struct Painter<'a> {
     pub clocks: Vec<Vec<u16>>,
     /// By tile number.
     stamps: Vec<Option<Stamp>>,
-    images: HashMap<&'a ImageRef, Canvas>,
+    images: HashMap<&'a ImageRef, Cutout>,
     /// How far any tile reaches above and below the bottom edge of its cell.
     reach: [i64; 2],
     keeps_order: bool,
+    /// Draws the layers that only mark priority. The asset's colour keys do not apply to their pictures.
+    masks: Option<Box<Painter<'a>>>,
 }
 
 /// A tile ready to draw.
 struct Stamp {
-    steps: Vec<Canvas>,
+    steps: Vec<Cutout>,
     clock: Option<usize>,
     offset: [i64; 2],
     has_priority: bool,
@@ -40,64 +42,17 @@ pub struct Band {
     pub cover: Vec<u16>,
     /// The clocks of the animated tiles that touch it.
     pub clocks: BTreeSet<usize>,
+    /// For each cell, whether the layer being drawn has priority there by its mask. Empty if it has no mask.
+    masked: Vec<bool>,
 }
 
-/// Reads each picture once.
-struct Gallery<'a, 'k> {
-    pictures: HashMap<ImageRef, Rc<Picture>>,
-    pixels: usize,
-    keying: &'a mut Keying<'k>,
-    sources: &'a mut Sources,
-}
-
-impl Gallery<'_, '_> {
-    fn spend(&mut self, width: usize, height: usize) -> Result<()> {
-        self.pixels = self.pixels.saturating_add(width.saturating_mul(height));
-        limits::check("pixels in its pictures and tiles", self.pixels, limits::PIXELS)
-    }
-
-    fn picture(&mut self, image: &ImageRef) -> Result<Rc<Picture>> {
-        if !self.pictures.contains_key(image) {
-            let bytes = self.sources.read(&image.path)?;
-            let picture = read_picture(&bytes, &[], self.keying, Purpose::Scenery);
-            let mut picture = picture.map_err(|error| error.in_file(&image.path))?;
-            image.transparent.into_iter().for_each(|color| picture.clear_color(color));
-            self.spend(picture.width(), picture.height())?;
-            self.pictures.insert(image.clone(), Rc::new(picture));
-        }
-        Ok(self.pictures[image].clone())
-    }
-
-    fn tile(&mut self, map: &Map, tile: TileRef, id: u32) -> Result<Canvas> {
-        let tileset = &map.tilesets[tile.tileset];
-        let missing = || {
-            Error::new(format!("it uses tile {id} of the tileset {}, which has no such tile", quoted(&tileset.name)))
-                .fix("erase or replace the cells that Tiled marks with a red cross")
-        };
-        let (picture, area) = if let Some(image) = &tileset.image {
-            let picture = self.picture(image)?;
-            let (width, height, margin, spacing) =
-                (tileset.tile_width, tileset.tile_height, tileset.margin, tileset.spacing);
-            let count = |len: usize, step: usize| (len + spacing).saturating_sub(margin) / (step + spacing).max(1);
-            let (columns, index) = (count(picture.width(), width), id as usize);
-            if width == 0 || height == 0 || index >= columns * count(picture.height(), height) {
-                return Err(missing());
-            }
-            let (x, y) = (margin + index % columns * (width + spacing), margin + index / columns * (height + spacing));
-            (picture, Area { x, y, width, height })
-        } else {
-            let info = tileset.tiles.get(&id).ok_or_else(missing)?;
-            let picture = self.picture(info.image.as_ref().ok_or_else(missing)?)?;
-            let whole = Area { x: 0, y: 0, width: picture.width(), height: picture.height() };
-            (picture, info.area.filter(|area| area.width > 0 && area.height > 0).unwrap_or(whole))
-        };
-        if tileset.scales_to_grid && (area.width, area.height) != (map.tile_width, map.tile_height) {
-            let cause = format!("the tileset {} scales its tiles to the map's grid", quoted(&tileset.name));
-            return Err(Error::new(cause).fix("set its Tile Render Size to Tile Size"));
-        }
-        self.spend(area.width, area.height)?;
-        Ok(picture.crop(area).flipped(tile.flip_x, tile.flip_y, tile.flip_diagonal))
-    }
+/// How a picture is laid onto a band.
+#[derive(Clone, Copy)]
+struct Brush<'a> {
+    layer: &'a Layer,
+    opacity: f64,
+    /// Animations show their first step, except on this clock, which is at this step.
+    moment: Option<(usize, usize)>,
 }
 
 /// To the nearest pixel, within bounds that no sum of a few can overflow.
@@ -110,7 +65,7 @@ fn scenery(layer: &Layer) -> impl Iterator<Item = (&Object, usize)> {
     layer
         .objects()
         .iter()
-        .filter(|object| object.is_visible)
+        .filter(|object| object.is_visible && object.opacity > 0.0)
         .filter_map(|object| Some((object, object.scenery?.into())))
 }
 
@@ -121,7 +76,16 @@ impl<'a> Painter<'a> {
             let is_drawn = is_drawn || scenery(layer).next().is_some();
             is_drawn && layer.style.is_visible && layer.style.tint[3] > 0.0
         };
-        let layers: Vec<_> = map.layers.iter().filter(shows).collect();
+        let mut painter = Painter::of(map, map.layers.iter().filter(shows).collect(), keying, sources)?;
+        let masks: Vec<_> = painter.layers.iter().filter_map(|layer| Some(&map.layers[layer.priority_mask?])).collect();
+        if !masks.is_empty() {
+            let options = ColorOptions::default();
+            painter.masks = Some(Box::new(Painter::of(map, masks, &mut Keying::new(&options), sources)?));
+        }
+        Ok(painter)
+    }
+
+    fn of(map: &'a Map, layers: Vec<&'a Layer>, keying: &mut Keying, sources: &mut Sources) -> Result<Painter<'a>> {
         let mut painter = Painter {
             map,
             layers: layers.clone(),
@@ -130,8 +94,9 @@ impl<'a> Painter<'a> {
             images: HashMap::new(),
             reach: [0, 0],
             keeps_order: keying.options.keep_order,
+            masks: None,
         };
-        let mut gallery = Gallery { pictures: HashMap::new(), pixels: 0, keying, sources };
+        let mut gallery = Gallery::new(keying, sources);
         let mut work: usize = 0;
         for layer in layers {
             match &layer.content {
@@ -147,9 +112,7 @@ impl<'a> Painter<'a> {
                     work = work.saturating_add(cells.len().saturating_mul(bands));
                 }
                 Content::Image { image: Some(image), .. } => {
-                    let picture = gallery.picture(image)?;
-                    let (width, height) = (picture.width(), picture.height());
-                    painter.images.insert(image, picture.crop(Area { x: 0, y: 0, width, height }));
+                    painter.images.insert(image, gallery.image(image)?);
                     work += map.width() * map.height();
                 }
                 Content::Objects(_) => {
@@ -171,7 +134,7 @@ impl<'a> Painter<'a> {
     /// Makes the stamp for a tile number if there is none yet, and returns its area.
     fn prepare(&mut self, number: usize, gallery: &mut Gallery) -> Result<usize> {
         if let Some(stamp) = &self.stamps[number] {
-            return Ok(stamp.steps[0].pixels.len());
+            return Ok(stamp.steps[0].canvas.pixels.len());
         }
         let tile = self.map.tiles[number - 1];
         let tileset = &self.map.tilesets[tile.tileset];
@@ -187,72 +150,79 @@ impl<'a> Painter<'a> {
             })
         });
         let offset = tileset.offset.map(whole);
-        let height = steps.iter().map(|step| step.height as i64).max().unwrap_or(0);
+        let height = steps.iter().map(|step| step.canvas.height as i64).max().unwrap_or(0);
         self.reach = [self.reach[0].max(height - offset[1]), self.reach[1].max(offset[1])];
-        let has_priority = info.is_some_and(|info| info.properties.get("priority") == Some(&Value::Bool(true)));
-        Ok(self.stamps[number].insert(Stamp { steps, clock, offset, has_priority }).steps[0].pixels.len())
+        let has_priority = info.is_some_and(|info| obeyed::flag(&info.properties, "priority") == Some(true));
+        Ok(self.stamps[number].insert(Stamp { steps, clock, offset, has_priority }).steps[0].canvas.pixels.len())
     }
 
-    /// Draws the eight rows from `top`. Animations show their first step, except on the clock given with a step.
-    pub fn band(&self, layers: &[&Layer], top: usize, moment: Option<(usize, usize)>) -> Band {
-        let map = self.map;
-        let canvas = Canvas::new(map.width(), (map.height() - top).min(8));
-        let mut band = Band { cover: vec![0; canvas.pixels.len()], canvas, clocks: BTreeSet::new() };
-        for layer in layers {
-            let (left, down) = (whole(layer.style.offset[0]), whole(layer.style.offset[1]) - top as i64);
+    /// Draws one row of a plane's cells. Animations show their first step, except on the clock given with a step.
+    pub fn band(&self, layers: &[&Layer], plane: &Plane, row: usize, moment: Option<(usize, usize)>) -> Band {
+        let canvas = Canvas::new(plane.size[0], (plane.size[1] - row * 8).min(8));
+        let mut band =
+            Band { cover: vec![0; canvas.pixels.len()], canvas, clocks: BTreeSet::new(), masked: Vec::new() };
+        let [left, top] = plane.scroll.margin.map(i64::from);
+        for &layer in layers {
+            let corner = [left + whole(layer.style.offset[0]), top + whole(layer.style.offset[1]) - row as i64 * 8];
+            let brush = Brush { layer, opacity: 1.0, moment };
+            band.masked = self.mask(layer, plane, row).unwrap_or_default();
             match &layer.content {
-                Content::Tiles(cells) => self.tiles(&mut band, layer, cells, [left, down], moment),
-                Content::Image { image: Some(image), repeats } => {
-                    let image = &self.images[image];
-                    let places = |axis: usize, at: i64, step: usize, len: usize| {
-                        let at = at - whole(map.origin[axis]);
-                        let all = at.rem_euclid(step as i64) - step as i64..len as i64;
-                        if repeats[axis] { all } else { at..at + 1 }.step_by(step)
-                    };
-                    for y in places(1, down, image.height, 8) {
-                        for x in places(0, left, image.width, map.width()) {
-                            self.draw(&mut band, layer, image, [x, y], false);
-                        }
-                    }
-                }
-                Content::Objects(_) => self.objects(&mut band, layer, [left, down], moment),
-                _ => {}
+                Content::Tiles(cells) => self.tiles(&mut band, brush, cells, corner),
+                Content::Image { image: Some(image), repeats } => self.image(&mut band, brush, image, *repeats, corner),
+                Content::Objects(_) => self.objects(&mut band, brush, corner),
+                Content::Image { image: None, .. } => {}
             }
         }
         band
     }
 
-    fn objects(&self, band: &mut Band, layer: &Layer, [left, down]: [i64; 2], moment: Option<(usize, usize)>) {
-        let standing = scenery(layer).filter_map(|(object, number)| {
+    /// As in SGDK, a cell has priority if its mask has any opaque pixel there.
+    fn mask(&self, layer: &Layer, plane: &Plane, row: usize) -> Option<Vec<bool>> {
+        let mask = self.masks.as_ref()?.band(&[&self.map.layers[layer.priority_mask?]], plane, row, None).canvas;
+        let is_marked = |column: usize| (0..64).any(|at| is_opaque(mask.get(column * 8 + at % 8, at / 8)));
+        Some((0..plane.columns()).map(is_marked).collect())
+    }
+
+    fn image(&self, band: &mut Band, brush: Brush, image: &ImageRef, repeats: [bool; 2], corner: [i64; 2]) {
+        let image = &self.images[image];
+        let places = |axis: usize, step: usize, len: usize| {
+            let at = corner[axis] - whole(self.map.origin[axis]);
+            let all = at.rem_euclid(step as i64) - step as i64..len as i64;
+            if repeats[axis] { all } else { at..at + 1 }.step_by(step)
+        };
+        for y in places(1, image.canvas.height, 8) {
+            for x in places(0, image.canvas.width, band.canvas.width) {
+                self.draw(band, brush, image, [x, y], false);
+            }
+        }
+    }
+
+    fn objects(&self, band: &mut Band, brush: Brush, [left, down]: [i64; 2]) {
+        let standing = scenery(brush.layer).filter_map(|(object, number)| {
             let stamp = self.stamps[number].as_ref()?;
             let [x, y] = [0, 1].map(|axis| whole(object.figure.position[axis] - self.map.origin[axis]));
-            let (top, height) = (down + y, stamp.steps[0].height as i64);
-            (-height..8).contains(&(top + stamp.offset[1])).then_some((stamp, [left + x, top + height]))
+            let (top, height) = (down + y, stamp.steps[0].canvas.height as i64);
+            (-height..8).contains(&(top + stamp.offset[1])).then_some((stamp, object.opacity, [left + x, top + height]))
         });
         let mut standing: Vec<_> = standing.collect();
-        if layer.draws_by_height {
-            standing.sort_by_key(|(_, [_, bottom])| *bottom);
+        if brush.layer.draws_by_height {
+            standing.sort_by_key(|(_, _, [_, bottom])| *bottom);
         }
-        standing.into_iter().for_each(|(stamp, foot)| self.stamp(band, layer, stamp, foot, moment));
+        for (stamp, opacity, foot) in standing {
+            self.stamp(band, Brush { opacity, ..brush }, stamp, foot);
+        }
     }
 
     /// Draws a tile with its bottom left corner at a place.
-    fn stamp(&self, band: &mut Band, layer: &Layer, stamp: &Stamp, [x, y]: [i64; 2], moment: Option<(usize, usize)>) {
-        let step = moment.filter(|&(clock, _)| Some(clock) == stamp.clock).map_or(0, |(_, step)| step);
+    fn stamp(&self, band: &mut Band, brush: Brush, stamp: &Stamp, [x, y]: [i64; 2]) {
+        let step = brush.moment.filter(|&(clock, _)| Some(clock) == stamp.clock).map_or(0, |(_, step)| step);
         let picture = &stamp.steps[step];
         band.clocks.extend(stamp.clock);
-        let place = [x + stamp.offset[0], y - picture.height as i64 + stamp.offset[1]];
-        self.draw(band, layer, picture, place, stamp.has_priority);
+        let place = [x + stamp.offset[0], y - picture.canvas.height as i64 + stamp.offset[1]];
+        self.draw(band, brush, picture, place, stamp.has_priority);
     }
 
-    fn tiles(
-        &self,
-        band: &mut Band,
-        layer: &Layer,
-        cells: &[u16],
-        [left, down]: [i64; 2],
-        moment: Option<(usize, usize)>,
-    ) {
+    fn tiles(&self, band: &mut Band, brush: Brush, cells: &[u16], [left, down]: [i64; 2]) {
         let map = self.map;
         let (width, height) = (map.tile_width as i64, map.tile_height as i64);
         let row_at = |y: i64| (y - down).div_euclid(height).clamp(0, map.rows as i64);
@@ -265,19 +235,28 @@ impl<'a> Painter<'a> {
                     continue;
                 };
                 // A tile stands on the bottom left corner of its cell.
-                self.stamp(band, layer, stamp, [left + column as i64 * width, down + (row + 1) * height], moment);
+                self.stamp(band, brush, stamp, [left + column as i64 * width, down + (row + 1) * height]);
             }
         }
     }
 
-    fn draw(&self, band: &mut Band, layer: &Layer, picture: &Canvas, [x, y]: [i64; 2], has_priority: bool) {
-        let tint = Some(layer.style.tint).filter(|&tint| tint != [1.0; 4] && !self.keeps_order);
-        let cover = layer.style.cover.unwrap_or([layer.style.has_priority.into(), 1])[usize::from(has_priority)];
-        band.canvas.draw(picture, x, y, |position, pixel, new| {
+    fn draw(&self, band: &mut Band, brush: Brush, picture: &Cutout, [x, y]: [i64; 2], has_priority: bool) {
+        let (style, width) = (&brush.layer.style, band.canvas.width);
+        let mut tint = style.tint;
+        tint[3] *= brush.opacity;
+        let tint = Some(tint).filter(|&tint| tint != [1.0; 4] && !self.keeps_order);
+        let covers = style.cover.unwrap_or([style.has_priority.into(), 1]);
+        let is_marked = |position: usize| {
+            let bit = |bits: &Canvas| {
+                is_opaque(bits.get(((position % width) as i64 - x) as usize, ((position / width) as i64 - y) as usize))
+            };
+            !band.masked.is_empty() && band.masked[position % width / 8] || picture.priority.as_ref().is_some_and(bit)
+        };
+        band.canvas.draw(&picture.canvas, x, y, |position, pixel, new| {
             let new: Rgba =
                 tint.map_or(new, |tint| std::array::from_fn(|c| (f64::from(new[c]) * tint[c]).round() as u8));
             if is_opaque(new) {
-                band.cover[position] = cover;
+                band.cover[position] = covers[usize::from(has_priority || is_marked(position))];
             }
             *pixel = if self.keeps_order { new } else { over(*pixel, new) };
         });

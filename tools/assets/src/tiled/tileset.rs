@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::node::Node;
-use super::{Figure, Loader, Properties, Scope};
+use super::{Figure, Loader, Properties, Scope, obeyed};
 use crate::error::{Error, Result};
 use crate::picture::Area;
 use crate::{files, limits};
@@ -27,6 +27,8 @@ pub struct Tileset {
 pub struct TileInfo {
     pub class: Option<String>,
     pub properties: Properties,
+    /// Without the defaults of its class.
+    pub(super) own_properties: Properties,
     pub figures: Vec<Figure>,
     /// Tile IDs and milliseconds.
     pub(super) animation: Vec<(u32, u32)>,
@@ -55,20 +57,26 @@ pub struct TileRef {
 }
 
 impl Tileset {
+    /// The files of its picture, or of its collection of pictures.
+    pub fn pictures(&self) -> impl Iterator<Item = PathBuf> {
+        let images = self.image.iter().chain(self.tiles.values().flat_map(|tile| &tile.image));
+        images.map(|image| image.path.canonicalize().unwrap_or_else(|_| image.path.clone()))
+    }
+
     pub fn tile_size(&self, id: u32) -> [usize; 2] {
         self.tiles.get(&id).and_then(|tile| tile.size).unwrap_or([self.tile_width, self.tile_height])
     }
 }
 
 impl ImageRef {
-    pub(super) fn of(owner: &Node, path: &Path) -> Result<Option<ImageRef>> {
+    pub(super) fn of(owner: &Node, path: &Path, sources: &mut files::Sources) -> Result<Option<ImageRef>> {
         let Some(image) = owner.child("image") else { return Ok(None) };
         if image.child("data").is_some() {
             return Err(image.error("the picture is embedded in the file").fix("refer to a PNG file instead"));
         }
         let transparent = image.color("trans")?.map(|[red, green, blue, _]| [red, green, blue]);
         let source = image.get("source").filter(|source| !source.is_empty());
-        Ok(source.map(|source| ImageRef { path: files::resolve(path, source), transparent }))
+        Ok(source.map(|source| ImageRef { path: sources.resolve(path, source), transparent }))
     }
 }
 
@@ -79,7 +87,10 @@ impl Loader<'_> {
         for node in root.all("tileset") {
             limits::check("tilesets", self.map.tilesets.len().max(tilesets.len()) + 1, limits::LAYERS)?;
             let index = match node.get("source") {
-                Some(source) => self.external_tileset(&files::resolve(path, source))?,
+                Some(source) => {
+                    let file = self.sources.resolve(path, source);
+                    self.external_tileset(&file)?
+                }
                 None => self.tileset(node, path, None)?,
             };
             tilesets.push((node.required("firstgid")?, index));
@@ -119,7 +130,7 @@ impl Loader<'_> {
             offset: [offset("x")?, offset("y")?],
             anchor: [share("left", "right"), share("top", "bottom")],
             scales_to_grid: node.get("tilerendersize") == Some("grid"),
-            image: ImageRef::of(node, path)?,
+            image: ImageRef::of(node, path, self.sources)?,
         };
         self.map.tilesets.push(tileset);
         Ok(self.map.tilesets.len() - 1)
@@ -134,12 +145,16 @@ impl Loader<'_> {
         };
         let (x, y, part) = (node.size_or("x", 0)?, node.size_or("y", 0)?, size(node, ["width", "height"])?);
         let whole = node.child("image").map_or(Ok(None), |image| size(image, ["width", "height"]))?;
+        let properties = self.classed_properties(node, "tile")?;
+        let flags: &[_] = if self.has_terrain { &["priority", "solid", "one_way"] } else { &["priority"] };
+        obeyed::check_flags(node, &properties, flags)?;
         Ok(TileInfo {
             class: node.class().map(String::from),
-            properties: self.properties(node)?,
+            properties,
+            own_properties: self.properties(node)?,
             figures: shapes.map(Figure::read).collect::<Result<_>>()?,
             animation: animation.collect::<Result<_>>()?,
-            image: ImageRef::of(node, path)?,
+            image: ImageRef::of(node, path, self.sources)?,
             area: part.map(|[width, height]| Area { x, y, width, height }),
             size: part.or(whole).or(size(node, ["imagewidth", "imageheight"])?),
         })

@@ -60,6 +60,8 @@ struct Assigner<'a> {
     registers: Vec<Option<Reg>>,
     /// The registers that cost nothing more to use.
     paid_for: RegSet,
+    /// What the next spill costs for making a frame, which takes as long as saving a register.
+    price_of_frame: f32,
 }
 
 pub fn run(allocation: &Allocation, liveness: &Liveness, costs: &Costs) -> Result<Assignment> {
@@ -72,7 +74,14 @@ pub fn run(allocation: &Allocation, liveness: &Liveness, costs: &Costs) -> Resul
         wishes: vec![Timeline::default(); 15],
         registers: vec![None; allocation.virtuals.len()],
         paid_for: if code.returns() { code.scratch } else { RegSet::DATA | RegSet::ADDRESS },
+        price_of_frame: 0.0,
     };
+    let is_spilled = |reg: Reg| allocation.get(reg).stage == Stage::Spilled && allocation.get(reg).family == reg;
+    let has_spills =
+        (FIRST_VIRTUAL..code.register_count).map(Reg).any(|reg| is_spilled(reg) && !code.constants.contains_key(&reg));
+    if !has_spills && code.frame.outgoing + code.frame.locals + code.frame.far == 0 {
+        assigner.price_of_frame = assigner.price_of_saving();
+    }
     for reg in (0..15).map(Reg).filter(|&reg| !liveness.get(reg).0.is_empty()) {
         assigner.give(reg, reg);
     }
@@ -91,6 +100,9 @@ pub fn run(allocation: &Allocation, liveness: &Liveness, costs: &Costs) -> Resul
                 return Err(Error::new("an `asm!` leaves no register for passing its operands; give it fewer"));
             }
             homeless.push(reg);
+            if !code.constants.contains_key(&reg) {
+                assigner.price_of_frame = 0.0;
+            }
         }
     }
     Ok(Assignment { registers: assigner.registers, homeless })
@@ -170,8 +182,11 @@ impl Assigner<'_> {
 
     fn place(&mut self, reg: Reg) -> bool {
         let (cost, offers) = (self.costs.get(reg), self.offers(reg));
-        let limit =
-            if matches!(self.allocation.get(reg).stage, Stage::Temporary(_)) { f32::INFINITY } else { cost.homeless };
+        let limit = match self.allocation.get(reg).stage {
+            Stage::Temporary(_) => f32::INFINITY,
+            _ if self.allocation.code.constants.contains_key(&reg) => cost.homeless,
+            _ => cost.homeless + self.price_of_frame,
+        };
         let free = self.best_free(reg, &offers, None).filter(|offer| offer.0 < limit);
         let fallback = free.map_or(limit, |offer| offer.0);
         if fallback > cost.in_register() + self.price_of_saving() || free.is_none() {

@@ -11,8 +11,8 @@ use crate::machine::{Exit, FIRST_VIRTUAL, Inst, Kind};
 
 /// A block is rare if it runs this much less often than its loop's header, or than the function's entry.
 const RARE: f32 = 0.02;
-/// Each call looks at every register.
-const MAX_CALLS: usize = 8;
+/// Each call looks at every register, so only those in the busiest loops are taken.
+const MAX_CALLS: usize = 24;
 
 /// The copies that stand around the calls of one block.
 pub struct Shelter {
@@ -23,14 +23,20 @@ pub struct Shelter {
 impl Allocation<'_> {
     pub(super) fn shelter(&mut self) -> Vec<Shelter> {
         let blocks = &self.code.blocks;
-        let is_rare_call = |&number: &usize| {
+        let around = |number: usize| {
             let header = self.loops.innermost(BlockId(number as u32)).map_or(0, |id| self.loops.all[id].header.index());
-            let block = &blocks[number];
-            block.frequency < RARE * blocks[header].frequency
-                && matches!(block.exit, Exit::Jump(_))
-                && block.insts.iter().any(|inst| matches!(inst.kind, Kind::Call { .. }))
+            blocks[header].frequency
         };
-        let chosen: Vec<usize> = (0..blocks.len()).filter(is_rare_call).take(MAX_CALLS).collect();
+        let is_call = |inst: &Inst| matches!(inst.kind, Kind::Call { .. });
+        let is_rare_call = |&number: &usize| {
+            let block = &blocks[number];
+            block.frequency < RARE * around(number)
+                && matches!(block.exit, Exit::Jump(_) | Exit::Branch(..))
+                && block.insts.iter().any(is_call)
+        };
+        let mut chosen: Vec<usize> = (0..blocks.len()).filter(is_rare_call).collect();
+        chosen.sort_by(|&a, &b| around(b).total_cmp(&around(a)));
+        chosen.truncate(MAX_CALLS);
         if chosen.is_empty() {
             return Vec::new();
         }
@@ -39,8 +45,12 @@ impl Allocation<'_> {
             inst.for_each_register(|reg, role| sizes[reg.0 as usize] = sizes[reg.0 as usize].max(role.size));
         }
         let shelter = |block: usize| {
-            let (start, end) = (liveness.starts[block], liveness.starts[block + 1]);
-            let (insts, mut asides) = (std::mem::take(&mut self.code.blocks[block].insts), Vec::new());
+            let (mut insts, mut asides) = (std::mem::take(&mut self.code.blocks[block].insts), Vec::new());
+            // The values come back once the last call's results have left their registers.
+            let past_call = insts.iter().rposition(is_call).map_or(0, |at| at + 1);
+            let is_result = |inst: &&Inst| inst.as_copy().is_some_and(|(from, _)| !from.is_virtual());
+            let rest = insts.split_off(past_call + insts[past_call..].iter().take_while(is_result).count());
+            let (start, end) = (liveness.starts[block], liveness.starts[block] + 2 * insts.len() as u32 + 1);
             let (mut before, mut after) = (Vec::new(), Vec::new());
             for reg in (FIRST_VIRTUAL..sizes.len() as u32).map(Reg) {
                 let mut is_written = false;
@@ -56,7 +66,7 @@ impl Allocation<'_> {
                     asides.push(aside);
                 }
             }
-            self.code.blocks[block].insts = [before, insts, after].concat();
+            self.code.blocks[block].insts = [before, insts, after, rest].concat();
             Shelter { block, asides }
         };
         chosen.into_iter().map(shelter).collect()

@@ -1,5 +1,6 @@
 //! What can be known of a function without changing it.
 
+mod alias;
 mod cfg;
 mod frequency;
 mod induction;
@@ -10,6 +11,7 @@ mod range;
 mod ranges;
 mod transfer;
 
+pub use alias::{Location, can_pass};
 pub use cfg::{Cfg, reverse_postorder};
 pub use frequency::Frequencies;
 pub use induction::{ExitTest, Induction};

@@ -91,6 +91,7 @@ impl Emitter<'_> {
         let Kind::Call { uses, clobbers } = inst.kind else { return false };
         let frame = self.code.frame;
         frame.outgoing + frame.locals + frame.far == 0
+            && !self.code.style.is_interrupt()
             && ((uses | clobbers | inst.real_registers().0) - self.code.scratch).count() == 0
     }
 
@@ -191,6 +192,7 @@ impl Emitter<'_> {
                 opcode: if call.opcode == Opcode::Bsr { Opcode::Bcc(Cond::T) } else { Opcode::Jmp },
                 ..call
             },
+            None if self.code.style.is_interrupt() => Instruction::nullary(Opcode::Rte),
             None => Instruction::nullary(Opcode::Rts),
         });
         self.items.push(self.frame.note(0));

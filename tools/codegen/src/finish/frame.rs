@@ -6,6 +6,7 @@
 use mega_isa::{Cond, Expr, Instruction, Item, Note, Opcode, Operand, Reg, Size, Symbol, Symbols, Width};
 
 use super::increment::increment;
+use crate::convention::Style;
 use crate::machine::{Code, FAR, INCOMING, Inst, Kind, displaced};
 use crate::registers::RegSet;
 use crate::select::Summaries;
@@ -26,7 +27,11 @@ pub struct Summary {
 
 pub struct Layout {
     saved: RegSet,
-    /// From the stack pointer up to the far locals, and up to the saved registers.
+    /// A register that is saved in the user's stack pointer instead.
+    in_usp: Option<Reg>,
+    /// Data registers of which only the low word is saved, below the others.
+    low_words: RegSet,
+    /// From the stack pointer up to the far locals, and up to the registers that are saved whole.
     near_bytes: u32,
     local_bytes: u32,
     is_checked: bool,
@@ -35,6 +40,33 @@ pub struct Layout {
 
 fn is_call(item: &Item) -> bool {
     matches!(item, Item::Instruction(real) if matches!(real.opcode, Opcode::Bsr | Opcode::Jsr))
+}
+
+/// The data registers among `saved` whose high words no instruction changes. With many registers, one `MOVEM` is quicker.
+fn only_low_words(code: &Code, saved: RegSet) -> RegSet {
+    use Opcode::{Add, Addq, And, Asl, Asr, Clr, Eor, Lsl, Lsr, Move, Neg, Not, Or, Sub, Subq};
+    let is_narrow = |real: &Instruction| {
+        real.size != Size::Long
+            && matches!(
+                real.opcode,
+                Add | Addq | And | Asl | Asr | Clr | Eor | Lsl | Lsr | Move | Neg | Not | Or | Sub | Subq
+            )
+    };
+    let keeps_high_words = |inst: &&Inst| match inst.kind {
+        Kind::Call { .. } => false,
+        Kind::Inline { text, .. } => {
+            code.inline[text as usize].iter().all(|item| matches!(item, Item::Instruction(real) if is_narrow(real)))
+        }
+        _ => is_narrow(&inst.real),
+    };
+    let by_exits = code.blocks.iter().fold(RegSet::EMPTY, |written, block| written | block.exit.writes());
+    let wide =
+        code.insts().filter(|inst| !keeps_high_words(inst)).fold(by_exits, |wide, inst| wide | inst.real_registers().1);
+    if saved.count() <= 4 { (saved & RegSet::DATA) - wide } else { RegSet::EMPTY }
+}
+
+fn long_move(from: Operand, to: Operand) -> Item {
+    Item::Instruction(Instruction::binary(Opcode::Move, Size::Long, from, to))
 }
 
 fn stack_note(saved: RegSet, other_bytes: u32) -> Item {
@@ -46,8 +78,11 @@ impl Layout {
         let by_exits = code.blocks.iter().fold(RegSet::EMPTY, |written, block| written | block.exit.writes());
         let written = code.insts().fold(by_exits, |written, inst| written | inst.real_registers().1);
         let saved = if code.returns() { written - code.scratch } else { RegSet::EMPTY };
+        let in_usp = (saved & RegSet::ADDRESS).iter().next().filter(|_| code.style == Style::InterruptWithUsp);
+        let low_words = if code.style.is_interrupt() { only_low_words(code, saved) } else { RegSet::EMPTY };
+        let saved = saved - in_usp.into_iter().collect() - low_words;
         let near_bytes = code.frame.outgoing + code.frame.locals + code.spill_bytes;
-        let local_bytes = near_bytes + code.frame.far;
+        let local_bytes = near_bytes + code.frame.far + 2 * low_words.count();
         let need = |inst: &Inst| match (inst.kind, inst.real.dst) {
             (Kind::Call { .. }, Some(Operand::Target(Expr { plus: Some(callee), .. }, _))) => {
                 match summaries.get(&callee) {
@@ -66,11 +101,16 @@ impl Layout {
             clobbers: written & code.scratch,
             unchecked_bytes: if is_checked { RETURN_ADDRESS } else { total },
         };
-        Self { saved, near_bytes, local_bytes, is_checked, summary }
+        Self { saved, in_usp, low_words, near_bytes, local_bytes, is_checked, summary }
     }
 
     pub fn accounts_for(&self, reg: Reg) -> bool {
-        (self.saved | self.summary.clobbers).contains(reg)
+        (self.saved | self.low_words | self.summary.clobbers).contains(reg) || self.in_usp == Some(reg)
+    }
+
+    /// The room for locals and outgoing arguments.
+    fn frame_bytes(&self) -> u32 {
+        self.local_bytes - 2 * self.low_words.count()
     }
 
     fn size(&self) -> u32 {
@@ -90,13 +130,18 @@ impl Layout {
             items.push(Item::Instruction(Instruction::binary(Opcode::Cmp, Size::Long, limit, Operand::Reg(Reg::SP))));
             items.push(Item::Instruction(Instruction::unary(Opcode::Bcc(Cond::Lt), Size::Word, handler)));
         }
+        items.extend(self.in_usp.map(|reg| long_move(Operand::Reg(reg), Operand::Usp)));
         for (opcode, operand, regs) in self.saves().into_iter().rev() {
             saved |= regs;
             let push = Instruction::binary(opcode, Size::Long, operand, Operand::PreDecrement(Reg::SP));
             items.extend([Item::Instruction(push), stack_note(saved, 0)]);
         }
-        if self.local_bytes > 0 {
-            items.extend([Item::Instruction(increment(Reg::SP, -(self.local_bytes as i32)).real), self.note(0)]);
+        for (count, reg) in (1..).zip(self.low_words.iter().rev()) {
+            let push = Instruction::binary(Opcode::Move, Size::Word, Operand::Reg(reg), Operand::PreDecrement(Reg::SP));
+            items.extend([Item::Instruction(push), stack_note(saved, 2 * count)]);
+        }
+        if self.frame_bytes() > 0 {
+            items.extend([Item::Instruction(increment(Reg::SP, -(self.frame_bytes() as i32)).real), self.note(0)]);
         }
         items
     }
@@ -104,14 +149,20 @@ impl Layout {
     /// All but the `RTS`.
     pub fn epilogue(&self) -> Vec<Item> {
         let (mut items, mut saved) = (Vec::new(), self.saved);
-        if self.local_bytes > 0 {
-            items.extend([Item::Instruction(increment(Reg::SP, self.local_bytes as i32).real), stack_note(saved, 0)]);
+        if self.frame_bytes() > 0 {
+            let release = increment(Reg::SP, self.frame_bytes() as i32).real;
+            items.extend([Item::Instruction(release), stack_note(saved, 2 * self.low_words.count())]);
+        }
+        for (left, reg) in (0..self.low_words.count()).rev().zip(self.low_words.iter()) {
+            let pop = Instruction::binary(Opcode::Move, Size::Word, Operand::PostIncrement(Reg::SP), Operand::Reg(reg));
+            items.extend([Item::Instruction(pop), stack_note(saved, 2 * left)]);
         }
         for (opcode, operand, regs) in self.saves() {
             saved = saved - regs;
             let pop = Instruction::binary(opcode, Size::Long, Operand::PostIncrement(Reg::SP), operand);
             items.extend([Item::Instruction(pop), stack_note(saved, 0)]);
         }
+        items.extend(self.in_usp.map(|reg| long_move(Operand::Usp, Operand::Reg(reg))));
         items
     }
 

@@ -44,7 +44,15 @@ struct Access {
     offset: i32,
     /// Zero if it must not step the register.
     length: i32,
+    /// A long goes through `-(An)` low word first, which a device would notice.
+    is_volatile: bool,
 }
+
+/// An instruction, unless it is a step that has been dropped, with the new steps before it and after it.
+type Steps = [Option<Inst>; 3];
+
+/// For one access: the step that goes before its instruction, or 0, and its operand.
+type Choice = (i32, Operand);
 
 #[derive(Default)]
 struct Run {
@@ -52,6 +60,8 @@ struct Run {
     steps: Vec<usize>,
     moved: i32,
     cycles: u32,
+    /// Whether the last access loads the register itself, as when a list is followed.
+    is_replaced: bool,
 }
 
 pub fn run(code: &mut Code) {
@@ -82,10 +92,11 @@ fn improve(code: &mut Code, trace: &[usize], reg: Reg, live_in: &[RegSet]) {
         live.extend(live_after_each(block, live_in));
         for inst in &block.insts {
             let (reads, writes) = inst.real_registers();
-            if (reads | writes).contains(reg) && run.take_in(insts.len(), inst, reg).is_none() {
+            let is_taken = (reads | writes).contains(reg).then(|| run.take_in(insts.len(), inst, reg).is_some());
+            insts.push([None, Some(*inst), None]);
+            if is_taken == Some(false) || run.is_replaced {
                 std::mem::take(&mut run).apply(&mut insts, reg, &live);
             }
-            insts.push((Some(*inst), None));
         }
         // A run goes on past a way out that has no use for the register, such as a failed bounds check.
         let next = trace.get(position + 1);
@@ -98,7 +109,7 @@ fn improve(code: &mut Code, trace: &[usize], reg: Reg, live_in: &[RegSet]) {
     let mut insts = insts.into_iter();
     for &number in trace {
         let own = insts.by_ref().take(code.blocks[number].insts.len());
-        code.blocks[number].insts = own.flat_map(|(inst, step)| inst.into_iter().chain(step)).collect();
+        code.blocks[number].insts = own.flatten().flatten().collect();
     }
 }
 
@@ -114,32 +125,39 @@ impl Run {
             .map(|side| Some((side, as_displaced(inst.operand(side)?).filter(|place| place.0 == reg)?.1)));
         let mut mentions = 0;
         inst.for_each_register(|other, _| mentions += usize::from(other == reg));
-        (mentions == offsets.iter().flatten().count()
+        let replaces = (inst.real.opcode, inst.real.dst) == (Opcode::Move, Some(Operand::Reg(reg))) && mentions == 2;
+        (mentions == offsets.iter().flatten().count() + usize::from(replaces)
             && inst.hidden_effects().is_none()
             && inst.real.opcode != Opcode::Lea)
             .then_some(())?;
+        self.is_replaced = replaces;
         for (side, offset) in offsets.into_iter().flatten() {
-            let length = if inst.kind == Kind::Volatile { 0 } else { inst.real.size.bytes() as i32 };
-            self.accesses.push(Access { index, side, offset: offset.wrapping_add(self.moved), length });
+            let length = if replaces { 0 } else { inst.real.size.bytes() as i32 };
+            let is_volatile = inst.kind == Kind::Volatile;
+            self.accesses.push(Access { index, side, offset: offset.wrapping_add(self.moved), length, is_volatile });
             self.cycles += if offset == 0 { 0 } else { 4 };
         }
         Some(())
     }
 
     /// The cheapest operands for the accesses, with how far they leave the register moved, and their cycles.
-    fn cheapest(&self, reg: Reg, is_wanted_after: bool) -> Option<(i32, u32, Vec<Operand>)> {
+    fn cheapest(&self, reg: Reg, is_wanted_after: bool) -> Option<(i32, u32, Vec<Choice>)> {
         let mut candidates = vec![(0, 0, Vec::new())];
-        for &Access { offset, length, .. } in &self.accesses {
-            let mut next = Vec::new();
+        let mut previous = None;
+        for &Access { index, offset, length, is_volatile, .. } in &self.accesses {
+            let (mut next, starts_inst) = (Vec::new(), previous.replace(index) != Some(index));
             for (moved, cycles, operands) in candidates {
                 let mut offer =
-                    |moved, more, operand| next.push((moved, cycles + more, [&operands[..], &[operand]].concat()));
+                    |moved, more, choice| next.push((moved, cycles + more, [&operands[..], &[choice]].concat()));
                 let Ok(distance) = i16::try_from(offset.wrapping_sub(moved)).map(i32::from) else { continue };
-                offer(moved, if distance == 0 { 0 } else { 4 }, displaced(distance, reg));
+                offer(moved, if distance == 0 { 0 } else { 4 }, (0, displaced(distance, reg)));
                 match distance {
                     _ if length == 0 => {}
-                    0 => offer(moved + length, 0, Operand::PostIncrement(reg)),
-                    _ if distance == -length => offer(moved - length, 2, Operand::PreDecrement(reg)),
+                    0 => offer(moved + length, 0, (0, Operand::PostIncrement(reg))),
+                    _ if distance == -length && !is_volatile => {
+                        offer(moved - length, 2, (0, Operand::PreDecrement(reg)))
+                    }
+                    _ if starts_inst => offer(offset + length, STEP_CYCLES, (distance, Operand::PostIncrement(reg))),
                     _ => {}
                 }
             }
@@ -156,21 +174,25 @@ impl Run {
             .min_by_key(|candidate| candidate.1)
     }
 
-    fn apply(self, insts: &mut [(Option<Inst>, Option<Inst>)], reg: Reg, live: &[RegSet]) {
+    fn apply(self, insts: &mut [Steps], reg: Reg, live: &[RegSet]) {
         let Some(last) =
             self.accesses.last().map(|access| access.index).max(self.steps.last().copied()).filter(|_| self.cycles > 0)
         else {
             return;
         };
-        let is_wanted_after = live[last].contains(reg);
+        let is_wanted_after = live[last].contains(reg) && !self.is_replaced;
         let Some((moved, _, operands)) = self.cheapest(reg, is_wanted_after).filter(|best| best.1 < self.cycles) else {
             return;
         };
-        self.steps.iter().for_each(|&index| insts[index].0 = None);
-        for (access, operand) in self.accesses.iter().zip(operands) {
-            insts[access.index].0.iter_mut().for_each(|inst| *inst.operand_mut(access.side) = Some(operand));
+        self.steps.iter().for_each(|&index| insts[index][1] = None);
+        for (access, (step, operand)) in self.accesses.iter().zip(operands) {
+            let [before, inst, _] = &mut insts[access.index];
+            inst.iter_mut().for_each(|inst| *inst.operand_mut(access.side) = Some(operand));
+            if step != 0 {
+                *before = Some(increment(reg, step));
+            }
         }
-        insts[last].1 =
+        insts[last][2] =
             (is_wanted_after && moved != self.moved).then(|| increment(reg, self.moved.wrapping_sub(moved)));
     }
 }

@@ -26,7 +26,7 @@ use crate::machine::Code;
 use crate::select::Summaries;
 use crate::{Goal, Options};
 
-/// `is_compiled` tells our own functions, finished or not, from those written in assembly.
+/// `is_compiled` tells our own functions, finished or not, and those of object files from those written in assembly.
 pub fn run(
     code: &mut Code,
     options: &Options,
@@ -48,6 +48,7 @@ pub fn run(
     branch::merge_twins(code, goal);
     branch::thread_jumps(code);
     flags::run(code);
+    compare::test_by_moving(code);
     if goal == Goal::Speed {
         branch::step_early(code);
     }

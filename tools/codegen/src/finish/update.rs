@@ -6,7 +6,7 @@ use mega_isa::{Cond, Instruction, Opcode, Operand, Reg};
 use super::increment::as_increment;
 use super::liveness::live_in;
 use super::peephole::plain_definition;
-use crate::machine::{Code, Exit, Inst, Kind, as_displaced, displaced};
+use crate::machine::{Block, Code, Exit, Inst, Kind, as_displaced, displaced};
 use crate::registers::RegSet;
 
 /// A way out that wants the new value has to load it, so it must be rarer than this.
@@ -38,7 +38,7 @@ fn fuse(code: &mut Code, number: usize, live_in: &[RegSet], predecessors: &[Vec<
     let update = Inst { real: Instruction { dst: Some(memory), ..change.real }, is_tested: true, ..change };
     let cond = match cond {
         _ if !is_update || update.real.check().is_err() => return None,
-        Cond::Eq | Cond::Ne => cond,
+        Cond::Eq | Cond::Ne | Cond::Le | Cond::Gt => cond,
         Cond::Lt => Cond::Mi,
         Cond::Ge => Cond::Pl,
         _ => return None,
@@ -59,5 +59,15 @@ fn fuse(code: &mut Code, number: usize, live_in: &[RegSet], predecessors: &[Vec<
     block.insts.pop();
     block.insts.splice(end - 3..end, [update]);
     block.exit = Exit::Branch(cond, targets);
+    // `BLE` would heed an overflow, which the wrapped result does not, so the sign and zero are tested in turn.
+    if let Cond::Le | Cond::Gt = cond {
+        let (side, second) = (usize::from(cond == Cond::Gt), code.blocks.len());
+        let block = &mut code.blocks[number];
+        let (share, frequency) = ([block.bias, 1.0 - block.bias][side] / 2.0, block.frequency);
+        (block.exit, block.bias) = (Exit::Branch(Cond::Mi, [targets[side], second]), share);
+        let (exit, origin) = (Exit::Branch(Cond::Eq, [targets[side], targets[1 - side]]), block.origin);
+        let (frequency, bias) = (frequency * (1.0 - share), share / (1.0 - share));
+        code.blocks.push(Block { insts: Vec::new(), exit, frequency, bias, origin });
+    }
     Some(())
 }

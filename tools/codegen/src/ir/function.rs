@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Args, Constant, Helper, Inst, Op, Value};
 use crate::analysis::Range;
+use crate::convention::Style;
 use crate::registers::RegSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -133,6 +134,7 @@ pub struct Function {
     pub results: Vec<(Reg, Size)>,
     /// What the function may overwrite without saving it.
     pub scratch: RegSet,
+    pub style: Style,
     pub frame: Frame,
 }
 

@@ -15,13 +15,15 @@ pub struct Param {
     /// The alignment of what a pointer points to.
     pub align: u32,
     pub sign_extended: bool,
+    /// Whether it points to the place for the function's result.
+    pub is_result: bool,
     /// The half-open, wrapping range that the value certainly lies in.
     pub range: Option<(u32, u32)>,
 }
 
 impl Param {
     pub fn plain(ty: Type) -> Self {
-        Self { ty, by_value: None, align: 1, sign_extended: false, range: None }
+        Self { ty, by_value: None, align: 1, sign_extended: false, is_result: false, range: None }
     }
 }
 

@@ -56,6 +56,9 @@ impl Lowering<'_, '_> {
 
     /// `Helper::Memcpy` or `Helper::Memmove`.
     pub fn copy(&mut self, helper: Helper, to: Place, from: Place, length: Value) {
+        if to.address == from.address && !to.volatile {
+            return;
+        }
         let may_overlap = helper == Helper::Memmove;
         match self.pieces(length, &[to, from]) {
             Some(pieces) if pieces.len() <= MOST_SEPARATE => {

@@ -63,7 +63,9 @@ impl Lowering<'_, '_> {
                 }
                 Place::StackCopy { offset, length } => {
                     let copy = self.slot(area, offset, Size::Long);
-                    self.copy_argument(copy, limb, length, 1);
+                    let (to, from) = (self.place_at(copy, 2 - offset % 2, false), self.place_at(limb, 1, false));
+                    let length = self.b.number(length as i32);
+                    self.copy(Helper::Memcpy, to, from, length);
                 }
             }
         }
@@ -80,7 +82,8 @@ impl Lowering<'_, '_> {
     pub fn receive(&mut self, signature: &Signature, convention: &Convention) -> Vec<Limbs> {
         self.b.arguments = registers(&convention.params).into_iter().map(|(reg, _)| reg).collect();
         self.b.results = registers(&convention.results);
-        self.b.scratch = convention.scratch;
+        self.b.results.extend(convention.repeats_result().then_some((Reg::a(0), Size::Long)));
+        (self.b.scratch, self.b.style) = (convention.scratch, convention.style);
         let mut limbs =
             self.read_places(&convention.params, Area::Incoming, |this, size| this.b.add_param(BlockId::ENTRY, size));
         let mut params = Vec::new();
@@ -88,7 +91,8 @@ impl Lowering<'_, '_> {
             let mut own: Limbs = limbs.drain(..param.ty.limb_count()).collect();
             self.promise(&param.ty, &own, param.range);
             // The stack is only even, so what C's convention copied onto it may have to move again.
-            if let (Some((length, align @ 3..)), Style::C, [address]) = (param.by_value, convention.style, &mut own[..])
+            if let (Some((length, align @ 3..)), true, [address]) =
+                (param.by_value, convention.style.is_c(), &mut own[..])
             {
                 let aligned = self.temporary(length, align);
                 self.copy_argument(aligned, *address, length, 2);
@@ -101,8 +105,9 @@ impl Lowering<'_, '_> {
 
     /// The exit that returns these limbs.
     pub fn give_back(&mut self, limbs: &[Value], convention: &Convention) -> Result<Exit> {
-        let args = self.write_places(&convention.results, Area::Incoming, limbs)?.into();
-        Ok(Exit { kind: ExitKind::Return, args, edges: Vec::new(), origin: self.b.here })
+        let mut args = self.write_places(&convention.results, Area::Incoming, limbs)?;
+        args.extend(limbs.first().filter(|_| convention.repeats_result()));
+        Ok(Exit { kind: ExitKind::Return, args: args.into(), edges: Vec::new(), origin: self.b.here })
     }
 
     pub fn call(&mut self, call: &llvm::Call) -> Result<Limbs> {
@@ -125,7 +130,7 @@ impl Lowering<'_, '_> {
             }
         }
         let (pointer, convention) =
-            (self.scalar(&Type::Ptr, callee)?, Convention::new(Style::Indirect, &call.signature));
+            (self.scalar(&Type::Ptr, callee)?, Convention::new(self.globals.pointer_style, &call.signature));
         self.invoke(Target::Indirect, Some(pointer), &call.signature, &convention, &args, call.cold)
     }
 
@@ -184,7 +189,7 @@ impl Lowering<'_, '_> {
                     limbs.push(copy);
                 }
                 // C code expects a narrow argument to fill its slot.
-                (None, Style::C, &[limb], Some(Place::Stack(_, size))) => {
+                (None, Style::C | Style::CompiledC, &[limb], Some(Place::Stack(_, size))) => {
                     limbs.push(self.b.extend(param.sign_extended, *size, Size::Long, limb));
                     *size = Size::Long;
                 }

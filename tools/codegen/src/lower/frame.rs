@@ -6,28 +6,16 @@ use mega_isa::Size;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
-use super::{Lowering, Tables};
+use super::Lowering;
+use super::lifetimes::{Lifetimes, Slot};
 use crate::error::{Error, Result};
 use crate::ir::{Area, Constant, Op, Value};
-use crate::llvm::{Body, Call, Kind, Local, Operand};
+use crate::llvm::{Body, Kind, Local, Operand};
 
 /// Locals end here, which leaves the rest of a 16-bit displacement for arguments and spills.
 const NEAR_LIMIT: u32 = 20 * 1024;
 /// The 68000 addresses 16 MiB.
 const MAX_FRAME: u32 = 1 << 24;
-
-struct Slot {
-    local: Local,
-    /// Even, and with room to align it.
-    size: u32,
-    align: u32,
-}
-
-fn lifetime_marker(call: &Call) -> Option<(bool, Option<Local>)> {
-    let marker = call.name()?.strip_prefix("llvm.lifetime.")?;
-    let local = if let Some(&Operand::Local(local)) = call.args.last() { Some(local) } else { None };
-    Some((marker.starts_with("start"), local))
-}
 
 /// The pointers whose value the program may look at, rather than only read and write through.
 fn observed_pointers(body: &Body) -> FxHashSet<Local> {
@@ -59,43 +47,6 @@ fn observed_pointers(body: &Body) -> FxHashSet<Local> {
     observed
 }
 
-/// For each slot that has lifetime markers, the others of that kind that may be alive with it.
-fn overlaps(body: &Body, slots: &[Slot], tables: &Tables) -> FxHashMap<usize, FxHashSet<usize>> {
-    let numbers: FxHashMap<Local, usize> =
-        slots.iter().enumerate().map(|(number, slot)| (slot.local, number)).collect();
-    let mut overlaps: FxHashMap<usize, FxHashSet<usize>> = FxHashMap::default();
-    let mut alive_on_entry: Vec<Option<BTreeSet<usize>>> = vec![None; body.blocks.len()];
-    alive_on_entry[0] = Some(BTreeSet::new());
-    let mut pending = BTreeSet::from([0]);
-    while let Some(block) = pending.pop_first() {
-        let mut alive = alive_on_entry[block].clone().unwrap_or_default();
-        for instruction in &body.blocks[block].instructions {
-            let Kind::Call(call) = &instruction.kind else { continue };
-            let Some((starts, Some(local))) = lifetime_marker(call) else { continue };
-            if tables.contains(local) {
-                continue;
-            }
-            // A marker on anything but a whole `alloca` could concern any of them.
-            let Some(&slot) = numbers.get(&local) else { return FxHashMap::default() };
-            if starts {
-                overlaps.entry(slot).or_default().extend(&alive);
-                alive.iter().for_each(|&other| overlaps.entry(other).or_default().extend([slot]));
-                alive.insert(slot);
-            } else {
-                alive.remove(&slot);
-            }
-        }
-        for next in body.blocks[block].terminator.successors() {
-            let known = &mut alive_on_entry[next.0 as usize];
-            if !known.as_ref().is_some_and(|known| known.is_superset(&alive)) {
-                known.get_or_insert_default().extend(&alive);
-                pending.insert(next.0 as usize);
-            }
-        }
-    }
-    overlaps
-}
-
 impl Lowering<'_, '_> {
     pub fn allocate_frame(&mut self, body: &Body) -> Result<()> {
         let mut slots = Vec::new();
@@ -103,7 +54,8 @@ impl Lowering<'_, '_> {
             if let (Kind::Alloca { size, align }, Some(local)) = (&instruction.kind, instruction.result)
                 && !self.tables.contains(local)
             {
-                slots.push(Slot { local, size: (*size).clamp(1, MAX_FRAME).next_multiple_of(2), align: *align });
+                let (length, size) = (*size, (*size).clamp(1, MAX_FRAME).next_multiple_of(2));
+                slots.push(Slot { local, length, size, align: *align });
             }
         }
         if slots.iter().any(|slot| slot.align > 2) {
@@ -114,7 +66,7 @@ impl Lowering<'_, '_> {
             }
         }
         slots.sort_by_key(|slot| slot.size);
-        let overlaps = overlaps(body, &slots, &self.tables);
+        let Lifetimes { overlaps, leaders } = Lifetimes::of(body, &slots, &self.tables);
         let mut places: Vec<(Area, u32)> = vec![(Area::Locals, 0); slots.len()];
         // Slots that are always alive come first, so that the others need only keep clear of each other.
         for (number, slot) in slots.iter().enumerate().filter(|(number, _)| !overlaps.contains_key(number)) {
@@ -122,7 +74,9 @@ impl Lowering<'_, '_> {
         }
         let floor = self.b.frame;
         for (number, slot) in slots.iter().enumerate() {
-            if let Some(others) = overlaps.get(&number) {
+            if leaders[number] != number {
+                places[number] = places[leaders[number]];
+            } else if let Some(others) = overlaps.get(&number) {
                 let gap = |area: Area, floor: u32| {
                     let placed = others.iter().filter(|&&other| other < number && places[other].0 == area);
                     let taken: BTreeSet<(u32, u32)> =

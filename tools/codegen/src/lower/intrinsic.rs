@@ -30,7 +30,7 @@ const MATHS: [&str; 15] = [
 /// The name without the types that an overloaded intrinsic has appended.
 fn stem(name: &str) -> &str {
     let is_type =
-        |part: &str| part.starts_with(['i', 'f', 'p', 'v']) && part[1..].starts_with(|c: char| c.is_ascii_digit());
+        |part: &str| part.starts_with(['i', 'b', 'f', 'p', 'v']) && part[1..].starts_with(|c: char| c.is_ascii_digit());
     let mut stem = name;
     while let Some((rest, _)) = stem.rsplit_once('.').filter(|(_, last)| is_type(last)) {
         stem = rest;
@@ -161,6 +161,12 @@ impl Lowering<'_, '_> {
             ("cttz", &[value, _]) => self.trailing_zeros(value)?,
             ("bswap", &[value]) => self.swap_bytes(value),
             ("bitreverse", &[value]) => self.reverse_bits(value)?,
+            ("smulh" | "umulh", &[a, b]) => {
+                let [a, b] = [a, b].map(|factor| self.extend(name == "smulh", factor, 2 * bits));
+                let product = self.binary(BinaryOp::Mul, &a, &b)?;
+                let upper = self.shift_by(Op::Lshr, &product, bits);
+                self.resize(&upper, bits)
+            }
             ("clmul", &[a, b]) => self.carryless_product(a, b),
             ("fshl" | "fshr", &[high, low, count]) => self.funnel_shift(name == "fshl", high, low, count)?,
             ("fabs", &[value]) => self.float_magnitude(value),

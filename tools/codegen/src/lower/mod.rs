@@ -13,6 +13,7 @@ mod frame;
 mod instruction;
 mod integer;
 mod intrinsic;
+mod lifetimes;
 mod memory;
 mod shift;
 mod tables;
@@ -27,11 +28,14 @@ use self::integer::Int;
 use self::tables::Tables;
 use crate::Goal;
 use crate::analysis::reverse_postorder;
-use crate::convention::{Convention, Style, limb_size};
+use crate::convention::{Convention, limb_size};
 use crate::error::{Error, Result};
 use crate::globals::{GlobalId, Globals};
 use crate::ir::{Block, BlockId, Builder, Constant, Edge, Exit, ExitKind, Function, Op, Value};
 use crate::llvm::{self, Body, Definition, Kind, Local, Operand, Terminator, Type, Typed};
+
+/// The helpers that only object files call.
+pub const GCC_LIBRARY: &str = include_str!("gcc.ll");
 
 type Limbs = SmallVec<[Value; 4]>;
 
@@ -67,7 +71,7 @@ pub fn adapter(globals: &mut Globals, id: GlobalId, goal: Goal) -> Result<Functi
     let mut function = Function::default();
     let mut lowering = Lowering::new(&mut function, globals, id, goal);
     let (signature, _) = lowering.signature_of(id)?;
-    let convention = Convention::new(Style::Indirect, &signature);
+    let convention = Convention::new(lowering.globals.pointer_style, &signature);
     let args = lowering.receive(&signature, &convention);
     let results = lowering.call_global(id, &signature, &args, false)?;
     lowering.b[BlockId::ENTRY].exit = lowering.give_back(&results, &convention)?;

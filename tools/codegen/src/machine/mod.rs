@@ -10,6 +10,7 @@ pub use inst::{Inst, Kind, MAX_SLOTS, Origin, Role, Side, Slot};
 use mega_isa::{Cond, Expr, Item, Opcode, Operand, Reg, Size, Symbols, Width};
 use rustc_hash::FxHashMap;
 
+use crate::convention::Style;
 use crate::ir::{Area, Constant, Frame};
 use crate::registers::RegSet;
 
@@ -105,6 +106,7 @@ pub struct Code {
     pub frame: Frame,
     pub spill_bytes: u32,
     pub scratch: RegSet,
+    pub style: Style,
     /// That of the prologue.
     pub origin: Origin,
 }

@@ -27,6 +27,7 @@ mod prune;
 mod rebase;
 mod rotate;
 mod scale;
+mod schedule;
 mod selects;
 mod shift;
 mod simplify;
@@ -185,7 +186,12 @@ pub fn run(function: &mut Function, options: &Options, trace: bool) -> Result<()
         passes.run("congruent", congruent::run)?;
         passes.clean_up()?;
     }
+    if goal == Goal::Speed {
+        passes.run("rematerialise", sink::rematerialise)?;
+        passes.run("dead", dead::run)?;
+    }
     passes.run("sink", sink::run)?;
+    passes.run("schedule", schedule::run)?;
     passes.run("extend", extend::run)?;
     passes.run("step", step::run)
 }

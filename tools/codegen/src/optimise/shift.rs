@@ -54,6 +54,12 @@ fn shorter(b: &mut Builder, value: Value, goal: Goal) -> Option<Value> {
             b.extend(op == Op::Ashr, Size::Word, size, word)
         }
         _ if goal == Goal::Size => return None,
+        (Op::Shl, Size::Long, 10..=15) if b[source].op == Op::Sext(Size::Word) && b[source].size == size => {
+            let (word, sixteen) = (b[source].args[0], b.number(16));
+            let high = b.push(op, size, &[word, sixteen]);
+            let back = b.number(16 - count);
+            b.push(Op::Ashr, size, &[high, back])
+        }
         (Op::Shl | Op::Lshr, Size::Word, 10..16)
         | (Op::Shl | Op::Lshr, Size::Byte, 7)
         | (Op::Shl | Op::Lshr, Size::Long, 14 | 15) => rotate_and_mask(b),

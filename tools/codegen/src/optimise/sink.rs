@@ -1,11 +1,43 @@
 //! Moves work towards its uses: off the paths that do not need it, and after the last use of what it overwrites.
 
+use rustc_hash::FxHashMap;
+
+use super::duplicate::twin;
 use crate::analysis::{Cfg, Frequencies, Loops};
 use crate::ir::{BlockId, Function, Op, Value};
 
 pub fn run(function: &mut Function) {
     across_blocks(function);
     function.block_ids().for_each(|block| within_block(function, block));
+}
+
+/// The most copies that are made of one instruction.
+const MAX_COPIES: usize = 6;
+
+/// Repeats a cheap instruction in each block that uses it, if all of those together are much rarer than its own.
+pub fn rematerialise(function: &mut Function) {
+    let cfg = Cfg::of(function);
+    let frequencies = Frequencies::of(function, &cfg, &Loops::of(function, &cfg));
+    let is_cheap =
+        |value: Value| matches!(function[value].op, Op::Add | Op::Zext(_) | Op::Sext(_)) && is_thin(function, value);
+    let mut uses: Vec<(Value, BlockId)> = Vec::new();
+    for &block in &cfg.order {
+        uses.extend(function.operands(block).filter(|&value| is_cheap(value)).map(|value| (value, block)));
+    }
+    uses.sort_unstable();
+    uses.dedup();
+    let (homes, mut chosen) = (function.homes(), Vec::new());
+    for own in uses.chunk_by(|a, b| a.0 == b.0).filter(|own| (2..=MAX_COPIES).contains(&own.len())) {
+        let total: f32 = own.iter().map(|&(_, block)| frequencies.block(block)).sum();
+        // An operand that is itself copied would be missing where the copies go.
+        let is_last = function[own[0].0].args.iter().all(|&arg| !is_cheap(arg));
+        chosen.extend(own.iter().filter(|_| is_last && total < 0.5 * frequencies.block(homes[own[0].0.index()])));
+    }
+    for (value, block) in chosen {
+        let copy = twin(function, value);
+        function.substitute_in(block, &FxHashMap::from_iter([(value, copy)]));
+        function[block].body.insert(0, copy);
+    }
 }
 
 fn can_move(function: &Function, value: Value) -> bool {

@@ -1,63 +1,82 @@
-//! Joins neighbouring stores of constants into wider ones.
+//! Store merging: joins neighbouring stores of constants, and neighbouring copies of words, into wider ones.
 
 use mega_isa::Size;
 
-use crate::ir::{Access, Builder, Constant, Function, Op, Value};
+use crate::analysis::{Location, can_pass};
+use crate::ir::{BlockId, Constant, Function, Op, Value};
 
-/// A plain store of a number.
-struct Store {
-    base: Value,
-    offset: i32,
-    size: Size,
-    number: u32,
-}
+/// How many instructions before a store its neighbour may be.
+const REACH: usize = 12;
 
 pub fn run(function: &mut Function) {
-    function.rewrite(|b, value| {
-        let (mut store, block) = (describe(b, value)?, b.block);
-        let first_size = store.size;
-        while let Some(both) =
-            b[block].body.last().copied().and_then(|previous| joined(describe(b, previous)?, &store, b))
-        {
-            b[block].body.pop();
-            store = both;
+    let (uses, homes) = (function.use_counts(), function.homes());
+    for block in function.block_ids() {
+        let is_only_stored = |value: Value| uses.get(value.index()) == Some(&1) && homes[value.index()] == block;
+        let mut position = 0;
+        while position < function[block].body.len() {
+            // A merged store is tried again, as two words may make a long.
+            let merged = (position.saturating_sub(REACH)..position)
+                .rev()
+                .find_map(|earlier| merge(function, block, [earlier, position], &is_only_stored));
+            position = merged.unwrap_or(position + 1);
         }
-        let (access, number) = (Access { offset: store.offset, ..Access::default() }, b.number(store.number as i32));
-        (store.size > first_size).then(|| b.emit(Op::Store(access), store.size, &[number, store.base]))
-    });
+    }
 }
 
-fn describe(b: &mut Builder, value: Value) -> Option<Store> {
-    let inst = b[value].clone();
-    let Op::Store(Access { volatile: false, index: None, offset }) = inst.op else { return None };
-    let number = b.as_number(inst.args[0], inst.size)? as u32 & inst.size.mask();
-    let (base, offset) = match b.as_constant(inst.args[1]) {
-        Some(Constant::Frame(area, start)) if i16::try_from(start).is_ok() => {
-            (b.constant(Constant::Frame(area, 0)), i16::try_from(start + offset).ok()?.into())
-        }
-        Some(Constant::Address(symbol, start)) if i16::try_from(start).is_ok() => {
-            (b.constant(Constant::Address(symbol, 0)), i16::try_from(start + offset).ok()?.into())
-        }
-        _ => (inst.args[1], offset),
-    };
-    Some(Store { base, offset, size: inst.size, number })
+/// The two accesses with the lower address first, if they are of one size and lie side by side.
+fn neighbours(function: &Function, [a, b]: [Value; 2]) -> Option<[Value; 2]> {
+    let distance = Location::of(function, a)?.distance_to(&Location::of(function, b)?)?;
+    let is_alike = function[a].size == function[b].size && function[a].op.has_effect() == function[b].op.has_effect();
+    (is_alike && distance.unsigned_abs() == function[a].size.bytes()).then_some(if distance > 0 {
+        [a, b]
+    } else {
+        [b, a]
+    })
 }
 
-fn joined(a: Store, b: &Store, function: &Function) -> Option<Store> {
-    let (high, low) = if a.offset < b.offset { (&a, b) } else { (b, &a) };
-    let size = match a.size {
-        // Only the frame is known to be even.
-        Size::Byte if high.offset % 2 == 0 && matches!(function.as_constant(a.base), Some(Constant::Frame(..))) => {
-            Size::Word
-        }
+/// Replaces the stores at two places of a block with one, and gives its place.
+fn merge(
+    function: &mut Function,
+    block: BlockId,
+    [first, last]: [usize; 2],
+    is_only_stored: &dyn Fn(Value) -> bool,
+) -> Option<usize> {
+    let body = &function[block].body;
+    matches!(function[body[last]].op, Op::Store(_)).then_some(())?;
+    let [high, low] = neighbours(function, [body[first], body[last]])?;
+    let (half, values) = (function[high].size, [high, low].map(|store| function[store].args[0]));
+    let size = match half {
+        Size::Byte if is_even(function, high) => Size::Word,
         Size::Word => Size::Long,
         _ => return None,
     };
-    let are_neighbours = (a.base, a.size) == (b.base, b.size) && low.offset - high.offset == a.size.bytes() as i32;
-    are_neighbours.then(|| Store {
-        base: a.base,
-        offset: high.offset,
-        size,
-        number: high.number << a.size.bits() | low.number,
-    })
+    body[first + 1..last].iter().all(|&other| can_pass(function, body[first], other)).then_some(())?;
+    let value = match values.map(|value| function.as_number(value, half)) {
+        [Some(high), Some(low)] => function.number(high << half.bits() | low & half.mask() as i32),
+        _ if half == Size::Word && values.into_iter().all(is_only_stored) => widen_load(function, block, values)?,
+        _ => return None,
+    };
+    (function[high].size, function[high].args[0]) = (size, value);
+    function[block].body[last] = high;
+    function[block].body.remove(first);
+    Some(last - 1)
+}
+
+/// Only the frame is known to be even.
+fn is_even(function: &Function, store: Value) -> bool {
+    matches!((function[store].op, function.as_constant(function[store].args[1])),
+        (Op::Store(access), Some(Constant::Frame(_, start))) if access.index.is_none() && (start ^ access.offset) & 1 == 0)
+}
+
+/// Makes the load of the high word load both. That of the low word is left for `dead`.
+fn widen_load(function: &mut Function, block: BlockId, [high, low]: [Value; 2]) -> Option<Value> {
+    let is_word_load = matches!(function[high].op, Op::Load(_)) && function[high].size == Size::Word;
+    (is_word_load && neighbours(function, [high, low])? == [high, low]).then_some(())?;
+    let body = &function[block].body;
+    let [a, b] = [high, low].map(|load| body.iter().position(|&value| value == load));
+    let between = &body[a?.min(b?)..a?.max(b?)];
+    between.iter().all(|&other| can_pass(function, low, other)).then_some(())?;
+    function[high].size = Size::Long;
+    function.promised.remove(&high);
+    Some(high)
 }

@@ -76,6 +76,7 @@ pub fn run(
             register_count: FIRST_VIRTUAL,
             frame: function.frame,
             scratch: function.scratch,
+            style: function.style,
             origin: Origin(function.start),
             ..Code::default()
         },

@@ -3,6 +3,7 @@
 use mega_isa::{Expr, Index, Opcode, Operand, Reg, Size};
 
 use super::Selector;
+use crate::analysis::can_pass;
 use crate::ir::{Access, Area, Constant, Op, Value};
 use crate::machine::{Inst, Kind, absolute, displaced, immediate};
 
@@ -113,7 +114,7 @@ impl Selector<'_> {
         let is_barrier = |&other: &Value| {
             let steps_pointer =
                 |(pointer, _): (Value, i32)| function[pointer].op == Op::Param && load.args.contains(&pointer);
-            function[other].op.has_effect() && !self.is_store_beside(other, value)
+            !can_pass(function, value, other)
                 || function.with_number(other, Op::Add, Size::Word).is_some_and(steps_pointer)
         };
         matches!(load.op, Op::Load(Access { volatile: false, .. }))
@@ -121,15 +122,6 @@ impl Selector<'_> {
             && self.homes[value.index()] == self.block
             && self.position - start <= FOLDING_DISTANCE
             && !function[self.block].body[start..self.position].iter().any(is_barrier)
-    }
-
-    /// Whether an instruction is a plain store to other bytes of the same object as a load.
-    fn is_store_beside(&self, store: Value, load: Value) -> bool {
-        let (store, load) = (&self.function[store], &self.function[load]);
-        let (Op::Store(written), Op::Load(read)) = (store.op, load.op) else { return false };
-        let distance = written.offset.wrapping_sub(read.offset);
-        let is_apart = distance >= load.size.bytes() as i32 || distance <= -(store.size.bytes() as i32);
-        !written.volatile && written.index == read.index && store.args[1..] == load.args[..] && is_apart
     }
 
     /// The memory that a load or store accesses.

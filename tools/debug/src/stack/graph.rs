@@ -31,7 +31,7 @@ impl<'a> Graph<'a> {
     }
 
     pub fn name(&self, entry: u32) -> String {
-        self.code.name(entry)
+        crate::abridge::abridge(&self.code.name(entry))
     }
 
     /// The routines whose address is taken by anything that the roots lead to, short of a crash.

@@ -48,12 +48,12 @@ impl BlastEm {
 
         let mut running = self.spawn(&mut command)?;
         // Even a busy machine emulates 20 frames a second.
-        let patience = Duration::from_secs(30 + u64::from(options.frames) / 20);
+        let timeout = Duration::from_secs(30 + u64::from(options.frames) / 20);
         let started = Instant::now();
         let status = loop {
             match running.0.try_wait()? {
                 Some(status) => break status,
-                None if started.elapsed() > patience => bail!("BlastEm hung for {} s", patience.as_secs()),
+                None if started.elapsed() > timeout => bail!("BlastEm hung for {} s", timeout.as_secs()),
                 None => thread::sleep(Duration::from_millis(5)),
             }
         };

@@ -4,11 +4,13 @@ mod gdb;
 mod headless;
 mod log;
 mod play;
+mod process;
+mod saves;
 #[cfg(feature = "testing")]
 mod window;
 
 use std::path::{self, Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
@@ -17,8 +19,10 @@ use crate::Region;
 pub use gdb::Debugging;
 pub use headless::Headless;
 pub use log::{Event, Log};
+use process::Running;
+pub use saves::Cartridge;
 #[cfg(feature = "testing")]
-pub use window::Window;
+pub use window::{Display, Window};
 
 /// An installed BlastEm.
 #[derive(Clone, Debug)]
@@ -89,63 +93,5 @@ impl BlastEm {
 
     fn spawn(&self, command: &mut Command) -> Result<Running> {
         command.spawn().map(Running).with_context(|| format!("cannot run {}", self.program.display()))
-    }
-}
-
-/// A child process that does not outlive its owner.
-#[derive(Debug)]
-struct Running(Child);
-
-impl Running {
-    /// Gives BlastEm the chance to write its save RAM, where the system has a way to ask for that.
-    fn close(self) {
-        #[cfg(unix)]
-        {
-            let mut this = self;
-            if this.0.try_wait().is_ok_and(|status| status.is_none()) {
-                // SAFETY: the child has not been waited for, so the id is still its own.
-                unsafe { libc::kill(this.0.id() as libc::pid_t, libc::SIGTERM) };
-            }
-            for _ in 0..100 {
-                if !matches!(this.0.try_wait(), Ok(None)) {
-                    break;
-                }
-                std::thread::sleep(std::time::Duration::from_millis(20));
-            }
-        }
-    }
-}
-
-/// How BlastEm ends if this process goes first.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Ending {
-    /// It writes its save RAM first.
-    Saving,
-    /// At once: held by a debugger, it heeds no request.
-    Abrupt,
-}
-
-/// Has the system end a child even if this process is killed, where it can.
-#[cfg_attr(not(unix), expect(unused_variables, reason = "Windows has no signals"))]
-fn end_with_this_thread(command: &mut Command, ending: Ending) {
-    #[cfg(unix)]
-    // SAFETY: these system calls are allowed between `fork` and `exec`.
-    unsafe {
-        std::os::unix::process::CommandExt::pre_exec(command, move || {
-            if ending == Ending::Saving {
-                // A line of the log that nobody reads any more must not end it before it has saved.
-                libc::signal(libc::SIGPIPE, libc::SIG_IGN);
-            }
-            #[cfg(target_os = "linux")]
-            libc::prctl(libc::PR_SET_PDEATHSIG, if ending == Ending::Saving { libc::SIGTERM } else { libc::SIGKILL });
-            Ok(())
-        });
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
     }
 }

@@ -8,6 +8,7 @@ use std::{fs, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::process::{Complaints, Terminal};
 use super::{BlastEm, Running};
 use crate::{Picture, Region};
 
@@ -51,15 +52,22 @@ const LEFT_BORDER: usize = 13;
 pub struct Window {
     // Fields drop in this order.
     blastem: Running,
-    _server: Running,
-    display: String,
+    display: Display,
     region: Region,
     home: tempfile::TempDir,
 }
 
-impl BlastEm {
-    /// Starts a ROM in a window that nobody sees. It needs `Xvfb` and `xdotool`.
-    pub fn window(&self, rom: &Path, region: Region) -> Result<Window> {
+/// A private X server, which ends when this is dropped.
+#[derive(Debug)]
+pub struct Display {
+    _server: Running,
+    /// What `DISPLAY` must be.
+    pub name: String,
+}
+
+impl Display {
+    /// Starts `Xvfb`, with the machine's fonts if it has any. BlastEm's message boxes need those.
+    pub fn start() -> Result<Self> {
         let mut xvfb = Command::new("Xvfb");
         xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "640x480x24"]);
         xvfb.stdout(Stdio::piped()).stderr(Stdio::null());
@@ -67,13 +75,21 @@ impl BlastEm {
         let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().context("Xvfb has no output")?).read_line(&mut number)?;
         ensure!(!number.is_empty(), "Xvfb did not start");
-        let display = format!(":{}", number.trim());
+        Ok(Self { _server: server, name: format!(":{}", number.trim()) })
+    }
+}
 
+impl BlastEm {
+    /// Starts a ROM in a window that nobody sees. It needs `Xvfb` and `xdotool`.
+    pub fn window(&self, rom: &Path, region: Region) -> Result<Window> {
+        let display = Display::start()?;
         let home = tempfile::tempdir()?;
         let mut command = self.isolated_command(Some(region), home.path(), Some(SETTINGS))?;
-        command.env("DISPLAY", &display).env("SDL_VIDEODRIVER", "x11").arg(path::absolute(rom)?);
-        let blastem = self.spawn(command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()))?;
-        let mut window = Window { blastem, _server: server, display, region, home };
+        command.env("DISPLAY", &display.name).env("SDL_VIDEODRIVER", "x11").arg(path::absolute(rom)?);
+        // Xvfb cannot set vsync, which BlastEm warns of.
+        Complaints::gather(Terminal::attach(&mut command)?.errors);
+        let blastem = self.spawn(command.stdout(Stdio::null()))?;
+        let mut window = Window { blastem, display, region, home };
         window.retry("open a window", Window::focus)?;
         Ok(window)
     }
@@ -115,7 +131,7 @@ impl Window {
     }
 
     fn xdotool(&self, args: &[&str]) -> Result<()> {
-        let output = Command::new("xdotool").args(args).env("DISPLAY", &self.display).output();
+        let output = Command::new("xdotool").args(args).env("DISPLAY", &self.display.name).output();
         ensure!(output.context("cannot run xdotool; run tests/setup")?.status.success(), "xdotool {args:?} failed");
         Ok(())
     }

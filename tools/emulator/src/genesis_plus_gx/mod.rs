@@ -12,7 +12,7 @@ use crate::{Picture, Region};
 pub use input::{Device, button, mouse_button};
 use libretro::Core;
 
-/// Video memory's place in a saved state: after the version, both RAMs, the Z80's lines, the ports and the sprite cache.
+/// VRAM's place in a saved state: after the version, both RAMs, the Z80's lines, the ports and the sprite cache.
 const VRAM: Range<usize> = {
     let start = 16 + 0x1_0000 + 0x2000 + 5 + 16 + 0x400;
     start..start + 0x1_0000
@@ -62,6 +62,8 @@ impl GenesisPlusGx {
             (c"genesis_plus_gx_bios", if power_on.tmss { c"enabled" } else { c"disabled" }),
             (c"genesis_plus_gx_force_dtack", c"disabled"),
             (c"genesis_plus_gx_addr_error", c"enabled"),
+            // An interlaced picture has the lines of the last two frames.
+            (c"genesis_plus_gx_render", c"double field"),
         ];
         let mut console = Self { core: Core::load(rom, options)?, frames: 0, ports: [Device::Nothing; 2] };
         for (port, device) in power_on.ports.into_iter().enumerate() {
@@ -74,7 +76,7 @@ impl GenesisPlusGx {
         Ok(console)
     }
 
-    /// Runs so many frames. Each starts at vertical blanking and ends with the picture's last line.
+    /// Runs so many frames. Each starts at vblank and ends with the picture's last line.
     pub fn run(&mut self, frames: u32) {
         for _ in 0..frames {
             self.core.run_frame();

@@ -28,8 +28,8 @@ const SECOND_KEY: usize = 0x2AA * 2;
 const BOOT_SECTOR: usize = 8 << 10;
 const BATCH: usize = 4 << 10;
 
-pub fn probe(port: &mut Port, patience: Duration) -> Result<bool> {
-    Ok(matches!(port.probe(&[bus::PROBE], |_| 2, patience)?[..], [one, other] if one == other && one != 0))
+pub fn probe(port: &mut Port, probe_timeout: Duration) -> Result<bool> {
+    Ok(matches!(port.probe(&[bus::PROBE], |_| 2, probe_timeout)?[..], [one, other] if one == other && one != 0))
 }
 
 fn start() -> Commands {

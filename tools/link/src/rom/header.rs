@@ -90,15 +90,32 @@ fn is_allowed(c: char) -> bool {
 }
 
 /// A market, which fixes a console's language bit and its frame rate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Region {
     /// `japan`: domestic, 60 Hz.
     Japan,
     /// `americas`: overseas, 60 Hz.
+    #[default]
     Americas,
     /// `europe`: overseas, 50 Hz.
     Europe,
+}
+
+impl Region {
+    /// Frames in a second, rounded.
+    pub fn frame_rate(self) -> u32 {
+        if self == Self::Europe { 50 } else { 60 }
+    }
+
+    /// The scanlines in a frame, with those of vblank.
+    pub fn lines(self) -> u16 {
+        if self == Self::Europe { 313 } else { 262 }
+    }
+
+    /// The 68000's cycles in a frame. A scanline takes 3,420 master clocks, and a cycle 7.
+    pub fn frame_cycles(self) -> u64 {
+        (u64::from(self.lines()) * 3420).div_ceil(7)
+    }
 }
 
 /// Something that plugs into a controller port.

@@ -39,6 +39,12 @@ fn the_mappers_routines_are_called_only_in_a_rom_with_banks() {
 }
 
 #[test]
+fn the_label_that_a_routine_returns_to_goes_with_its_call() {
+    let text = "pea 1f(pc)\npea 1f(pc)\nbsr __mega_bank_test\n1: rts\n.section .text.test\n__mega_bank_test: rts";
+    assert_eq!(cartridge(text).unwrap().image()[0x200..0x206], [0x48, 0x7A, 0, 2, 0x4E, 0x75]);
+}
+
+#[test]
 fn each_item_lies_whole_in_as_few_pages_as_it_can() {
     let mut random = fastrand::Rng::with_seed(1);
     let items: Vec<_> = (0..60)

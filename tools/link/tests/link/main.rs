@@ -3,6 +3,7 @@
 mod banks;
 mod errors;
 mod gnu;
+mod objects;
 mod relaxation;
 mod rom;
 

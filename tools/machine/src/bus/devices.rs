@@ -23,6 +23,7 @@ impl Bus {
             },
             0xA1_0000..0xA1_0020 => both_halves(self.ports.read(address as usize >> 1 & 15, self.now)),
             0xA1_1100..0xA1_1200 => self.open_bus() & !0x100 | u16::from(self.sound.refusal().is_some()) << 8,
+            0xA1_3000..0xA1_3100 if let Some(word) = self.cartridge.read_register(address as u8) => word,
             // Programs look for add-ons and flash cartridges here.
             0xA1_1000..0xA1_1400 | 0xA1_2000..0xA1_2100 | 0xA1_3000..0xA1_3100 | 0xA1_4000..0xA1_4200 => {
                 self.open_bus()
@@ -70,7 +71,7 @@ impl Bus {
             }
             0xA1_3000..0xA1_3100 if size == Size::Word || address & 1 != 0 => {
                 self.run_z80(self.now);
-                self.cartridge.write_register(address as u8 | 1, low);
+                self.cartridge.write_register(address as u8 | 1, word);
             }
             0xA1_4000..0xA1_4004 => {
                 let code = &mut self.unlock_code[address as usize >> 1 & 1];
@@ -112,7 +113,7 @@ impl Bus {
         Some(address as u16 & 0x7FFF)
     }
 
-    /// The offset of the video chip's port at `address`, if there is one.
+    /// The offset of the VDP's port at `address`, if there is one.
     fn vdp_port(&mut self, address: u32) -> Option<u32> {
         if address & 0xE7_00E0 != 0xC0_0000 {
             return None;

@@ -52,11 +52,13 @@ pub struct Bus {
     pub sound: Sound,
     pub ports: Ports,
     pub now: Clocks,
-    /// How many vertical blanks have begun.
+    /// How many vblanks have begun.
     pub frame: u32,
     unlock_code: [u16; 2],
     test_port: Option<u16>,
     until_refresh: u32,
+    /// Time that the Z80 has taken from the 68000, which has yet to wait for it.
+    stolen: Clocks,
     debug_registers: DebugRegisters,
     pub events: Vec<Event>,
     pub alarms: Alarms,
@@ -83,6 +85,7 @@ impl Bus {
             unlock_code: [0; 2],
             test_port: power_on.test_port.then_some(0),
             until_refresh: 0,
+            stolen: 0,
             debug_registers: DebugRegisters::default(),
             events: Vec::new(),
             alarms: Alarms::default(),
@@ -145,7 +148,14 @@ impl Bus {
     #[inline(never)]
     fn advance(&mut self) {
         let time = self.vdp.next_moment();
-        self.run_z80(time);
+        self.vdp.raster.pc = self.pc;
+        // The Z80 runs in spurts, so what it took over most of a line would otherwise all fall in the hblank, where a
+        // raster effect has no time to spare.
+        self.stolen += self.z80_theft(time);
+        if !self.vdp.starts_line_of_picture() {
+            let stolen = std::mem::take(&mut self.stolen);
+            self.stall(stolen);
+        }
         match self.vdp.advance(&mut self.alarms) {
             Moment::BlankStarts => self.frame += 1,
             Moment::Interrupt => self.sound.interrupt = time..time + LINE,
@@ -154,8 +164,13 @@ impl Bus {
     }
 
     fn run_z80(&mut self, time: Clocks) {
-        let stolen = self.sound.run_to(time, (self.vdp.counter(time) >> 8) as u8, &self.cartridge, &mut self.alarms);
+        let stolen = self.z80_theft(time);
         self.stall(stolen);
+    }
+
+    /// Runs the Z80, and gives the time for which it took the 68000's bus.
+    fn z80_theft(&mut self, time: Clocks) -> Clocks {
+        self.sound.run_to(time, (self.vdp.counter(time) >> 8) as u8, &self.cartridge, &mut self.alarms)
     }
 
     #[cold]

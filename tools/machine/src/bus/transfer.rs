@@ -16,7 +16,7 @@ pub struct Transfer {
     pub memory: Memory,
     pub start: Clocks,
     pub z80_was_running: bool,
-    /// How far into the vertical blank it started, if it did.
+    /// How far into the vblank it started, if it did.
     pub blank_line: Option<u16>,
     /// The words that it sent while the picture was being drawn.
     pub late_words: u32,
@@ -41,6 +41,9 @@ impl Bus {
             let word =
                 word.unwrap_or_else(|absent| if is_first { self.absent("DMA from", address, absent) } else { 0 });
             transfer.late_words += u32::from(self.vdp.is_displaying() && self.vdp.lines_into_blank().is_none());
+            if memory == Memory::Cram {
+                self.vdp.note_cram_write(self.now, self.level, &mut self.alarms);
+            }
             let accepted = self.vdp.write_data(word, self.now);
             self.wait_until(accepted);
         }

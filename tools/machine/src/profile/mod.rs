@@ -1,17 +1,15 @@
 //! Counts every cycle of a run by its instruction, its calls and its frame.
 
 mod recorder;
-mod turn;
+pub(crate) mod turn;
 mod waiting;
 
-use recorder::{ROOT, Recorder};
-use turn::Turn;
-use waiting::Waiting;
+use recorder::Recorder;
+use turn::{Start, Turns};
 
-use crate::machine::{Event, Machine, Step};
+use crate::machine::{Event, Machine};
 
-/// A turn of the game's loop. It ends with the first vertical blank after a wait, or with the work that is under way
-/// then, so a late one is longer than the console's.
+/// A turn of the game's loop. A late one lasts for more than one of the console's frames.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Frame {
     /// The console's frame in which it began.
@@ -22,7 +20,7 @@ pub struct Frame {
     pub cycles: u64,
     /// Those of them in which DMA held the CPU.
     pub dma_cycles: u64,
-    /// What DMA moved, in bytes to video memory or what takes as long.
+    /// What DMA moved, in bytes to VRAM or what takes as long.
     pub dma_bytes: u32,
 }
 
@@ -48,7 +46,7 @@ pub struct Profile {
     pub samples: Vec<Sample>,
     /// Whether the program ever waited. If not, its start-up is counted too.
     pub has_waited: bool,
-    /// The bytes that DMA can move in one vertical blank.
+    /// The bytes that DMA can move in one vblank.
     pub dma_capacity: u32,
     /// The line that reported a crash, if the run ended in one.
     pub crash: Option<String>,
@@ -56,36 +54,21 @@ pub struct Profile {
 
 /// Runs `skip` frames, and then counts so many more. Start-up, which lasts until the first wait, is left out.
 pub fn profile(machine: &mut Machine, skip: u32, frames: u32) -> Profile {
-    let (mut recorder, mut waiting, mut crash) = (Recorder::default(), Waiting::default(), None);
-    let (mut turn, mut is_start_up) = (Turn::default(), true);
+    let (mut recorder, mut turns, mut crash) = (Recorder::new(skip), Turns::default(), None);
     let end = skip.saturating_add(frames);
     while machine.frame() < end && !machine.is_halted() {
-        let (start, number, level) = (machine.bus.now, machine.frame(), machine.calls.level());
-        let context = recorder.context(machine);
-        let step = machine.advance();
-        machine.record_alarms();
-        if waiting.follow(machine, step, level) {
-            turn.wait(machine, start);
-        } else {
-            let (context, pc) =
-                if step == Step::Instruction { (context, machine.last_pc) } else { (ROOT, machine.pc()) };
-            recorder.add(context, pc, machine.bus.now - start);
-            turn.work(machine, start, level);
-        }
+        let (start, number) = (Start::of(machine), machine.frame());
+        let step = recorder.advance(machine);
+        turns.follow(machine, start, step, &mut recorder);
         if machine.frame() != number {
             crash = crash.or_else(|| crash_line(machine));
-            turn.meet_blank(machine.frame(), machine.frame() >= end && recorder.frames.is_empty());
-        }
-        if let Some((frame, waited)) = turn.take_finished() {
-            recorder.close(Frame { dma_bytes: machine.bus.vdp.take_dma_slots(), ..frame });
-            if frame.number < skip || waited && is_start_up {
-                recorder.forget();
-            }
-            is_start_up &= !waited;
         }
     }
+    if machine.frame() >= end && !recorder.has_frames() {
+        turns.cut(machine, &mut recorder);
+    }
     let (dma_capacity, crash) = (machine.bus.vdp.blank_capacity(), crash.or_else(|| crash_line(machine)));
-    Profile { has_waited: !is_start_up, dma_capacity, crash, ..recorder.finish() }
+    Profile { dma_capacity, crash, ..recorder.into_profile() }
 }
 
 fn crash_line(machine: &mut Machine) -> Option<String> {

@@ -8,6 +8,8 @@ use crate::finding::Alarms;
 const VERTICAL_INTERRUPT: Clocks = 780;
 const BLANK_START: Clocks = 240;
 const BLANK_END: Clocks = 864;
+/// The last write that reaches an access slot before the line's first pixel, allowing for its three slots in the FIFO.
+const LAST_UNSEEN_WRITE: Clocks = 892;
 
 /// A moment that matters outside the chip.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +38,7 @@ pub struct Beam {
     lines_to_interrupt: u8,
     line_pending: bool,
     frame_pending: bool,
-    is_odd_frame: bool,
+    pub is_odd_frame: bool,
 }
 
 impl Vdp {
@@ -45,12 +47,17 @@ impl Vdp {
         self.beam.due
     }
 
+    /// Whether [`Self::next_moment`] is the start of a line after one of the picture.
+    pub fn starts_line_of_picture(&self) -> bool {
+        self.beam.stage == Stage::NextLine && self.beam.line + 1 < self.height()
+    }
+
     /// Moves on to [`Self::next_moment`].
     pub fn advance(&mut self, alarms: &mut Alarms) -> Moment {
         let (moment, stage, offset) = match self.beam.stage {
             Stage::NextLine => match self.start_line(alarms) {
                 Moment::BlankStarts => (Moment::BlankStarts, Stage::Interrupt, VERTICAL_INTERRUPT),
-                moment => (moment, Stage::Colors, BLANK_END),
+                moment => (moment, Stage::Colors, LAST_UNSEEN_WRITE),
             },
             Stage::Interrupt if self.beam.in_blank => {
                 self.beam.frame_pending = true;
@@ -74,19 +81,24 @@ impl Vdp {
         beam.line = (beam.line + 1) % self.region.lines();
         if beam.line == 0 {
             (beam.in_blank, beam.is_odd_frame) = (false, !beam.is_odd_frame);
-            beam.lines_to_interrupt = self.registers[10];
         } else if beam.in_blank {
+            beam.lines_to_interrupt = self.registers[10];
             return Moment::Other;
+        }
+        let is_enabled = self.registers[0] & 0x10 != 0 && self.registers[1] & 0x40 != 0;
+        if beam.lines_to_interrupt == 0 && beam.line_pending && is_enabled && (1..height).contains(&beam.line) {
+            self.raster.note_missed(beam.line - 1);
         }
         beam.line_pending |= beam.lines_to_interrupt == 0;
         beam.lines_to_interrupt = beam.lines_to_interrupt.checked_sub(1).unwrap_or(self.registers[10]);
         if beam.line >= height {
             beam.in_blank = true;
             self.finish_picture();
+            self.raster.end_picture(alarms);
             self.check_sprite_list(alarms);
             return Moment::BlankStarts;
         }
-        self.compose_line();
+        self.begin_line();
         Moment::Other
     }
 
@@ -103,14 +115,25 @@ impl Vdp {
     }
 
     pub fn acknowledge(&mut self, level: u8) {
+        if level != 6 && !self.beam.in_blank {
+            self.raster.note_taken();
+        }
         *(if level == 6 { &mut self.beam.frame_pending } else { &mut self.beam.line_pending }) = false;
     }
 
-    /// How many lines of the vertical blank have passed, if it is under way. Its last line is not free: the chip
+    /// How many lines of the vblank have passed, if it is under way. Its last line is not free: the chip
     /// spends it on the first line's sprites.
     pub fn lines_into_blank(&self) -> Option<u16> {
         let is_free = self.beam.in_blank && self.beam.line != self.region.lines() - 1;
         is_free.then(|| self.beam.line.saturating_sub(self.height()))
+    }
+
+    pub(super) fn line_in_picture(&self) -> Option<u16> {
+        (!self.beam.in_blank && self.is_displaying()).then_some(self.beam.line)
+    }
+
+    pub(super) fn is_before_first_pixel(&self, now: Clocks) -> bool {
+        now.saturating_sub(self.beam.line_start) < LAST_UNSEEN_WRITE
     }
 
     pub(super) fn is_blank(&self) -> bool {
@@ -151,6 +174,9 @@ impl Vdp {
             _ => u16::MAX,
         };
         let line = self.beam.line.wrapping_sub(if self.beam.line > last_line { self.region.lines() } else { 0 });
+        // Interlacing puts bit 8 in place of bit 0, in mode 2 after doubling.
+        let line = line << self.tallness();
+        let line = if self.registers[12] & 2 == 0 { line } else { line & !1 | line >> 8 & 1 };
         line << 8 | column & 0xFF
     }
 }

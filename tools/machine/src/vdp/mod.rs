@@ -1,12 +1,14 @@
-//! The video chip: its memories and registers here, and its ports, beam and picture in the files beside.
+//! The VDP: its memories and registers here, and its ports, beam and picture in the files beside.
 
 mod beam;
 mod ports;
+mod raster;
 mod render;
 mod sprites;
 
 pub use beam::Moment;
 pub use ports::{Memory, Request};
+pub use raster::CramWrite;
 pub use render::Picture;
 
 use crate::clock::{Clocks, Region};
@@ -17,12 +19,13 @@ const SPRITE_ENTRIES: usize = 80;
 pub struct Vdp {
     pub region: Region,
     registers: [u8; 24],
-    video: Vec<u8>,
-    colors: [u16; 64],
-    scroll: [u16; 40],
+    vram: Vec<u8>,
+    cram: [u16; 64],
+    vsram: [u16; 40],
     sprites: sprites::Sprites,
     beam: beam::Beam,
     port: ports::Port,
+    pub raster: raster::Watch,
     pub screen: render::Screen,
 }
 
@@ -31,12 +34,13 @@ impl Vdp {
         Self {
             region,
             registers: [0; 24],
-            video: noise(random, 0x1_0000),
-            colors: std::array::from_fn(|_| random.u16(..) & 0xEEE),
-            scroll: std::array::from_fn(|_| random.u16(..) & 0x7FF),
+            vram: noise(random, 0x1_0000),
+            cram: std::array::from_fn(|_| random.u16(..) & 0xEEE),
+            vsram: std::array::from_fn(|_| random.u16(..) & 0x7FF),
             sprites: sprites::Sprites::new(random),
             beam: beam::Beam::default(),
             port: ports::Port::default(),
+            raster: raster::Watch::default(),
             screen: render::Screen::default(),
         }
     }
@@ -50,13 +54,23 @@ impl Vdp {
         now < self.port.busy_until
     }
 
-    /// The bytes that DMA can bring to video memory in one vertical blank.
+    /// The bytes that DMA can bring to VRAM in one vblank.
     pub fn blank_capacity(&self) -> u32 {
         u32::from(self.region.lines() - 1 - self.height()) * self.slots_a_line(true) as u32
     }
 
     fn is_wide(&self) -> bool {
         self.registers[12] & 1 != 0
+    }
+
+    /// 1 in interlace mode 2, where cells are 16 pixels high and each picture has every other line. Otherwise 0.
+    fn tallness(&self) -> usize {
+        usize::from(self.registers[12] & 6 == 6)
+    }
+
+    /// The beam's line, counted in the lines of both pictures if it is interlaced.
+    fn tall_line(&self) -> usize {
+        usize::from(self.beam.line) << self.tallness() | usize::from(self.beam.is_odd_frame) & self.tallness()
     }
 
     fn width(&self) -> usize {
@@ -67,12 +81,12 @@ impl Vdp {
         if self.registers[1] & 8 != 0 { 240 } else { 224 }
     }
 
-    /// How many bytes of video memory the ports may reach in a line.
+    /// How many bytes of VRAM the ports may reach in a line.
     fn slots_a_line(&self, is_blank: bool) -> Clocks {
         [[16, 18], [166, 204]][usize::from(is_blank)][usize::from(self.is_wide())]
     }
 
     fn word(&self, address: usize) -> u16 {
-        u16::from_be_bytes([self.video[address & 0xFFFE], self.video[address & 0xFFFE | 1]])
+        u16::from_be_bytes([self.vram[address & 0xFFFE], self.vram[address & 0xFFFE | 1]])
     }
 }

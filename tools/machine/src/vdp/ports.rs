@@ -10,9 +10,9 @@ const DMA: u8 = 0x20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Memory {
-    Video,
-    Color,
-    Scroll,
+    Vram,
+    Cram,
+    Vsram,
 }
 
 /// What a write to the control port asks of the rest of the console.
@@ -48,9 +48,9 @@ pub struct Port {
 impl Port {
     fn memory(&self) -> Option<Memory> {
         match self.code & 0x0F {
-            0 | 1 | 12 => Some(Memory::Video),
-            3 | 8 => Some(Memory::Color),
-            4 | 5 => Some(Memory::Scroll),
+            0 | 1 | 12 => Some(Memory::Vram),
+            3 | 8 => Some(Memory::Cram),
+            4 | 5 => Some(Memory::Vsram),
             _ => None,
         }
     }
@@ -59,7 +59,7 @@ impl Port {
     fn enter(&mut self, level: u8, moves_address: bool, alarms: &mut Alarms) {
         if level > self.owner {
             if self.awaits_second_word {
-                let message = "a handler uses the video chip between the two words of the interrupted code's command";
+                let message = "a handler uses the VDP between the two words of the interrupted code's command";
                 alarms.error(Rule::SplitCommand, message);
             } else if moves_address {
                 self.displaced |= 1 << self.owner;
@@ -76,7 +76,7 @@ impl Port {
         self.awaits_second_word = false;
         if self.displaced & 1 << level != 0 {
             self.displaced &= !(1 << level);
-            let message = "a handler moved the video chip's address between a command and this data";
+            let message = "a handler moved the VDP's address between a command and this data";
             alarms.error(Rule::SplitCommand, message);
         }
     }
@@ -130,9 +130,9 @@ impl Vdp {
         self.port.enter_data(level, alarms);
         let address = usize::from(self.port.address);
         let word = match self.port.memory().filter(|_| self.port.code & 1 == 0) {
-            Some(Memory::Video) => self.word(address),
-            Some(Memory::Color) => self.colors[address >> 1 & 63],
-            Some(Memory::Scroll) => *self.scroll.get(address >> 1 & 63).unwrap_or(&self.scroll[0]),
+            Some(Memory::Vram) => self.word(address),
+            Some(Memory::Cram) => self.cram[address >> 1 & 63],
+            Some(Memory::Vsram) => *self.vsram.get(address >> 1 & 63).unwrap_or(&self.vsram[0]),
             None => {
                 alarms.error(Rule::VdpRead, "the data port is read while it is not set to read, which hangs a console");
                 return (0, now);
@@ -149,6 +149,9 @@ impl Vdp {
             alarms.error(Rule::DmaBusy, "the data port is written during a fill or a copy");
         }
         let accepted = self.write_data(word, now);
+        if self.port.code & 0x0F == 3 {
+            self.note_cram_write(now, level, alarms);
+        }
         if std::mem::take(&mut self.port.fill_armed) {
             self.fill(word, accepted);
         }
@@ -159,14 +162,14 @@ impl Vdp {
     pub fn write_data(&mut self, word: u16, now: Clocks) -> Clocks {
         let memory = self.port.memory().filter(|_| self.port.code & 1 != 0);
         self.store(memory, word);
-        let slots = if memory == Some(Memory::Video) { 2 } else { 1 };
+        let slots = if memory == Some(Memory::Vram) { 2 } else { 1 };
         let [oldest, second, third, newest] = self.port.queue;
         let done = newest.max(now * FINE) + slots * LINE * FINE / self.slots_a_line(self.is_blank());
         self.port.queue = [second, third, newest, done];
         now.max(oldest / FINE)
     }
 
-    /// The slots that DMA has used since the last call. A byte of video memory takes one.
+    /// The slots that DMA has used since the last call. A byte of VRAM takes one.
     pub fn take_dma_slots(&mut self) -> u32 {
         std::mem::take(&mut self.port.dma_slots)
     }
@@ -175,19 +178,19 @@ impl Vdp {
         let address = self.port.address;
         let index = usize::from(address >> 1 & 63);
         match memory {
-            Some(Memory::Video) => {
+            Some(Memory::Vram) => {
                 self.store_byte(address, (word >> 8) as u8);
                 self.store_byte(address ^ 1, word as u8);
             }
-            Some(Memory::Color) => self.colors[index] = word & 0xEEE,
-            Some(Memory::Scroll) if index < self.scroll.len() => self.scroll[index] = word & 0x7FF,
+            Some(Memory::Cram) => self.cram[index] = word & 0xEEE,
+            Some(Memory::Vsram) if index < self.vsram.len() => self.vsram[index] = word & 0x7FF,
             _ => {}
         }
         self.step_address();
     }
 
     fn store_byte(&mut self, address: u16, byte: u8) {
-        self.video[usize::from(address)] = byte;
+        self.vram[usize::from(address)] = byte;
         self.sprites.observe(usize::from(address).wrapping_sub(self.sprite_table()), byte);
     }
 
@@ -202,7 +205,7 @@ impl Vdp {
             3 => {
                 let (source, bytes) = self.take_dma_range();
                 for offset in 0..bytes {
-                    let byte = self.video[usize::from(source.wrapping_add(offset as u16) ^ 1)];
+                    let byte = self.vram[usize::from(source.wrapping_add(offset as u16) ^ 1)];
                     self.store_byte(self.port.address ^ 1, byte);
                     self.step_address();
                 }
@@ -210,8 +213,8 @@ impl Vdp {
             }
             _ => {
                 let (source, words) = self.take_dma_range();
-                let memory = self.port.memory().unwrap_or(Memory::Video);
-                self.port.dma_slots += if memory == Memory::Video { 2 * words } else { words };
+                let memory = self.port.memory().unwrap_or(Memory::Vram);
+                self.port.dma_slots += if memory == Memory::Vram { 2 * words } else { words };
                 return Request::Transfer { source: u32::from(high) << 17 | u32::from(source) << 1, words, memory };
             }
         }
@@ -221,7 +224,7 @@ impl Vdp {
     fn fill(&mut self, word: u16, now: Clocks) {
         let ((_, length), memory) = (self.take_dma_range(), self.port.memory());
         for _ in 0..length {
-            if memory == Some(Memory::Video) {
+            if memory == Some(Memory::Vram) {
                 self.store_byte(self.port.address ^ 1, (word >> 8) as u8);
                 self.step_address();
             } else {

@@ -1,4 +1,4 @@
-//! The picture, a line at a time. Interlacing and the Master System's mode are not drawn.
+//! The picture, a line at a time. The Master System's mode is not drawn.
 
 use super::Vdp;
 
@@ -34,6 +34,12 @@ impl Picture {
         Self { width, intensities: pixels.map(|pixel| pixel.map(|value| nearest[usize::from(value)])).collect() }
     }
 
+    /// The lines of two fields in turn.
+    fn woven(even: &Self, odd: &Self) -> Self {
+        let lines = even.intensities.chunks(even.width).zip(odd.intensities.chunks(even.width));
+        Self { width: even.width, intensities: lines.flat_map(|(even, odd)| [even, odd]).flatten().copied().collect() }
+    }
+
     /// In pixels.
     pub fn height(&self) -> usize {
         self.intensities.len().checked_div(self.width).unwrap_or(0)
@@ -58,42 +64,65 @@ pub struct Screen {
     /// Whether to draw the frames that start from now on.
     pub is_wanted: bool,
     pub finished: Option<Picture>,
+    /// In interlace mode 2, the first of a picture's two fields.
+    field: Option<Picture>,
     drawing: Option<Picture>,
-    /// The line under way, before its colours are looked up.
-    line: Vec<(Dot, Light)>,
+    /// Unless the display was off as the line began.
+    latched: Option<Latched>,
+}
+
+/// What the VDP has read for a line before any H-interrupt's handler can write. BlastEm and Genesis Plus GX agree
+/// that a scroll value written in a handler shows from the next line on, and a register or a colour in this line's
+/// hblank at once.
+#[derive(Clone, Copy)]
+struct Latched {
+    sprites: Line,
+    moved_right: [u16; 2],
+    moved_up: [u16; 2],
 }
 
 impl Vdp {
     /// At the start of a line.
-    pub(super) fn compose_line(&mut self) {
+    pub(super) fn begin_line(&mut self) {
         if self.beam.line == 0 {
             self.screen.drawing = self.screen.is_wanted.then(|| Picture { width: self.width(), ..Picture::default() });
         }
-        self.screen.line.clear();
         if !self.is_displaying() {
+            self.screen.latched = None;
             return self.note_blank_line();
         }
         let mut sprites = [0; 320];
         self.draw_sprites(&mut sprites);
-        if self.screen.drawing.is_none() {
-            return;
-        }
-        let [mut front, back] = [0, 1].map(|plane| self.plane_line(plane));
-        self.draw_window(&mut front);
-        let shades = self.registers[12] & 8 != 0;
-        self.screen.line.extend((0..320).map(|x| mix(sprites[x], front[x], back[x], shades)));
-        if self.registers[0] & 0x20 != 0 {
-            self.screen.line[..8].fill_with(Default::default);
+        if self.screen.drawing.is_some() {
+            let scroll_line = usize::from(self.beam.line) & [0, 7, 0xF8, 0xFF][usize::from(self.registers[11] & 3)];
+            let moved_right =
+                [0, 2].map(|plane| self.word((usize::from(self.registers[13]) << 10) + scroll_line * 4 + plane));
+            self.screen.latched = Some(Latched { sprites, moved_right, moved_up: [self.vsram[0], self.vsram[1]] });
         }
     }
 
-    /// At the end of the line's blank, so that a handler's change of colour shows in it.
+    fn compose_line(&self, latched: &Latched) -> [(Dot, Light); 320] {
+        let [mut front, back] = [0, 1].map(|plane| self.plane_line(plane, latched));
+        self.draw_window(&mut front);
+        let shades = self.registers[12] & 8 != 0;
+        let mut line = std::array::from_fn(|x| mix(latched.sprites[x], front[x], back[x], shades));
+        if self.registers[0] & 0x20 != 0 {
+            line[..8].fill_with(Default::default);
+        }
+        line
+    }
+
+    /// At the end of the line's hblank.
     pub(super) fn paint_line(&mut self) {
-        let is_displaying = self.is_displaying();
+        if self.screen.drawing.is_none() {
+            return;
+        }
+        let line =
+            self.screen.latched.as_ref().filter(|_| self.is_displaying()).map(|latched| self.compose_line(latched));
         let Some(picture) = &mut self.screen.drawing else { return };
         picture.intensities.extend((0..picture.width).map(|x| {
-            let (dot, light) = self.screen.line.get(x).copied().filter(|_| is_displaying).unwrap_or_default();
-            let color = self.colors[usize::from(if is_opaque(dot) { dot } else { self.registers[7] } & 63)];
+            let (dot, light) = line.as_ref().map_or_else(Default::default, |line| line[x]);
+            let color = self.cram[usize::from(if is_opaque(dot) { dot } else { self.registers[7] } & 63)];
             [1, 5, 9].map(|shift| (color >> shift & 7) as u8).map(|level| match light {
                 Light::Shadow => level,
                 Light::Normal => level * 2,
@@ -103,25 +132,39 @@ impl Vdp {
     }
 
     pub(super) fn finish_picture(&mut self) {
-        self.screen.finished = self.screen.drawing.take();
+        let (drawn, is_odd) = (self.screen.drawing.take(), self.beam.is_odd_frame);
+        self.screen.finished = match (drawn, self.screen.field.take()) {
+            (Some(field), Some(other))
+                if self.tallness() == 1 && field.intensities.len() == other.intensities.len() =>
+            {
+                Some(if is_odd { Picture::woven(&other, &field) } else { Picture::woven(&field, &other) })
+            }
+            (Some(field), None) if self.tallness() == 1 => {
+                self.screen.field = Some(field);
+                None
+            }
+            (drawn, _) => drawn,
+        };
     }
 
     /// A row of a cell's tile, flipped as the cell says.
     pub(super) fn cell_row(&self, cell: u16, row: usize) -> [Dot; 8] {
-        let address = usize::from(cell & 0x7FF) * 32 + if cell & 0x1000 == 0 { row } else { 7 - row } * 4;
+        let rows = 8 << self.tallness();
+        let row = if cell & 0x1000 == 0 { row % rows } else { rows - 1 - row % rows };
+        let address = (usize::from(cell & 0x7FF) * rows + row) * 4;
         let bits = u32::from(self.word(address)) << 16 | u32::from(self.word(address + 2));
         let shift = |x| if cell & 0x800 == 0 { 28 - 4 * x } else { 4 * x };
         std::array::from_fn(|x| (cell >> 9) as u8 & 0x70 | (bits >> shift(x)) as u8 & 15)
     }
 
     /// Plane 0 is A, and 1 is B.
-    fn plane_line(&self, plane: usize) -> Line {
-        let (registers, y) = (self.registers.map(usize::from), usize::from(self.beam.line));
+    fn plane_line(&self, plane: usize, latched: &Latched) -> Line {
+        let (registers, y) = (self.registers.map(usize::from), self.tall_line());
+        let tallness = self.tallness();
         let table = [registers[2] << 10, registers[4] << 13][plane] & 0xE000;
         let (columns, row_bytes) = [(32, 64), (64, 128), (32, 0), (128, 256)][registers[16] & 3];
-        let y_mask = [0xFF, 0x1FF, 0x2FF, 0x3FF][registers[16] >> 4 & 3];
-        let scroll_line = y & [0, 7, 0xF8, 0xFF][registers[11] & 3];
-        let moved_right = usize::from(self.word((registers[13] << 10) + scroll_line * 4 + plane * 2));
+        let y_mask = [0xFF, 0x1FF, 0x2FF, 0x3FF][registers[16] >> 4 & 3] << tallness | 1;
+        let moved_right = usize::from(latched.moved_right[plane]);
         let partial = moved_right & 15;
         let window = self.window_span();
         let (mut line, mut fetched) = ([0; 320], (None, [0; 8]));
@@ -129,17 +172,17 @@ impl Vdp {
             // The part of a column that follows a window on the left shows the next column's cells.
             let after_window = plane == 0 && window.end != 0 && (window.end..window.end + partial).contains(&x);
             let moved_up = match x.checked_sub(partial).filter(|_| !after_window) {
-                _ if registers[11] & 4 == 0 => self.scroll[plane],
-                Some(x) => self.scroll[x / 16 * 2 + plane],
-                None if self.is_wide() => self.scroll[38] & self.scroll[39],
+                _ if registers[11] & 4 == 0 => latched.moved_up[plane],
+                Some(x) => self.vsram[x / 16 * 2 + plane],
+                None if self.is_wide() => self.vsram[38] & self.vsram[39],
                 None => 0,
             };
             let plane_x = (x + if after_window { 16 } else { 0 }).wrapping_sub(moved_right) % (columns * 8);
             let plane_y = (y + usize::from(moved_up)) & y_mask;
             let place = Some((plane_x / 8, plane_y));
             if fetched.0 != place {
-                let cell = self.word(table + ((plane_y / 8 * row_bytes + plane_x / 8 * 2) & 0x1FFF));
-                fetched = (place, self.cell_row(cell, plane_y & 7));
+                let cell = self.word(table + (((plane_y >> (3 + tallness)) * row_bytes + plane_x / 8 * 2) & 0x1FFF));
+                fetched = (place, self.cell_row(cell, plane_y));
             }
             *dot = fetched.1[plane_x & 7];
         }
@@ -164,7 +207,7 @@ impl Vdp {
         let y = usize::from(self.beam.line);
         let row = (usize::from(self.registers[3] & mask) << 10) + y / 8 * row_bytes;
         for x in self.window_span().step_by(8) {
-            line[x..x + 8].copy_from_slice(&self.cell_row(self.word(row + x / 4), y & 7));
+            line[x..x + 8].copy_from_slice(&self.cell_row(self.word(row + x / 4), self.tall_line()));
         }
     }
 }

@@ -66,10 +66,12 @@ impl Vdp {
         let (most_in_frame, most_in_line) = (width / 4, width / 16);
         let (mut index, mut count, mut pixels) = (0, 0, 0);
         let (mut may_mask, mut masked) = (self.sprites.was_full, false);
+        let tallness = self.tallness();
+        let y = self.tall_line() as u16 + (128 << tallness);
         for _ in 0..most_in_frame {
             let [y_high, y_low, size, _] = self.sprites.cache[index];
-            let row = (self.beam.line + 128).wrapping_sub(u16::from_be_bytes([y_high & 1, y_low]));
-            if row < u16::from(size & 3) * 8 + 8 {
+            let row = y.wrapping_sub(u16::from_be_bytes([y_high, y_low]) & ((512 << tallness) - 1));
+            if row < (u16::from(size & 3) * 8 + 8) << tallness {
                 if count == most_in_line {
                     self.sprites.flags |= OVERFLOW;
                     break;
@@ -95,12 +97,13 @@ impl Vdp {
 
     fn draw_sprite(&mut self, line: &mut Line, x: u16, row: usize, size: u8, cell: u16, shown_columns: usize) {
         let (columns, rows) = (usize::from(size >> 2 & 3) + 1, usize::from(size & 3) + 1);
-        let tile_row = if cell & 0x1000 == 0 { row / 8 } else { rows - 1 - row / 8 };
+        let down = row >> (3 + self.tallness());
+        let tile_row = if cell & 0x1000 == 0 { down } else { rows - 1 - down };
         let line = &mut line[..self.width()];
         for column in 0..shown_columns {
             let tile_column = if cell & 0x800 == 0 { column } else { columns - 1 - column };
             let tile = cell.wrapping_add((tile_column * rows + tile_row) as u16) & 0x7FF;
-            let dots: [Dot; 8] = self.cell_row(cell & 0xF800 | tile, row & 7);
+            let dots: [Dot; 8] = self.cell_row(cell & 0xF800 | tile, row);
             let left = (usize::from(x) + column * 8).wrapping_sub(128);
             for (offset, dot) in dots.into_iter().enumerate().filter(|&(_, dot)| is_opaque(dot)) {
                 match line.get_mut(left.wrapping_add(offset)) {

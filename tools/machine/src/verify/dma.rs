@@ -6,7 +6,7 @@ use crate::finding::Rule;
 use crate::machine::{Machine, Trigger};
 use crate::vdp::Memory;
 
-/// Transfers that begin within these lines of the vertical blank were timed for it.
+/// Transfers that begin within these lines of the vblank were timed for it.
 const PROMPT_LINES: u16 = 12;
 /// Transfers this close come from one queue. Further apart, they do if interrupts stay masked between them.
 const BACK_TO_BACK: Clocks = 150 * CPU_CYCLE;
@@ -15,7 +15,7 @@ const HABIT_FRAMES: u32 = 4;
 /// The Z80 must be off the 68000's bus from this long before a transfer until its end.
 const Z80_MARGIN: Clocks = 24 * CPU_CYCLE;
 
-/// The transfers that were timed for the vertical blank under way.
+/// The transfers that were timed for the vblank under way.
 #[derive(Clone, Copy)]
 struct Batch {
     frame: u32,
@@ -45,7 +45,7 @@ impl Watch {
     }
 
     /// A transfer in the middle of the picture is slow but sound, and loading code makes many. So only those count
-    /// that were meant to fit a vertical blank.
+    /// that were meant to fit a vblank.
     fn check_time(&mut self, machine: &mut Machine, transfer: &Transfer) {
         let bus = &mut machine.bus;
         let continues = |batch: &Batch| {
@@ -54,21 +54,20 @@ impl Watch {
         };
         let earlier = self.batch.take().filter(continues).map(|batch| (batch.bytes, batch.late));
         let Some(earlier) = earlier.or(transfer.blank_line.filter(|&line| line < PROMPT_LINES).map(|_| (0, 0))) else {
-            if transfer.blank_line.is_some() && transfer.late_words != 0 && transfer.memory == Memory::Color {
-                bus.alarms
-                    .error(Rule::DmaOverrun, "a transfer of colours outlasts the vertical blank, and paints dots");
+            if transfer.blank_line.is_some() && transfer.late_words != 0 && transfer.memory == Memory::Cram {
+                bus.alarms.error(Rule::DmaOverrun, "a transfer of colours outlasts the vblank, and paints dots");
             }
             return;
         };
         let (bytes, late) = (earlier.0 + 2 * transfer.words, earlier.1 + 2 * transfer.late_words);
         self.batch = Some(Batch { frame: bus.frame, bytes, late, end: bus.now, stayed_masked: true });
-        let is_grave = 2 * transfer.words > bus.vdp.blank_capacity() || transfer.memory == Memory::Color;
+        let is_grave = 2 * transfer.words > bus.vdp.blank_capacity() || transfer.memory == Memory::Cram;
         if transfer.late_words == 0 || earlier.1 != 0 && !is_grave {
             return;
         }
         let is_habit = self.last_overrun.is_some_and(|frame| (1..=HABIT_FRAMES).contains(&(bus.frame - frame)));
         self.last_overrun = Some(bus.frame);
-        let message = format!("the vertical blank ends after {} bytes of DMA, with {late} or more to go", bytes - late);
+        let message = format!("the vblank ends after {} bytes of DMA, with {late} or more to go", bytes - late);
         // One long queue, as after loading a scene, costs a torn frame at worst.
         if is_habit || is_grave {
             bus.alarms.error(Rule::DmaOverrun, message);

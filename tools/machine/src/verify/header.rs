@@ -18,7 +18,8 @@ pub fn check(rom: &[u8], info: &RomInfo) -> Vec<Finding> {
         (!is_signed, error, "there is no `SEGA` at $100, so consoles with TMSS refuse to start it".into()),
         (
             !is_summed,
-            (Rule::Checksum, Severity::Error),
+            // No console reads the checksum. Zero means that nobody made one; another wrong one, that the file has changed.
+            (Rule::Checksum, if stored == 0 { Severity::Warning } else { Severity::Error }),
             format!("the header's checksum is ${stored:04X}, but the contents sum to ${sum:04X}"),
         ),
         (

@@ -4,6 +4,7 @@
 
 mod dma;
 mod header;
+mod late;
 mod stack;
 mod uninitialised;
 
@@ -12,6 +13,11 @@ use mega_link::RomInfo;
 use crate::Input;
 use crate::finding::{Finding, Rule, Severity};
 use crate::machine::{Event, MOST_FINDINGS, Machine, PowerOn, Step};
+use crate::profile::turn::{Start, Turns};
+
+/// `EXG A1,A1`, which does nothing. With it our runtime says that it is about to search the stack for a crash's
+/// backtrace, and so to read unwritten RAM on purpose.
+const STACK_SEARCH_MARKER: u16 = 0xC349;
 
 /// What a program's symbols tell of its stack. Without them, an overflow is known only by the harm that it does.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,6 +55,8 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// How long it ran: less than was asked if the program crashed or halted.
     pub frames: u32,
+    /// Whether the run was given up, because it had made as many findings as a report holds.
+    pub is_full: bool,
 }
 
 /// Checks the header, then runs the ROM. Fails if the file is no ROM at all.
@@ -61,7 +69,8 @@ pub fn verify(rom: &[u8], options: Options) -> Result<Report, mega_link::Error> 
         inspector.step(&mut machine);
     }
     findings.extend_from_slice(machine.findings());
-    Ok(Report { findings, frames: machine.frame().min(options.frames) })
+    let is_full = machine.findings().len() == MOST_FINDINGS;
+    Ok(Report { findings, frames: machine.frame().min(options.frames), is_full })
 }
 
 /// Whether a line of the log is the one that `megadrive` writes for a panic or a fault.
@@ -70,26 +79,36 @@ pub fn reports_crash(line: &str) -> bool {
 }
 
 struct Inspector {
-    ram: uninitialised::Watch,
+    /// `None` once a crash is being reported.
+    ram: Option<uninitialised::Watch>,
     stack: stack::Watch,
     dma: dma::Watch,
+    turns: Turns,
+    late: late::Watch,
     checked_findings: usize,
     has_crashed: bool,
 }
 
 impl Inspector {
     fn new(machine: &Machine, stack: Stack) -> Self {
-        let (ram, stack) = (uninitialised::Watch::new(), stack::Watch::new(machine, stack));
-        Self { ram, stack, dma: dma::Watch::default(), checked_findings: 0, has_crashed: false }
+        let (ram, stack) = (Some(uninitialised::Watch::new()), stack::Watch::new(machine, stack));
+        let (dma, turns, late) = Default::default();
+        Self { ram, stack, dma, turns, late, checked_findings: 0, has_crashed: false }
     }
 
     fn step(&mut self, machine: &mut Machine) {
-        let before = machine.cpu.registers();
+        let (before, start) = (machine.cpu.registers(), Start::of(machine));
         let step = machine.advance();
+        self.turns.follow(machine, start, step, &mut self.late);
         if step != Step::Stopped {
             let opcode = (step == Step::Instruction).then(|| machine.cpu.opcode());
             self.stack.follow(machine, &before, opcode);
-            self.ram.follow(machine, &before, step, self.stack.top());
+            if opcode == Some(STACK_SEARCH_MARKER) {
+                self.ram = None;
+            }
+            if let Some(ram) = &mut self.ram {
+                ram.follow(machine, &before, step, self.stack.top());
+            }
             self.dma.follow(machine);
             if opcode.is_some_and(is_tas_on_memory) {
                 machine.bus.alarms.error(Rule::Tas, "TAS on memory, whose write most consoles lose");

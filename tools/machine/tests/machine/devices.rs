@@ -1,7 +1,7 @@
 //! The pads, the cartridge and the sound side: each program leaves bytes in RAM, here and in Genesis Plus GX.
 
 use mega_emulator::{GenesisPlusGx, PowerOn, button};
-use mega_machine::SoundWrite;
+use mega_machine::{EverDrive, Machine, SoundWrite};
 
 use crate::support::Rom;
 
@@ -41,6 +41,23 @@ fn save_ram_is_mapped_over_rom_and_can_be_protected() {
          move.b #0,(a2); move.b (a1),(a0)+",
     );
     assert_eq!(results(&rom.with_save_ram().with(0x20_0001, &[9]).with(0x3F_0000, &[0]), (0, 0), 4), [9, 5, 5, 9]);
+}
+
+#[test]
+fn an_everdrive_has_save_ram_in_its_last_page_and_ignores_the_usual_switch() {
+    let rom = Rom::new(
+        "lea 0xFF0000,a0; lea 0x240001,a1; move.b #1,0xA130F1; move.b (a1),(a0)+
+         move.b #31,0xA130F9; move.b #5,(a1); move.b (a1),(a0)+
+         move.w #0x2000,0xA130F0; move.b #6,(a1); move.b (a1),(a0)+
+         move.w #0xA000,0xA130F0; move.b #7,(a1); move.b (a1),(a0)+; move.b #4,0xA130F9; move.b (a1),(a0)+",
+    );
+    let rom = rom.with_save_ram().with(0x24_0001, &[9]).with(0x3F_0000, &[0]);
+    for (model, place) in [(EverDrive::Pro, 0x4_0001), (EverDrive::Core, 0), (EverDrive::X7, 1)] {
+        let mut machine = Machine::with_everdrive(&rom.bytes, Default::default(), model, &[]);
+        machine.run(2);
+        assert_eq!(machine.read(RESULTS, 5).unwrap(), [9, 0xFF, 0xFF, 7, 9]);
+        assert_eq!(machine.battery_ram().iter().position(|&byte| byte == 7), Some(place));
+    }
 }
 
 #[test]

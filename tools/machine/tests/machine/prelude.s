@@ -1,4 +1,4 @@
-/* What each test program starts with. `set_up` points a5 at the video chip's data port and a6 at its control port. */
+/* What each test program starts with. `set_up` points a5 at the VDP's data port and a6 at its control port. */
 
         .equ    VRAM, 0x40000000
         .equ    CRAM, 0xC0000000

@@ -76,3 +76,29 @@ fn a_program_that_never_waits_is_all_work() {
     let profile = profile(&mut Rom::new("1: addq.l #1,d0; bra.s 1b").machine(), 0, 5);
     assert!(!profile.has_waited && profile.worst.cycles > 4 * 128_000);
 }
+
+#[test]
+fn frames_that_end_at_any_distance_from_the_vblank_stay_apart() {
+    let counter = "move.w 0xFF0002,d1; 1: cmp.w 0xFF0002,d1; beq.s 1b";
+    let copied_test = "move.w 0xFF0002,d1; cmp.w 0xFF0002,d1; bne.s 4f; 1: cmp.w 0xFF0002,d1; beq.s 1b; 4:";
+    // This one does not wait at all after a late frame.
+    let stale_flag = "1: tst.b 0xFF0000; beq.s 1b; sf 0xFF0000";
+    let await_line_100 = "1: cmp.b #100,0xC00008; bne.s 1b";
+    for wait in [counter, copied_test, stale_flag, await_line_100, "await_vblank", "stop #0x2000"] {
+        // The handler takes 10,000 cycles, and each frame takes 10 more than the last: from 98% of a frame to 102%.
+        let rom = Rom::new(&format!(
+            "clr.l 0xFF0000; move.w #DISPLAY_ON,(a6); move.w #11340,d7; move.w #0x2000,sr
+             frame: {wait}; addq.w #1,d7; move.w d7,d0; 2: dbra d0,2b; bra frame
+             vblank: st 0xFF0000; addq.w #1,0xFF0002; move.w #999,d6; 3: dbra d6,3b; rte"
+        ));
+        let profile = profile(&mut rom.machine(), 3, 700);
+        let (first, last) = (profile.frames[0], profile.frames[profile.frames.len() - 1]);
+        assert!(first.length == 1 && first.cycles < 127_000 && last.cycles > 129_000, "{wait}: {first:?} {last:?}");
+        // A frame that is out of step with the vblank may have a second call of the handler.
+        for frame in &profile.frames {
+            let limit =
+                if frame.length == 1 && ![stale_flag, await_line_100].contains(&wait) { 128_500 } else { 144_000 };
+            assert!(frame.length <= 2 && (124_000..limit).contains(&frame.cycles), "{wait}: {frame:?}");
+        }
+    }
+}

@@ -53,6 +53,9 @@ fn header_and_checksum() {
     rom.bytes[0x1_0000] = 1;
     assert_eq!(rules(&rom), [(Rule::Checksum, Severity::Error)]);
 
+    rom.bytes[0x18E..0x190].fill(0);
+    assert_eq!(rules(&rom), [(Rule::Checksum, Severity::Warning)]);
+
     // SGDK's own kind of checksum is no fault.
     let fold = rom.bytes.as_chunks().0.iter().fold([0; 2], |[a, b], [high, low]| [a ^ high, b ^ low]);
     (0..2).for_each(|index| rom.bytes[0x18E + index] ^= fold[index]);
@@ -128,9 +131,28 @@ fn rom_behind_save_ram() {
 
 #[test]
 fn crashes_and_tas() {
-    check(Rule::Crash, "here: {illegal|trap #0}");
+    assert!(check(Rule::Crash, "here: {illegal|trap #0}").contains("the ILLEGAL instruction"));
+    assert!(check(Rule::Crash, "here: {.word 0x49C0|nop}").contains("$49C0 is not a 68000 instruction"));
     check(Rule::Crash, "moveq #{0|1},d1; moveq #1,d0; here: divu d1,d0");
     check(Rule::Tas, "clr.b 0xFF0000; here: tas {0xFF0000|d0}");
+}
+
+#[test]
+fn a_game_that_keeps_missing_the_vblank() {
+    // `mask` chooses the frames that take 110%: those whose number has none of its bits.
+    let findings = |mask: u16| {
+        let rom = Rom::new(&format!(
+            "move.w #DISPLAY_ON,(a6); moveq #0,d7; frame: await_vblank; addq.w #1,d7; move.w #12000,d0
+             moveq #{mask},d1; and.w d7,d1; bne.s 1f; move.w #14000,d0; 1: dbra d0,1b; bra frame"
+        ));
+        verify(&rom.bytes, Options { frames: 100, ..Options::default() }).unwrap().findings
+    };
+    for (mask, words) in [(0, "16 of its last 16 frames"), (1, "16 of its last 31 frames")] {
+        let [finding] = &findings(mask)[..] else { panic!("{:#?}", findings(mask)) };
+        assert_eq!((finding.rule, finding.severity), (Rule::LateFrames, Severity::Warning));
+        assert!(finding.message.contains(words), "{finding}");
+    }
+    assert!(findings(7).is_empty());
 }
 
 #[test]
@@ -177,7 +199,10 @@ fn dma_past_the_vertical_blank() {
         severity(&format!("transfer 0, 3000, VRAM; arm 0, {{800|600}}, VRAM; {trigger}; bra 1b")),
         Severity::Error
     );
-    assert_eq!(severity(&format!("transfer 0, {{3730|3600}}, VRAM; arm 0, 64, CRAM; {trigger}")), Severity::Error);
+    let colors = |words: u32| make(&format!("transfer 0, {words}, VRAM; arm 0, 64, CRAM; {trigger}"));
+    assert_clean(&colors(3600));
+    let found: Vec<_> = findings(&colors(3730)).iter().map(|finding| (finding.rule, finding.severity)).collect();
+    assert_eq!(found, [(Rule::CramDot, Severity::Warning), (Rule::DmaOverrun, Severity::Error)]);
     // It would fit if it started sooner.
     let late = format!("move.w #400,d0; 2: dbra d0,2b; arm 0, {{3300|2700}}, VRAM; {trigger}");
     assert_eq!(severity(&late), Severity::Warning);
@@ -238,6 +263,14 @@ fn a_finding_has_its_frame_and_its_callers_and_follows_the_input() {
     let input = Input::parse("3 a+c | b\n7 b").unwrap();
     let finding = findings_with(&rom, Options { input, ..Options::default() }).remove(0);
     assert_eq!((finding.frame, finding.callers), (7, vec![rom.address_of("inner"), rom.address_of("outer")]));
+}
+
+#[test]
+fn a_report_says_if_it_has_no_room_for_more() {
+    for (places, is_full) in [(99, false), (100, true)] {
+        let rom = Rom::new(&"move.w d0,0;".repeat(places));
+        assert_eq!(verify(&rom.bytes, Options { frames: 2, ..Options::default() }).unwrap().is_full, is_full);
+    }
 }
 
 #[test]

@@ -13,7 +13,7 @@ pub struct Rom {
 }
 
 impl Rom {
-    /// `code` runs with the video chip set up and its display off, and then the CPU idles.
+    /// `code` runs with the VDP set up and its display off, and then the CPU idles.
     pub fn new(code: &str) -> Self {
         Self::bare(&format!("unlock\nset_up\n{code}"))
     }

@@ -1,4 +1,4 @@
-//! `cargo mega assets init`. A new game has no build script, so that it need not compile the packer.
+//! `cargo mega assets init`. It adds what a new game has from the start.
 
 use std::fs;
 
@@ -10,15 +10,8 @@ use toml::{Table, Value};
 use super::MANIFEST;
 use crate::files;
 
-const BUILD_SCRIPT: &str = "fn main() {\n    mega_assets::build();\n}\n";
-const PROFILES: &str = "
-# The asset packer runs while the game builds, and is many times slower unoptimised.
-[profile.dev.build-override]
-opt-level = 2
-
-[profile.release.build-override]
-opt-level = 2
-";
+const BUILD_SCRIPT: &str = include_str!("../../../template/build.rs");
+const EXAMPLES: &str = include_str!("../../../template/examples.toml");
 
 /// Adds what is missing, and leaves alone what is there.
 pub fn run(project: &Project) -> Result<()> {
@@ -35,7 +28,11 @@ pub fn run(project: &Project) -> Result<()> {
         status::warning("build.rs is already there; add `mega_assets::build();` to its `main`");
     }
     if !path.with_file_name(MANIFEST).exists() {
-        changes.push((path.with_file_name(MANIFEST), include_str!("../../../template/assets.toml").into()));
+        changes.push((path.with_file_name(MANIFEST), EXAMPLES.into()));
+    }
+    if changes.is_empty() {
+        status::step("Ready", "this game has its assets.toml already; list your art there");
+        return Ok(());
     }
     files::replace_all(&changes)?;
     changes.iter().for_each(|(path, _)| status::step("Wrote", files::shown(path)));
@@ -54,12 +51,7 @@ fn with_packer(text: &str) -> Result<Option<String>> {
     let sdk = library.and_then(|path| path.strip_suffix("megadrive")).context(
         "it does not take `megadrive` from a folder; add `mega-assets` from the same source under [build-dependencies]",
     )?;
-    let mut added = format!("\n[build-dependencies.mega-assets]\npath = {:?}\n", format!("{sdk}mega-assets"));
-    if get(&["workspace"]).is_none() {
-        status::warning(format_args!("the workspace's Cargo.toml should have these lines:{PROFILES}"));
-    } else if ["dev", "release"].iter().all(|name| get(&["profile", name, "build-override"]).is_none()) {
-        added += PROFILES;
-    }
+    let added = format!("\n[build-dependencies.mega-assets]\npath = {:?}\n", format!("{sdk}mega-assets"));
     let new = text.to_owned() + &if text.contains("\r\n") { added.replace('\n', "\r\n") } else { added };
     new.parse::<Table>()?;
     Ok(Some(new))

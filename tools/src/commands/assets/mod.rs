@@ -1,14 +1,16 @@
 //! `cargo mega assets`.
 
 mod convert;
+mod import;
 mod init;
+mod pack;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
-use mega_assets::Packer;
+use mega_build::Project;
 use mega_toolchain::status;
 
 use super::package::PackageChoice;
@@ -30,10 +32,15 @@ pub struct Assets {
 
 #[derive(Subcommand)]
 enum Action {
-    /// Give a game an assets.toml, and the build script that packs it
+    /// Give a game that has none an assets.toml, and the build script that packs it
     Init(PackageChoice),
     /// Import one file and show what it costs
     Convert(convert::Convert),
+    /// Add the resources of an SGDK project's .res files to assets.toml
+    Import(import::Import),
+    /// Pack for a game's build script
+    #[command(hide = true)]
+    Pack(pack::Pack),
 }
 
 impl Assets {
@@ -41,15 +48,17 @@ impl Assets {
         match &self.action {
             Some(Action::Init(package)) => init::run(&package.open()?),
             Some(Action::Convert(command)) => command.run(),
+            Some(Action::Import(command)) => command.run(),
+            Some(Action::Pack(command)) => command.run(),
             None => self.survey(),
         }
     }
 
     fn survey(&self) -> Result<()> {
         let project = self.package.open()?;
-        let manifest = files::shown(&project.manifest_path().with_file_name(MANIFEST));
-        ensure!(std::fs::exists(&manifest)?, "there is no {manifest}; `cargo mega assets init` adds one");
-        let assets = Packer::new().pack(&manifest, project.output_dir())?;
+        let manifest = files::shown(&manifest_of(&project)?);
+        mega_files::protect(project.asset_inputs().into_iter().chain(mega_packer::inputs(manifest.as_ref())));
+        let assets = mega_packer::pack(&manifest, project.output_dir())?;
         let sheet = self.contact_sheet.clone().unwrap_or_else(|| project.output_dir().join("assets.png"));
         assets.write_contact_sheet(&sheet)?;
         status::step("Wrote", files::shown(&sheet));
@@ -57,7 +66,13 @@ impl Assets {
     }
 }
 
-fn report(assets: &mega_assets::Assets) -> Result<()> {
+fn manifest_of(project: &Project) -> Result<PathBuf> {
+    let path = project.manifest_path().with_file_name(MANIFEST);
+    ensure!(std::fs::exists(&path)?, "there is no {}; `cargo mega assets init` adds one", files::shown(&path));
+    Ok(path)
+}
+
+fn report(assets: &mega_packer::Assets) -> Result<()> {
     assets.warnings().for_each(status::warning);
     Ok(write!(io::stdout(), "{assets}")?)
 }

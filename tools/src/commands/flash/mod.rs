@@ -94,7 +94,6 @@ impl Flash {
             Outcome::Verified => status::step("Flashed", format_args!("{shown}, and verified it by reading it back")),
             Outcome::Sent => status::step("Sent", format_args!("{shown}, unverified: a {name} cannot read it back")),
         }
-        warn_of_mapper(&rom);
         Ok(())
     }
 
@@ -104,7 +103,6 @@ impl Flash {
         let place = sd_card::copy(folder, &stem(&path), &rom)?;
         let caveat = "and compared it, perhaps only with the system's cache. Eject the card before you pull it out";
         status::step("Copied", format_args!("{}, {caveat}", place.display()));
-        warn_of_mapper(&rom);
         Ok(())
     }
 
@@ -132,7 +130,7 @@ impl Flash {
     fn back_up(&self, file: &Path) -> Result<()> {
         let form = Form::of(file)?;
         let bytes = self.port.choose()?.connect()?.back_up()?;
-        files::replace_all(&[(file.to_owned(), form.write(&bytes))])?;
+        mega_files::write_durably(file, form.write(&bytes))?;
         status::step("Saved", format_args!("{} ({} bytes of save RAM)", files::shown(file), bytes.len()));
         Ok(())
     }
@@ -148,6 +146,7 @@ impl Flash {
 }
 
 fn read(path: &Path, most: usize, what: &str) -> Result<Vec<u8>> {
+    mega_files::protect([path]);
     let mut bytes = Vec::new();
     let result = File::open(path).and_then(|file| file.take(most as u64 + 1).read_to_end(&mut bytes));
     result.with_context(|| format!("cannot read {}", path.display()))?;
@@ -157,10 +156,4 @@ fn read(path: &Path, most: usize, what: &str) -> Result<Vec<u8>> {
 
 fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn warn_of_mapper(rom: &[u8]) {
-    if rom.len() > 4 << 20 && RomInfo::read(rom).is_ok_and(|info| info.save_ram.is_some()) {
-        status::warning("this ROM has both banks and saves. An EverDrive's form of the mapper may not let it save");
-    }
 }

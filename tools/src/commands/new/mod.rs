@@ -13,18 +13,26 @@ use mega_toolchain::status;
 use crate::{files, sdk};
 use name::Name;
 
-const SOURCES: [(&str, &str); 5] = [
+const SOURCES: [(&str, &str); 7] = [
     (".gitignore", "/target\n"),
     ("Cargo.toml", include_str!("../../../template/package.toml")),
     ("README.md", include_str!("../../../template/README.md")),
+    (
+        "assets.toml",
+        concat!(include_str!("../../../template/examples.toml"), "\n", include_str!("../../../template/ball.toml")),
+    ),
+    ("build.rs", include_str!("../../../template/build.rs")),
     ("src/lib.rs", include_str!("../../../template/src/lib.rs")),
     ("src/main.rs", include_str!("../../../template/src/main.rs")),
 ];
+
+const SPRITE: (&str, &[u8]) = ("art/ball.png", include_bytes!("../../../template/art/ball.png"));
 
 /// What a manifest may hold only at the root of a workspace.
 const ROOT_TABLES: &str = include_str!("../../../template/workspace.toml");
 
 /// Starts the game on the versions of its dependencies that this tool was tested with. Cargo drops the rest.
+/// It holds `half`, which `fixed` needs, at 2.4: later versions add `zerocopy` to every game's first build.
 const LOCK_FILE: &str = include_str!(env!("MEGA_LOCK_FILE"));
 
 #[derive(Args)]
@@ -47,7 +55,7 @@ impl New {
         let folder = fs::canonicalize(&self.dir)?;
         let name = given_name.unwrap_or_else(|| Name::like(&folder.file_name().unwrap_or_default().to_string_lossy()));
         if let Err(error) = write_game(&folder, &name) {
-            for made in ["src", sdk::FOLDER] {
+            for made in ["art", "src", sdk::FOLDER] {
                 let _ = fs::remove_dir_all(folder.join(made));
             }
             if !existed {
@@ -79,9 +87,10 @@ fn write_game(folder: &Path, name: &Name) -> Result<()> {
             .replace("{{title}}", &name.title())
             .replace("{{name}}", name.package())
     };
-    let mut files = SOURCES.map(|(path, text)| (folder.join(path), fill(text).trim_end().to_owned() + "\n")).to_vec();
+    let texts = SOURCES.map(|(path, text)| (folder.join(path), (fill(text).trim_end().to_owned() + "\n").into_bytes()));
+    let mut files = Vec::from_iter(texts.into_iter().chain([(folder.join(SPRITE.0), SPRITE.1.to_vec())]));
     if root.is_none() {
-        files.push((folder.join("Cargo.lock"), LOCK_FILE.to_owned()));
+        files.push((folder.join("Cargo.lock"), LOCK_FILE.into()));
     }
     files::replace_all(&files)?;
     // If cargo has yet to hear of some dependency, the first build does this instead.

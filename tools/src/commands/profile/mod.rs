@@ -14,6 +14,7 @@ use mega_machine::Machine;
 use mega_machine::profile::profile;
 use mega_toolchain::status;
 
+use super::screenshots;
 use super::session::{Defaults, MOST_FRAMES, Session, SessionChoice};
 use crate::files;
 
@@ -34,8 +35,9 @@ pub struct Profile {
 
 impl Profile {
     pub fn run(&self) -> Result<()> {
-        let Session { path, rom, symbols, power_on, frames, input } =
-            self.session.open(Defaults { seconds: 10, input: "none" }, self.skip)?;
+        let session = self.session.open(Defaults { seconds: 10, input: "none" }, self.skip)?;
+        screenshots::write(&session)?;
+        let Session { path, rom, symbols, power_on, frames, input, .. } = session;
         let (name, region) = (files::shown(&path), power_on.region);
         status::step("Profiling", format_args!("{name} for {frames} frames at {} Hz", region.frame_rate()));
         let mut machine = Machine::new(&rom, power_on);

@@ -16,7 +16,7 @@ const PITCH: f64 = 280.0;
 pub fn draw(profile: &Profile, region: Region) -> String {
     let (cycles, bytes) = (region.frame_cycles(), u64::from(profile.dma_capacity));
     let cpu_title = format!("CPU load, of the {} cycles in a frame", grouped(cycles));
-    let dma_title = format!("DMA load, of the {} bytes in a vertical blank", grouped(bytes));
+    let dma_title = format!("DMA load, of the {} bytes in a vblank", grouped(bytes));
     let cpu = plot(&profile.frames, &cpu_title, "#2a78d6", |frame| frame.cycles as f64 / cycles as f64);
     let dma = plot(&profile.frames, &dma_title, "#1b9e77", |frame| f64::from(frame.dma_bytes) / bytes as f64);
     format!(

@@ -6,10 +6,10 @@ use std::io::{self, Write};
 use anyhow::Result;
 use clap::Args;
 use mega_debug::{DebugInfo, LogReader};
-use mega_emulator::{BlastEm, Event};
+use mega_emulator::{BlastEm, Event, Region};
 
 use super::install;
-use crate::commands::session::Region;
+use crate::commands::session::region_parser;
 
 #[derive(Args)]
 pub struct ConsoleChoice {
@@ -17,7 +17,7 @@ pub struct ConsoleChoice {
     #[arg(long)]
     headless: bool,
     /// The console's region [default: one that the ROM supports]
-    #[arg(long)]
+    #[arg(long, value_parser = region_parser())]
     region: Option<Region>,
     /// Install BlastEm without asking, if it is missing
     #[arg(short, long)]
@@ -33,12 +33,8 @@ impl ConsoleChoice {
         self.headless || !has_display()
     }
 
-    pub fn region(&self) -> Option<mega_emulator::Region> {
-        self.region.map(|region| match region {
-            Region::Japan => mega_emulator::Region::Japan,
-            Region::Americas => mega_emulator::Region::Americas,
-            Region::Europe => mega_emulator::Region::Europe,
-        })
+    pub fn region(&self) -> Option<Region> {
+        self.region
     }
 }
 

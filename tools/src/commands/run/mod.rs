@@ -13,8 +13,9 @@ use std::{fs, panic, path};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
+use mega_build::{Program, Project};
 use mega_debug::{DebugInfo, Purpose};
-use mega_emulator::{BlastEm, Headless, Region};
+use mega_emulator::{BlastEm, Cartridge, Headless, Region};
 use mega_toolchain::status;
 
 use super::build::Build;
@@ -50,8 +51,9 @@ impl Run {
         if self.watch {
             return self.watch();
         }
-        let (rom, _) = self.build.run()?;
-        self.start(self.console.blastem()?, rom)?.map_or(Ok(()), Playing::wait)
+        let project = self.build.check_and_open()?;
+        let (rom, _) = self.build.build(&project, Purpose::Lookup)?;
+        self.start(self.console.blastem()?, &project, rom)?.map_or(Ok(()), Playing::wait)
     }
 
     /// Goes on until the window is closed. A failed build leaves the last game playing.
@@ -63,12 +65,12 @@ impl Run {
             let built = self.build.check_and_open().and_then(|project| {
                 let built = self.build.build(&project, Purpose::Lookup);
                 watcher.add(project.inputs(&self.build.program()));
-                built
+                Ok((built?.0, project))
             });
             let has_failed = built.is_err();
-            let restart = |(rom, _)| {
+            let restart = |(rom, project)| {
                 playing.take().map_or(Ok(()), Playing::end)?;
-                self.start(blastem.clone(), rom).map(|started| playing = started)
+                self.start(blastem.clone(), &project, rom).map(|started| playing = started)
             };
             built.and_then(restart).unwrap_or_else(report);
             status::step("Watching", "for changes; Ctrl-C ends this");
@@ -92,17 +94,18 @@ impl Run {
     }
 
     /// A headless run is over when this returns.
-    fn start(&self, blastem: BlastEm, rom: PathBuf) -> Result<Option<Playing>> {
+    fn start(&self, blastem: BlastEm, project: &Project, rom: PathBuf) -> Result<Option<Playing>> {
         let (info, region) = (debug_info(&rom)?, self.console.region());
         if self.seconds.is_some() || self.console.is_headless() {
             return self.run_headless(&blastem, &rom, &info).map(|()| None);
         }
         status::step("Running", format_args!("{} in BlastEm", files::shown(&rom)));
+        let cartridge = cartridge(project, &self.build.program(), &rom)?;
         let stop = Arc::new(AtomicBool::new(false));
         let signal = Arc::clone(&stop);
         let thread = thread::spawn(move || {
             let mut printer = Printer::new(&info);
-            blastem.play(&rom, region, &signal, |line| printer.line(line))
+            blastem.play(&cartridge, region, &signal, |line| printer.line(line))
         });
         Ok(Some(Playing { stop, thread }))
     }
@@ -118,6 +121,21 @@ impl Run {
         ensure!(!printer.has_crashed(), "the game crashed");
         Ok(())
     }
+}
+
+/// A game's ROM with its own saves.
+pub fn cartridge(project: &Project, program: &Program, rom: &Path) -> Result<Cartridge> {
+    let program = match program {
+        Program::Example(name) => format!("--example {name}"),
+        // A binary that gives its ROM's name is the same game whether or not it is asked for by name.
+        Program::Bin(name) if rom.file_stem().is_none_or(|stem| stem != name.as_str()) => format!("--bin {name}"),
+        Program::Bin(_) | Program::Only => String::new(),
+    };
+    let cartridge = Cartridge::new(rom, project.manifest_path(), &program)?;
+    if cartridge.is_in_use() {
+        status::warning("this game is already running; only the saves of the window that you close last will be kept");
+    }
+    Ok(cartridge)
 }
 
 /// Reads the ELF that a build has just written beside a ROM.

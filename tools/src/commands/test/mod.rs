@@ -12,13 +12,13 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 use mega_build::{Diagnostics, Options, Project, Suite, SuiteKind};
 use mega_debug::DebugInfo;
-use mega_link::RomInfo;
+use mega_link::{Region, RomInfo};
 use mega_machine::PowerOn;
 use mega_toolchain::status;
 
 use super::grouped;
 use super::package::PackageChoice;
-use super::session::Region;
+use super::session::{region_or_supported, region_parser};
 use crate::files;
 use case::Case;
 use filter::Filter;
@@ -55,7 +55,7 @@ pub struct Test {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// The console's region [default: one that the ROM supports]
-    #[arg(long)]
+    #[arg(long, value_parser = region_parser())]
     region: Option<Region>,
     #[command(flatten)]
     package: PackageChoice,
@@ -102,6 +102,7 @@ impl Test {
     fn run_on_console(&self, project: &Project, suite: &Suite, filter: &Filter) -> Result<bool> {
         let options =
             Options { cargo_args: self.package.cargo_args(), diagnostics: Diagnostics::Shown, ..Options::default() };
+        crate::self_test::ensure_passed()?;
         let built = project.build_suite(suite, &options)?;
         let (name, kind) = match suite.kind {
             SuiteKind::Library => (format!("lib-{}", suite.name), "unittests "),
@@ -113,7 +114,7 @@ impl Test {
         let source = suite.source.strip_prefix(package_folder).unwrap_or(&suite.source).display();
         status::step("Running", format_args!("{kind}{source} (on the 68000)"));
 
-        let region = Region::or_supported(self.region, &RomInfo::read(&built.rom)?);
+        let region = region_or_supported(self.region, &RomInfo::read(&built.rom)?);
         let runner = Runner {
             rom: &built.rom,
             symbols: &DebugInfo::parse(&elf)?,

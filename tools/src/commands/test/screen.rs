@@ -7,6 +7,7 @@ use std::path::{Component, Path};
 use anyhow::{Context, Result, bail, ensure};
 use mega_machine::Picture;
 
+use crate::commands::screenshots::encode;
 use crate::files;
 
 /// Well above any screen, so that a wrong size can still be named.
@@ -32,6 +33,8 @@ impl Screens<'_> {
         if matches!(&stored, Some(Ok(stored)) if stored == screen) {
             return Ok(());
         } else if self.bless {
+            // A test may compare the screen with the very art that it is made from.
+            mega_files::protect(path.ancestors().flat_map(|folder| mega_packer::inputs(&folder.join("assets.toml"))));
             return files::replace_all(&[(path, encode(screen)?)]);
         }
 
@@ -79,14 +82,4 @@ fn load(path: &Path) -> Result<Picture> {
     let samples = reader.next_frame(&mut bytes)?.color_type.samples();
     let channels = if samples < 3 { [0; 3] } else { [0, 1, 2] };
     Ok(Picture::from_rgb(width as usize, bytes.chunks_exact(samples).map(|pixel| channels.map(|at| pixel[at]))))
-}
-
-fn encode(picture: &Picture) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, picture.width as u32, picture.height() as u32);
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&picture.rgb())?;
-    writer.finish()?;
-    Ok(bytes)
 }

@@ -1,9 +1,9 @@
 //! Reads packed tracks as the driver does.
 
 use mega_formats::sound::channel::{NOISE, PSG};
-use mega_formats::sound::{BLOCK, op};
+use mega_formats::sound::op;
 
-use crate::sound::PackedSound;
+use crate::sound::dac;
 
 pub enum Output {
     /// The port, the register and the value.
@@ -21,29 +21,41 @@ struct Track<'a> {
     next: usize,
     calls: Vec<usize>,
     wait: u32,
+    has_yielded: bool,
     pitch: u16,
 }
 
 type Sink<'s> = &'s mut dyn FnMut(Output);
 
 impl<'a> Player<'a> {
-    pub fn new(sound: &'a PackedSound) -> Self {
-        let track =
-            |&(channel, start)| Track { bytes: &sound.bytes, channel, next: start as usize, ..Track::default() };
-        Player(sound.tracks.iter().map(track).collect())
+    /// `tracks` are each channel and where its stream starts in `bytes`.
+    pub fn new(bytes: &'a [u8], tracks: &[(u8, u32)]) -> Self {
+        let track = |&(channel, start)| Track { bytes, channel, next: start as usize, ..Track::default() };
+        Player(tracks.iter().map(track).collect())
     }
 
     pub fn tick(&mut self, sink: Sink) {
-        for track in &mut self.0 {
-            while track.wait == 0 {
-                track.command(sink);
-            }
-            track.wait -= 1;
-        }
+        self.0.iter_mut().for_each(|track| track.run(sink));
+    }
+
+    /// Finishes the tick of each track that has yielded.
+    pub fn resume(&mut self, sink: Sink) {
+        self.0.iter_mut().filter(|track| track.has_yielded).for_each(|track| track.run(sink));
     }
 }
 
 impl Track<'_> {
+    fn run(&mut self, sink: Sink) {
+        self.has_yielded = false;
+        while self.wait == 0 {
+            self.command(sink);
+            if self.has_yielded {
+                return;
+            }
+        }
+        self.wait -= 1;
+    }
+
     fn byte(&mut self) -> u8 {
         self.next += 1;
         self.bytes[self.next - 1]
@@ -88,7 +100,10 @@ impl Track<'_> {
     fn command(&mut self, sink: Sink) {
         match self.byte() {
             command @ op::WAIT..op::CALL => self.wait = u32::from(command) + 1,
-            op::LONG_WAIT => self.wait = self.byte().into(),
+            op::LONG_WAIT => {
+                self.wait = self.byte().into();
+                self.has_yielded = self.wait == 0;
+            }
             op::END => self.wait = u32::MAX,
             command @ op::CALL..op::RETURN => {
                 let back = u16::from_be_bytes([command | 0xF0, self.byte()]).wrapping_neg();
@@ -124,9 +139,9 @@ impl Track<'_> {
             op::SAMPLE => {
                 let (start, low, high, quiet) = (self.target(true), self.byte(), self.byte(), usize::from(self.byte()));
                 let blocks = usize::from(high - u8::from(low != 0)) << 8 | usize::from(low);
-                let (loud, rest) = self.bytes[start..].split_at((blocks - quiet) * BLOCK);
-                let quiet = rest.chunks(BLOCK / 2).take(quiet).flat_map(quiet_block);
-                sink(Output::Sample(loud.iter().map(|&byte| byte as i8).chain(quiet).collect()));
+                let (_cached, is_half_rate) = (self.byte(), self.byte() & op::SAMPLE_AT_HALF_RATE != 0);
+                let values = dac::unpack(&self.bytes[start..], blocks - quiet, quiet, is_half_rate);
+                sink(Output::Sample(values.into_iter().map(u8::cast_signed).collect()));
             }
             op::OPERATOR_PITCH => {
                 let register = self.byte();
@@ -155,11 +170,4 @@ impl Track<'_> {
             }
         }
     }
-}
-
-fn quiet_block(bytes: &[u8]) -> impl Iterator<Item = i8> {
-    bytes.iter().flat_map(|byte| [byte & 15, byte >> 4]).scan(0i8, |value, nibble| {
-        *value = value.wrapping_add(nibble as i8 - 8);
-        Some(*value)
-    })
 }

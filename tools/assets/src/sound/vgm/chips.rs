@@ -4,6 +4,7 @@ use mega_formats::sound::MASTER_CLOCKS;
 use mega_formats::sound::channel::{FM_6, NOISE, PSG};
 
 use crate::error::{Error, Result};
+use crate::sound::hard_reset;
 use crate::sound::log::{Change, Log};
 
 /// The bits of a clock's field that are not flags.
@@ -18,6 +19,7 @@ pub struct Chips {
     /// The high byte of a pitch waits here for the low one. Channel 3's operators have a latch of their own.
     pitch_latches: [u8; 2],
     psg_latch: u8,
+    hard_resets: hard_reset::Detector,
 }
 
 fn no_clock(chip: &str) -> Error {
@@ -27,7 +29,14 @@ fn no_clock(chip: &str) -> Error {
 impl Chips {
     pub fn new(fm_clock: u32, psg_clock: u32, psg_flags: u8) -> Chips {
         let (fm_clock, psg_clock) = (fm_clock & HERTZ, psg_clock & HERTZ);
-        Chips { fm_clock, psg_clock, psg_flags, pitch_latches: [0; 2], psg_latch: 0x80 }
+        Chips {
+            fm_clock,
+            psg_clock,
+            psg_flags,
+            pitch_latches: [0; 2],
+            psg_latch: 0x80,
+            hard_resets: Default::default(),
+        }
     }
 
     pub fn write_fm(&mut self, port: u8, register: u8, value: u8, log: &mut Log) -> Result<()> {
@@ -57,6 +66,9 @@ impl Chips {
         };
         if self.fm_clock == 0 && matches!(change, Change::Key(1..)) {
             return Err(no_clock("YM2612"));
+        }
+        if self.hard_resets.ends_wait(log.length, channel, change) {
+            log.push(log.length, channel, Change::EndOfWait);
         }
         log.push(log.length, channel, change);
         Ok(())

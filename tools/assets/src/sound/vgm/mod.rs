@@ -2,55 +2,73 @@
 
 mod chips;
 mod foreign;
+mod header;
+mod psg_samples;
 mod streams;
 
 use std::borrow::Cow;
 use std::io::Read;
 
-use super::Role;
 use super::dac::Recorder;
 use super::log::{Log, LoopPoint, VGM_RATE};
+use super::loudness::Gains;
+use super::{Keys, Role};
 use crate::bytes::Reader;
 use crate::error::{Error, Result};
 use crate::limits;
 use chips::Chips;
+use header::Header;
 use streams::Streams;
 
-const HEADER_BYTES: usize = 0x40;
-
-pub fn read(file: &[u8], role: Role) -> Result<Log> {
+/// The song, and how loud its header wants each chip.
+pub fn read(file: &[u8], keys: Keys) -> Result<(Log, Gains)> {
     let file = unzipped(file)?;
-    let header = file.get(..HEADER_BYTES).ok_or_else(|| Error::damaged("it ends inside its header"))?;
-    let field = |at: usize| u32::from_le_bytes(header[at..at + 4].try_into().expect("it is four bytes"));
-    let pointer = |at: usize| (field(at) != 0).then(|| at.saturating_add(field(at) as usize));
-    let version = field(0x08);
-    let start = pointer(0x34).filter(|_| version >= 0x150).unwrap_or(HEADER_BYTES);
-    let commands = file.get(start..).filter(|_| start >= 0x38);
-    let commands = commands.ok_or_else(|| Error::damaged("its header puts the song outside the file").at("byte 52"))?;
-    let fm_clock = field(if version < 0x110 { 0x10 } else { 0x2C });
-    let psg_flags = if version < 0x151 { 0 } else { header[0x2B] };
-
+    let header = Header::read(&file)?;
     let mut parser = Parser {
-        reader: Reader(commands),
+        reader: Reader(&file[header.start..]),
+        version: header.version,
         log: Log::default(),
-        chips: Chips::new(fm_clock, field(0x0C), psg_flags),
+        chips: Chips::new(header.fm_clock, header.psg_clock, header.psg_flags),
         streams: Streams::default(),
         dac: Recorder::default(),
     };
-    let loop_offset = pointer(0x1C);
-    loop {
+    let end = loop {
         let offset = file.len() - parser.reader.0.len();
-        if loop_offset == Some(offset) {
+        if header.loop_start == Some(offset) {
             parser.log.loop_point = Some(LoopPoint { time: parser.log.length, event: parser.log.events.len() });
         }
-        if !parser.command().map_err(|error| error.at(format_args!("byte {offset}")))? {
-            break;
+        if offset == file.len() || header.tags == Some(offset) && parser.reader.0.starts_with(b"Gd3 ") {
+            let is_cut_short = header.end.is_some_and(|end| end > file.len()) && parser.log.length < header.length;
+            if is_cut_short {
+                return Err(Error::damaged("it ends too early").at(format_args!("byte {offset}")));
+            }
+            parser.log.warn("it has no end command, so it ends where its data does");
+            break offset;
         }
+        if !parser.command().map_err(|error| error.at(format_args!("byte {offset}")))? {
+            break offset;
+        }
+    };
+    match header.loop_start.filter(|_| parser.log.loop_point.is_none()) {
+        Some(offset) if (header.start..end).contains(&offset) => {
+            return Err(Error::damaged("its loop point is not at one of its commands").at("byte 28"));
+        }
+        Some(_) => parser.log.warn("its loop point lies outside the song, and is ignored"),
+        None => {}
     }
-    if loop_offset.is_some() && parser.log.loop_point.is_none() {
-        return Err(Error::damaged("its loop point is not at one of its commands").at("byte 28"));
+    Ok((parser.finish(keys, header.length)?, header.gains))
+}
+
+/// The bytes that follow a command which the format reserves for later use, and which players therefore skip.
+fn reserved_operands(command: u8, version: u32) -> Option<usize> {
+    match command {
+        0x00 => Some(0),
+        0x33..=0x3E => Some(1),
+        0x45..=0x4E => Some(if version < 0x160 { 1 } else { 2 }),
+        0xCA..=0xCF | 0xD7..=0xDF => Some(3),
+        0xE2.. => Some(4),
+        _ => None,
     }
-    parser.finish(role, field(0x18))
 }
 
 fn unzipped(file: &[u8]) -> Result<Cow<'_, [u8]>> {
@@ -69,6 +87,7 @@ fn unzipped(file: &[u8]) -> Result<Cow<'_, [u8]>> {
 
 struct Parser<'a> {
     reader: Reader<'a>,
+    version: u32,
     /// Its length is the time so far.
     log: Log,
     chips: Chips,
@@ -98,15 +117,19 @@ impl Parser<'_> {
             0x67 => self.streams.add_block(reader)?,
             command @ 0x70..=0x7F => wait = u16::from(command - 0x6F),
             command @ 0x80..=0x8F => {
-                self.dac.write(now, self.streams.next_value()?)?;
+                // With no data left it only waits, and some exporters write all their short waits so.
+                self.streams.next_value().map_or(Ok(()), |value| self.dac.write(now, value))?;
                 wait = u16::from(command - 0x80);
             }
-            command @ 0x90..=0x95 => self.streams.control(command, reader, now, &mut self.dac)?,
+            command @ 0x90..=0x95 => self.streams.control(command, reader, &mut self.log, &mut self.dac)?,
             0xE0 => {
                 self.streams.cursor = reader.size32()?;
                 self.dac.seek()?;
             }
-            other => return Err(foreign::command(other)),
+            other => {
+                reader.take(reserved_operands(other, self.version).ok_or_else(|| foreign::command(other))?)?;
+                self.log.warn("it has commands that the VGM format gives no meaning, which are skipped");
+            }
         }
         self.log.length += u32::from(wait);
         self.streams.play_until(self.log.length.into(), &mut self.dac)?;
@@ -115,7 +138,7 @@ impl Parser<'_> {
         Ok(true)
     }
 
-    fn finish(self, role: Role, stated_length: u32) -> Result<Log> {
+    fn finish(self, Keys { role, loops, .. }: Keys, stated_length: u32) -> Result<Log> {
         let Parser { mut log, mut streams, mut dac, chips, .. } = self;
         if log.length == 0 {
             return Err(Error::new("it lasts no time").fix("export it again with the song selected"));
@@ -125,20 +148,22 @@ impl Parser<'_> {
             log.warn(&format!("its header says {stated:.1} s, but its commands last {found:.1} s: it may be damaged"));
         }
         let from_file = log.loop_point.filter(|point| point.time < log.length);
-        log.loop_point = match role {
-            Role::Music(None) => from_file,
-            Role::Music(Some(true)) => Some(from_file.unwrap_or_default()),
-            Role::Music(Some(false)) | Role::Effect => None,
+        log.loop_point = match (role, loops) {
+            (Role::Music, None) => from_file,
+            (_, Some(true)) => Some(from_file.unwrap_or_default()),
+            // Trackers give every file a loop point, so an effect does not follow it unasked.
+            (_, Some(false)) | (Role::Effect, None) => None,
         };
         if log.loop_point.is_some() {
             streams.play_out(&mut dac)?;
         }
         (log.hits, log.samples) = dac.finish()?;
+        psg_samples::refuse(&log)?;
         chips.retune(&mut log);
         if log.sounding() == 0 && log.hits.is_empty() {
             let silent = "it makes no sound on the YM2612 or the PSG";
             match role {
-                Role::Music(_) => log.warn(silent),
+                Role::Music => log.warn(silent),
                 Role::Effect => return Err(Error::new(silent).fix("check that no channel was muted in the export")),
             }
         }

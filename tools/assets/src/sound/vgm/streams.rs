@@ -3,14 +3,17 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::foreign;
+use super::{foreign, psg_samples};
 use crate::bytes::Reader;
 use crate::error::{Error, Result};
 use crate::sound::dac::Recorder;
-use crate::sound::log::VGM_RATE;
+use crate::sound::log::{Log, VGM_RATE};
 
 /// The chip, port and register of the YM2612's DAC.
 const DAC: [u8; 3] = [2, 0, 0x2A];
+const PSG: u8 = 0;
+/// The type of the data blocks in which Furnace notes the pattern that is playing.
+const PATTERN_HINT: u8 = 0xFE;
 const ALL_STREAMS: u8 = 0xFF;
 const FASTEST: u32 = 384_000;
 
@@ -42,10 +45,7 @@ pub struct Streams {
     playing: Option<Playing>,
 }
 
-fn past_the_end() -> Error {
-    Error::damaged("it plays a sample from past the end of its data")
-}
-
+// As in players, whatever is asked for past the end of the data is silent.
 impl Streams {
     pub fn add_block(&mut self, reader: &mut Reader) -> Result<()> {
         match (reader.u8()?, reader.u8()?, reader.size32()?) {
@@ -54,29 +54,31 @@ impl Streams {
                 self.blocks.push(self.bank.len() - size..self.bank.len());
                 Ok(())
             }
+            (0x66, PATTERN_HINT, size) => reader.take(size).map(drop),
             (0x66, kind, _) => Err(foreign::block(kind)),
             _ => Err(Error::damaged("a data block lacks its mark")),
         }
     }
 
-    pub fn next_value(&mut self) -> Result<u8> {
-        let value = *self.bank.get(self.cursor).ok_or_else(past_the_end)?;
-        self.cursor += 1;
-        Ok(value)
+    pub fn next_value(&mut self) -> Option<u8> {
+        self.bank.get(self.cursor).copied().inspect(|_| self.cursor += 1)
     }
 
-    pub fn control(&mut self, command: u8, reader: &mut Reader, now: f64, dac: &mut Recorder) -> Result<()> {
-        let id = reader.u8()?;
+    pub fn control(&mut self, command: u8, reader: &mut Reader, log: &mut Log, dac: &mut Recorder) -> Result<()> {
+        let (id, now) = (reader.u8()?, f64::from(log.length));
         if command == 0x94 {
             let stopped = self.playing.take_if(|playing| id == playing.id || id == ALL_STREAMS);
             return stopped.map_or(Ok(()), |_| dac.end_hit());
         }
         let stream = self.streams.entry(id).or_insert(Stream { step: 1, ..Stream::default() });
         let flags = match command {
-            0x90 if reader.array()? == DAC => return Ok(()),
             0x90 => {
-                return Err(Error::new("it streams samples to something other than the YM2612's DAC")
-                    .fix("play its samples on FM channel 6"));
+                return match reader.array()? {
+                    DAC => Ok(()),
+                    [PSG, ..] => Err(psg_samples::error()),
+                    _ => Err(Error::new("it streams samples to something other than the YM2612's DAC")
+                        .fix("play its samples on FM channel 6")),
+                };
             }
             0x91 => {
                 let [kind, step, base] = reader.array()?;
@@ -93,8 +95,7 @@ impl Streams {
                 if offset != u32::MAX {
                     stream.start = (offset as usize).saturating_add(stream.base);
                 }
-                let available =
-                    self.bank.len().checked_sub(stream.start).ok_or_else(past_the_end)?.div_ceil(stream.step);
+                let available = self.bank.len().saturating_sub(stream.start).div_ceil(stream.step);
                 let wanted = match mode & 15 {
                     0 => stream.count,
                     1 => length,
@@ -107,12 +108,14 @@ impl Streams {
                 mode & 0x10 | mode >> 7
             }
             _ => {
-                let block = reader.size16()?;
-                let missing = || Error::damaged(format_args!("it plays data block {block}, which it lacks"));
-                let block = self.blocks.get(block).ok_or_else(missing)?;
+                let (number, flags) = (reader.size16()?, reader.u8()?);
+                let Some(block) = self.blocks.get(number) else {
+                    log.warn("it plays a sample that it does not hold, which is left out");
+                    return Ok(());
+                };
                 stream.start = block.start + stream.base;
                 stream.count = block.len().saturating_sub(stream.base).div_ceil(stream.step);
-                reader.u8()?
+                flags
             }
         };
         self.playing =
@@ -135,7 +138,11 @@ impl Streams {
                 return dac.end_hit();
             }
             let index = if playing.is_reversed { stream.count - 1 - playing.sent } else { playing.sent };
-            dac.write(playing.next_time, *self.bank.get(stream.start + index * stream.step).ok_or_else(past_the_end)?)?;
+            let Some(&value) = self.bank.get(stream.start + index * stream.step) else {
+                self.playing = None;
+                return dac.end_hit();
+            };
+            dac.write(playing.next_time, value)?;
             playing.sent += 1;
             playing.next_time += VGM_RATE / f64::from(stream.rate);
         }

@@ -186,6 +186,42 @@ fn comparisons_join_loads_subtractions_and_counts() {
 }
 
 #[test]
+fn a_rare_arm_undoes_an_early_subtraction() {
+    for (size, s) in SIZES {
+        for (test, step, cond) in [("tst.S d0", "subq.S #1", Cond::Ne), ("cmp.S d1,d0", "sub.S d1", Cond::Cc)] {
+            let test = Block { bias: 0.99, ..block(&test.replace('S', s), Exit::Branch(cond, [1, 2])) };
+            let usual = format!("{},d0; moveq #0,d2; !move.{s} d0,d2", step.replace('S', s));
+            improves(compare::run, vec![test.clone(), end(&usual), end("move.l d0,d2")], &[(D2, Size::Long)]);
+            let joined = block(&format!("{},d0", step.replace('S', s)), Exit::Jump(2));
+            improves(compare::run, vec![test, joined, end("")], &[(D0, size)]);
+        }
+    }
+}
+
+#[test]
+fn an_address_is_tested_by_moving_it() {
+    for cond in ORDERS {
+        improves(
+            compare::test_by_moving,
+            choice("move.l d0,a0; cmp.w #0,a0", cond),
+            &[D0, D2].map(|reg| (reg, Size::Long)),
+        );
+    }
+}
+
+#[test]
+fn only_what_holds_on_every_way_in_is_known() {
+    let arms = |second: &str| {
+        let test = block("lea 500,a1; moveq #1,d2; cmp.b d1,d0", Exit::Branch(Cond::Lt, [1, 2]));
+        vec![test, block("not.w d0", Exit::Jump(3)), block(second, Exit::Jump(3)), end("lea 500,a1; moveq #1,d2")]
+    };
+    let observed = [(A1, Size::Long), (D2, Size::Long)];
+    improves(copies::run, arms("addq.w #1,d2"), &observed);
+    improves(copies::run, arms("addq.l #2,a1"), &observed);
+    assert!(!preserves(copies::run, arms("addq.w #1,d2; addq.l #2,a1"), &observed));
+}
+
+#[test]
 fn a_search_steps_before_its_branch() {
     for found in ["move.l a0,a1", "move.l a1,a0"] {
         let search = Block { bias: 0.1, ..block("addq.b #7,d0; cmp.b d1,d0", Exit::Branch(Cond::Hi, [4, 2])) };
@@ -198,7 +234,13 @@ fn a_search_steps_before_its_branch() {
 #[test]
 fn memory_is_updated_and_tested_in_place() {
     for (size, s) in SIZES {
-        for (change, cond) in [("subq.S #1", Cond::Eq), ("add.S d1", Cond::Lt), ("sub.S #100", Cond::Ge)] {
+        for (change, cond) in [
+            ("subq.S #1", Cond::Eq),
+            ("add.S d1", Cond::Lt),
+            ("sub.S #100", Cond::Ge),
+            ("sub.S d1", Cond::Le),
+            ("add.S #100", Cond::Gt),
+        ] {
             let text =
                 format!("move.S d0,2(a0); move.S 2(a0),d0; {change},d0; move.S d0,2(a0); addq.l #6,a0; tst.S d0");
             let mut blocks = choice(&text.replace('S', s), cond);
@@ -234,6 +276,9 @@ fn pointers_step_as_they_are_used() {
             format!("subq.l #{n},a0; add.{s} d1,(a0); move.{s} -{n}(a0),d0; subq.l #{n},a0"),
             format!("move.{s} (a0),(a1); move.{s} {n}(a0),{n}(a1); move.{s} {}(a0),d0; lea 12(a0),a0", 2 * n),
             format!("move.{s} (a0),{n}(a0); addq.l #{},a0", 2 * n),
+            format!("move.{s} (a0),d0; add.{s} {n}(a0),d0; move.l {}(a0),a0", 2 * n),
+            format!("move.{s} d0,(a0); move.{s} d1,{}(a0); lea {}(a0),a0", 3 * n, 4 * n),
+            format!("move.{s} {}(a0),d0; move.{s} {}(a0),{}(a0); lea {}(a0),a0", 2 * n, 3 * n, 4 * n, 5 * n),
         ] {
             improves(increment::run, vec![end(&text)], &[(D0, size), (A0, Size::Long), (A1, Size::Long)]);
         }

@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use super::Parser;
 use crate::error::{Error, Result};
-use crate::llvm::{BinaryOp, Bits, CastOp, Float, Kind, Local, Operand, Type, Typed};
+use crate::llvm::{BinaryOp, Bits, CastOp, Kind, Local, Operand, Type, Typed};
 
 pub fn binary_op(word: &str) -> Option<BinaryOp> {
     use BinaryOp::*;
@@ -77,28 +77,6 @@ pub fn integer(word: &str, width: u32) -> Option<Bits> {
     (!digits.is_empty()).then_some(limbs)
 }
 
-fn float(word: &str, format: Float) -> Option<Bits> {
-    let hex = |prefix| word.strip_prefix(prefix).and_then(|digits| u128::from_str_radix(digits, 16).ok());
-    let double = || hex("0x").map(|bits| bits as u64).or_else(|| word.parse().ok().map(f64::to_bits));
-    let bits = hex("f0x").or_else(|| match format {
-        Float::Half => hex("0xH"),
-        Float::Single => double().map(|bits| single_from_double(bits).into()),
-        Float::Double => double().map(u128::from),
-        Float::Quad => hex("0xL").map(|halves| halves.rotate_left(64)),
-    })?;
-    Some((0..(format as u32).div_ceil(32)).map(|limb| (bits >> (32 * limb)) as u32).collect())
-}
-
-/// A `float` is written as the double of the same value. A cast would not keep every NaN's bits.
-fn single_from_double(bits: u64) -> u32 {
-    let value = f64::from_bits(bits);
-    if value.is_nan() {
-        (bits >> 32) as u32 & 0x8000_0000 | 0x7F80_0000 | (bits >> 29) as u32 & 0x007F_FFFF
-    } else {
-        (value as f32).to_bits()
-    }
-}
-
 impl Parser<'_, '_> {
     pub fn typed(&mut self) -> Result<Typed> {
         let ty = self.value_type()?;
@@ -138,7 +116,7 @@ impl Parser<'_, '_> {
                 return self.nested(|parser| parser.expression(word, ty));
             }
             (word, Type::Int(width)) => integer(word, *width).map(Operand::Bits),
-            (word, Type::Float(format)) => float(word, *format).map(Operand::Bits),
+            (word, Type::Float(format)) => self.float(word, *format).map(Operand::Bits),
             _ => None,
         };
         literal.ok_or_else(|| Parser::at(self.module, start).error("expected a value of the type before it"))

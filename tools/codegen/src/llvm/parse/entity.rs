@@ -86,7 +86,7 @@ impl<'a> Parser<'_, 'a> {
                     let group = self.rest_of_line().trim_start().split_once(" = ");
                     group.map_or(Line::Other, |(key, text)| Line::Attributes(key, text))
                 }
-                "module" if self.eat_word("asm") => Line::Assembly(self.string()?),
+                "module" if self.eat_word("asm") => Line::Assembly(self.module_assembly()?),
                 "target" if self.eat("datalayout =") && self.string()? != DATA_LAYOUT => {
                     return Err(Error::new("the IR was made for another CPU; build it for the target `m68k-sega`"));
                 }
@@ -94,6 +94,24 @@ impl<'a> Parser<'_, 'a> {
                 _ => return Err(self.error("expected a function, a static or a type")),
             },
         })
+    }
+
+    /// What follows `module asm`, with the cursor left on its last line. LLVM 22 has one string there. Later versions
+    /// may have properties, which concern only LLVM's assembler, and then a string on each of the lines below.
+    fn module_assembly(&mut self) -> Result<String> {
+        if self.peek() == Some(b'"') {
+            return self.string();
+        }
+        let mut lines = Vec::new();
+        loop {
+            let end = self.position;
+            self.skip_line();
+            if self.peek() != Some(b'"') {
+                self.position = end;
+                return if lines.is_empty() { Err(self.error("expected assembly")) } else { Ok(lines.join("\n")) };
+            }
+            lines.push(self.string()?);
+        }
     }
 
     fn linkage(&mut self) -> Linkage {

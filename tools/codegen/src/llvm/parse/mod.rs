@@ -4,6 +4,7 @@ mod body;
 mod constant;
 mod cursor;
 mod entity;
+mod float;
 mod instruction;
 mod signature;
 mod types;

@@ -24,6 +24,10 @@ impl Parser<'_, '_> {
             match self.word() {
                 "align" => align = Some(self.alignment()?),
                 "signext" => param.sign_extended = true,
+                "sret" => {
+                    param.is_result = true;
+                    self.skip_group()?;
+                }
                 "noundef" => defined = true,
                 "byval" => {
                     self.expect("(")?;
@@ -94,6 +98,10 @@ impl Parser<'_, '_> {
     }
 
     fn argument(&mut self) -> Result<(Param, Operand)> {
+        // LLVM 23 explains some constants, as in `/* (nan) */ i32 3`.
+        if self.eat("/*") {
+            self.position += self.rest_of_line().find("*/").ok_or_else(|| self.error("unclosed comment"))? + 2;
+        }
         let param = self.param()?;
         if !self.eat("!") {
             return Ok((param.clone(), self.operand(&param.ty)?));

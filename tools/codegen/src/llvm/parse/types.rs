@@ -20,8 +20,9 @@ fn float_format(word: &str) -> Option<Float> {
     }
 }
 
+/// The byte types of LLVM 23, such as `b32`, hold integers or pointers, and are the same as integers to the 68000.
 fn int_width(word: &str) -> Option<u32> {
-    word.strip_prefix('i')?.parse().ok()
+    word.strip_prefix(['i', 'b'])?.parse().ok()
 }
 
 fn is_foreign_type(word: &str) -> bool {

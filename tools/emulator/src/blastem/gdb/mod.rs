@@ -5,11 +5,13 @@
 
 mod bridge;
 mod packet;
+#[cfg(unix)]
+mod release;
 
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
-use std::path::{self, Path};
-use std::process::{ChildStderr, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
@@ -17,8 +19,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::play::{NO_SOUND_CARD, for_each_line, line_buffered};
-use super::{BlastEm, Ending, Running};
+use super::play::with_or_without_sound;
+use super::process::{Complaints, Ending, Terminal, end_with_this_thread, for_each_line, line_buffered};
+use super::{BlastEm, Cartridge, Running};
 use crate::Region;
 use packet::Stub;
 
@@ -30,12 +33,28 @@ const WINDOWS_ADDRESS: &str = "localhost:1234";
 pub struct Debugging {
     /// The console's region; `None` leaves the choice to the ROM's header.
     pub region: Option<Region>,
-    /// Whether to open no window.
+    /// Whether to open no window. The game then starts with no saves, and keeps none.
     pub headless: bool,
     /// Where the program has finished reporting a crash.
     pub crash_end: Option<u32>,
     /// Where the compiler's stack checks jump to.
     pub stack_overflow: Option<u32>,
+}
+
+/// A BlastEm that waits for its debugger.
+struct Held {
+    running: Running,
+    #[cfg(unix)]
+    release: Option<release::Release>,
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        #[cfg(unix)]
+        if let Some(release) = self.release.take() {
+            release.finish(&mut self.running);
+        }
+    }
 }
 
 impl BlastEm {
@@ -45,36 +64,33 @@ impl BlastEm {
     /// From here on this process ignores Ctrl-C, which is the debugger's.
     pub fn debug<T>(
         &self,
-        rom: &Path,
+        cartridge: &Cartridge,
         options: Debugging,
         mut show: impl FnMut(&str) + Send,
         debugger: impl FnOnce(SocketAddr) -> Result<T>,
     ) -> Result<T> {
         let home = tempfile::tempdir()?;
-        let mut command = self.command(options.region);
-        if options.headless {
-            command = self.isolated_command(options.region, home.path(), None)?;
-            command.arg("-b").arg(i32::MAX.to_string());
-        }
-        let mut command = line_buffered(&command).unwrap_or(command);
-        command.arg("-D").arg(path::absolute(rom)?).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        super::end_with_this_thread(&mut command, Ending::Abrupt);
-        leave_ctrl_c(&mut command);
         let (sender, lines) = mpsc::channel();
-        let (running, stub, mut errors) = match self.start_stub(&mut command, sender.clone()) {
-            Err(error) if error.to_string().contains(NO_SOUND_CARD) => {
-                self.start_stub(command.env("SDL_AUDIODRIVER", "dummy"), sender.clone())
+        let (held, stub, complaints) = with_or_without_sound(|audio| {
+            let mut command = self.command(options.region);
+            if options.headless {
+                command = self.isolated_command(options.region, home.path(), None)?;
+                command.arg("-b").arg(i32::MAX.to_string());
             }
-            result => result,
-        }?;
+            let mut command = line_buffered(&command).unwrap_or(command);
+            command.arg("-D").arg(&cartridge.rom).envs(audio).stdout(Stdio::piped());
+            let ending = if options.headless { Ending::Abrupt } else { Ending::Saving };
+            end_with_this_thread(&mut command, ending, cartridge.lock.as_ref());
+            leave_ctrl_c(&mut command);
+            self.start_stub(command, ending, sender.clone())
+        })?;
         drop(sender);
 
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("cannot open a port for the debugger")?;
-        let (address, running) = (listener.local_addr()?, Mutex::new(Some(running)));
-        let end = || drop(running.lock().map(|mut running| running.take()));
-        thread::scope(|scope| {
+        let (address, held) = (listener.local_addr()?, Mutex::new(Some(held)));
+        let end = || drop(held.lock().map(|mut held| drop(held.take())));
+        let result = thread::scope(|scope| {
             scope.spawn(move || lines.iter().for_each(|line| show(&line)));
-            scope.spawn(move || io::copy(&mut errors, &mut io::stderr()));
             scope.spawn(|| {
                 // The debugger has its own words for a connection that fails.
                 let _ = listener.accept().and_then(|(gdb, _)| bridge::serve(gdb, stub, options));
@@ -85,30 +101,60 @@ impl BlastEm {
             // The bridge may still be waiting for a debugger that never came.
             let _ = TcpStream::connect(address);
             result
-        })
+        });
+        let complaints = complaints.finish()?;
+        if !complaints.is_empty() {
+            eprintln!("{complaints}");
+        }
+        result
     }
 
-    fn start_stub(&self, command: &mut Command, lines: Sender<String>) -> Result<(Running, Stub, ChildStderr)> {
-        let mut running = self.spawn(command)?;
-        let mut errors = running.0.stderr.take().context("BlastEm has no output")?;
-        let mut stub = connect(&mut running).map(|(input, output)| Stub::new(input, output, lines.clone()));
+    fn start_stub(
+        &self,
+        mut command: Command,
+        ending: Ending,
+        lines: Sender<String>,
+    ) -> Result<(Held, Stub, Complaints)> {
+        let Terminal { input, errors } = Terminal::attach(&mut command)?;
+        let (mut running, complaints) = (self.spawn(&mut command)?, Complaints::gather(errors));
+        drop(command);
+        #[cfg(unix)]
+        let release = match (&running.0.stdout, ending) {
+            (Some(output), Ending::Saving) => Some(release::Release::prepare(&running.0, input.try_clone()?, output)?),
+            _ => None,
+        };
+        let mut stub = connect(&mut running, input).map(|(input, output)| Stub::new(input, output, lines.clone()));
         // Where the protocol has a socket, the log has standard output to itself.
         if let Some(output) = running.0.stdout.take() {
             thread::spawn(move || for_each_line(output, |line| _ = lines.send(line.to_owned())));
         }
-        if let Some(stub) = stub.take_if(|stub| stub.ask("?").is_ok()) {
-            return Ok((running, stub, errors));
-        }
-        drop(running);
-        let mut complaints = String::new();
-        let _ = errors.read_to_string(&mut complaints);
-        bail!("BlastEm did not start its debugger: {}", complaints.trim())
+        let stub = thread::scope(|scope| {
+            let answer = scope.spawn(|| stub.take_if(|stub| stub.ask("?").is_ok()));
+            while !answer.is_finished() {
+                if complaints.has_no_sound_card() {
+                    running.kill();
+                    break;
+                }
+                thread::sleep(Duration::from_millis(10));
+            }
+            answer.join().ok().flatten()
+        });
+        let held = Held {
+            running,
+            #[cfg(unix)]
+            release,
+        };
+        let Some(stub) = stub else {
+            drop(held);
+            bail!("BlastEm did not start its debugger: {}", complaints.finish()?)
+        };
+        Ok((held, stub, complaints))
     }
 }
 
-fn connect(running: &mut Running) -> Option<(Box<dyn Write + Send>, Box<dyn Read + Send>)> {
+fn connect(running: &mut Running, input: File) -> Option<(Box<dyn Write + Send>, Box<dyn Read + Send>)> {
     if !cfg!(windows) {
-        return Some((Box::new(running.0.stdin.take()?), Box::new(running.0.stdout.take()?)));
+        return Some((Box::new(input), Box::new(running.0.stdout.take()?)));
     }
     let attempt =
         |_| TcpStream::connect(WINDOWS_ADDRESS).inspect_err(|_| thread::sleep(Duration::from_millis(100))).ok();
