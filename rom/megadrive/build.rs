@@ -10,7 +10,7 @@ fn main() {
         Ok(program) => program,
         Err(error) => return println!("cargo::error={error}"),
     };
-    let mut module = format!("pub static PROGRAM: [u8; {}] = {:?};\n", program.bytes.len(), program.bytes);
+    let mut module = format!("pub const IMAGE: [u8; {}] = {:?};\n", program.bytes.len(), program.bytes);
     for (name, value) in program.symbols {
         writeln!(module, "pub const {name}: u16 = {value};").expect("strings take any text");
     }

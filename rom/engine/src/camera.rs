@@ -8,6 +8,18 @@ const WAKE_MARGIN: i16 = 64;
 const CUT: u16 = 64;
 
 /// What part of a [`World`](crate::World) is on screen. It stays inside the map, and what is far from it sleeps.
+///
+/// ```
+/// # use megadrive_engine::*; use megadrive_math::*;
+/// # static THING: Blueprint = Blueprint::invisible(Kind::new(0));
+/// # let mut world: World = World::new();
+/// let hero = world.spawn(&THING, Point::new(500, 300).to_fix32(), 0, ())?.handle();
+/// world.camera.follow(hero).set_range(16, 32);
+/// world.step(Step::ONE)?;
+/// assert_eq!(world.camera.view().center(), Point::new(500, 300));
+/// # Ok::<(), Error>(())
+/// ```
+#[doc(alias("MAP_scrollTo"))]
 #[derive(Debug)]
 pub struct Camera {
     /// The top left corner, now and a step ago.
@@ -23,6 +35,10 @@ pub struct Camera {
     /// What the next step adds.
     pan: Point,
     mode: Mode,
+    /// Whether the world has looked at its size and its margin since they last changed.
+    pub(crate) is_noted: bool,
+    /// [`Self::follow`] sets this, so a game whose camera follows nothing has no code for that.
+    aim: Option<fn(&mut Camera, Point) -> Point>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,11 +62,14 @@ impl Camera {
             offset: Point::ZERO,
             pan: Point::ZERO,
             mode: Mode::Snapping,
+            is_noted: false,
+            aim: None,
         }
     }
 
     /// Follows an entity, which then never sleeps. The camera glides there, or cuts if the world was just loaded.
     pub fn follow(&mut self, target: Handle) -> &mut Self {
+        self.aim = Some(Self::aim_at);
         if self.target.replace(target) != Some(target) || self.mode == Mode::Free {
             self.reset();
         }
@@ -72,6 +91,7 @@ impl Camera {
     /// Tells it of a screen other than 320x224.
     pub fn set_size(&mut self, width: i16, height: i16) -> &mut Self {
         self.extra_size = Point::new(width.clamp(1, 1024), height.clamp(1, 1024)) - SCREEN;
+        self.is_noted = false;
         self.cut_to(self.corner);
         self
     }
@@ -80,10 +100,22 @@ impl Camera {
     /// Those up to 63 pixels further off may be awake too.
     pub fn set_wake_margin(&mut self, pixels: i16) -> &mut Self {
         self.extra_margin = pixels.clamp(0, 512) - WAKE_MARGIN;
+        self.is_noted = false;
         self
     }
 
     /// Moves by that many pixels in the next step, and leaves its target until it is [reset](Self::reset).
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// # static THING: Blueprint = Blueprint::invisible(Kind::new(0));
+    /// # let mut world: World = World::new();
+    /// // A shooter scrolls by itself.
+    /// world.camera.pan(1, 0);
+    /// world.step(Step::ONE)?;
+    /// assert_eq!(world.camera.view().left(), 1);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn pan(&mut self, dx: i16, dy: i16) -> &mut Self {
         self.pan = Point::new(self.pan.x.saturating_add(dx), self.pan.y.saturating_add(dy));
         self.mode = Mode::Free;
@@ -91,6 +123,15 @@ impl Camera {
     }
 
     /// Puts a place in the middle of the view at once, and leaves its target until it is [reset](Self::reset).
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// # static THING: Blueprint = Blueprint::invisible(Kind::new(0));
+    /// # let mut world: World = World::new();
+    /// world.camera.look_at(Point::new(1000, 500));
+    /// assert_eq!(world.camera.to_screen(Point::new(1000, 500)), Point::new(160, 112));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn look_at(&mut self, place: Point) -> &mut Self {
         self.cut_to(self.corner_for(place));
         self.mode = Mode::Free;
@@ -127,7 +168,7 @@ impl Camera {
     /// Where a place in the world is on screen.
     #[inline]
     pub fn to_screen(&self, place: Point) -> Point {
-        place - self.corner
+        place.wrapping_sub(self.corner)
     }
 
     #[inline]
@@ -158,34 +199,37 @@ impl Camera {
     }
 
     /// Takes a step, with its target at that place.
+    #[inline(always)]
     pub(crate) fn step(&mut self, target: Option<Point>) {
-        let from = self.corner;
-        let to = match (target, self.mode) {
-            (Some(target), Mode::Following) => {
-                let ideal = self.corner_for(target + self.offset);
-                let near = |at: i16, ideal: i16, range: i16| {
-                    at.max(ideal.saturating_sub(range)).min(ideal.saturating_add(range))
-                };
-                Point::new(near(from.x, ideal.x, self.range.x), near(from.y, ideal.y, self.range.y))
-            }
-            (Some(target), Mode::Snapping | Mode::Gliding) => self.approach(target),
-            _ => {
-                let pan = core::mem::replace(&mut self.pan, Point::ZERO);
-                Point::new(from.x.saturating_add(pan.x), from.y.saturating_add(pan.y))
-            }
+        let (from, snaps) = (self.corner, self.is_snapping() && target.is_some());
+        let to = match (target, self.aim) {
+            (Some(target), Some(aim)) if self.mode != Mode::Free => aim(self, target),
+            _ => from.saturating_add(core::mem::replace(&mut self.pan, Point::ZERO)),
         };
-        let snapped = self.is_snapping() && target.is_some();
         self.cut_to(to);
-        if snapped {
+        let is_near = |from: i16, to: i16| (to.wrapping_sub(from) as u16).wrapping_add(CUT) <= 2 * CUT;
+        if snaps {
             self.mode = Mode::Following;
-        } else if from.x.abs_diff(self.corner.x).max(from.y.abs_diff(self.corner.y)) <= CUT {
+        } else if is_near(from.x, self.corner.x) && is_near(from.y, self.corner.y) {
             self.previous = from;
         }
     }
 
+    /// Where its corner goes in this step, for a target at that place.
+    fn aim_at(&mut self, target: Point) -> Point {
+        let ideal = self.corner_for(target.saturating_add(self.offset));
+        if self.mode != Mode::Following {
+            return self.approach(ideal);
+        }
+        let near = |at: i16, ideal: i16, range: i16| {
+            if at < ideal { at.max(ideal.saturating_sub(range)) } else { at.min(ideal.saturating_add(range)) }
+        };
+        Point::new(near(self.corner.x, ideal.x, self.range.x), near(self.corner.y, ideal.y, self.range.y))
+    }
+
     #[cold]
-    fn approach(&mut self, target: Point) -> Point {
-        let goal = self.inside(self.corner_for(target + self.offset));
+    fn approach(&mut self, ideal: Point) -> Point {
+        let goal = self.inside(ideal);
         if self.is_snapping() {
             return goal;
         }

@@ -7,6 +7,14 @@ const TICK: u16 = 5;
 const PAL_FRAME: u16 = 6;
 
 /// Keeps a game at the same speed at 50 and 60 Hz, and through dropped frames. `video.steps` reads it.
+///
+/// ```
+/// # use megadrive_engine::*; use megadrive_math::*;
+/// // Up to five steps may make up for late frames.
+/// let mut clock = Clock::fixed().catching_up(5);
+/// // After loading a level:
+/// clock.reset();
+/// ```
 #[derive(Clone, Debug)]
 pub struct Clock {
     is_fixed: bool,
@@ -14,13 +22,43 @@ pub struct Clock {
     last_frame: Option<u32>,
     /// How far the ticks handed out are ahead of the frames shown: less than one tick.
     ahead: u16,
+    load: Load,
+    /// The frames for which one late frame is not made up for, since the last attempt at that was late too.
+    backoff: u8,
 }
+
+/// How a fixed clock is coping. Extra steps can make the next frame late too, which would call for extra steps again.
+/// So the clock gives up that time, and finds out whether a frame with one step is on time.
+#[derive(Clone, Copy, Debug)]
+enum Load {
+    OnTime,
+    /// The last frame had extra steps, to make up for a late one.
+    CatchingUp,
+    /// It had one step, as a test.
+    Probing,
+    /// Even one step takes several frames, and there are as many steps in each, for so many more turns.
+    Skipping {
+        frames: u8,
+        turns: u8,
+    },
+    /// That was slower still, so the game runs in slow motion for so many more turns.
+    Slowed {
+        turns: u8,
+    },
+}
+
+/// The turns from one probe to the next, and the frames of a backoff.
+const PROBE_TURNS: u8 = 15;
+const BACKOFF: u8 = 120;
 
 impl Clock {
     /// Sixty equal steps a second, so a game plays out exactly alike on every console. At 50 Hz one frame in five
     /// has two steps, and drawing is interpolated.
+    ///
+    /// A late frame is made up for with extra steps, unless those make the next frame late too. So under a lasting
+    /// overload the game slows down, and it recovers when the load goes.
     pub const fn fixed() -> Self {
-        Self { is_fixed: true, most_steps: 3, last_frame: None, ahead: 0 }
+        Self { is_fixed: true, most_steps: 3, last_frame: None, ahead: 0, load: Load::OnTime, backoff: 0 }
     }
 
     /// One step in each frame, which at 50 Hz is a fifth longer. No frame has double the work, but the two regions
@@ -38,13 +76,16 @@ impl Clock {
 
     /// Forgets the time since the last frame. Call it after loading, or after any other loop has run.
     pub fn reset(&mut self) {
-        (self.last_frame, self.ahead) = (None, 0);
+        (self.last_frame, self.ahead, self.load) = (None, 0, Load::OnTime);
     }
 
     /// The steps that are due now that the console has shown that many frames. Games call `video.steps` instead.
     #[doc(hidden)]
     pub fn advance(&mut self, frames_shown: u32, is_pal: bool) -> Steps {
         let passed = self.last_frame.replace(frames_shown).map_or(1, |last| frames_shown.wrapping_sub(last));
+        if self.is_fixed && !self.may_catch_up(passed) {
+            return Steps { next: Step::ONE, left: 1 };
+        }
         let frames = passed.min(if self.is_fixed { u32::from(self.most_steps) } else { 1 }) as u16;
         let due = if is_pal { frames * PAL_FRAME } else { frames * TICK };
         let mut ticks = 0;
@@ -59,15 +100,49 @@ impl Clock {
         Steps { next: Step { length, ticks: ticks as u8, is_first: true }, left: frames as u8 }
     }
 
+    /// Whether to take all the steps for the frames that have passed, and not just one.
+    fn may_catch_up(&mut self, passed: u32) -> bool {
+        let passed = passed.min(u8::MAX.into()) as u8;
+        self.backoff = self.backoff.saturating_sub(1);
+        self.load = match self.load {
+            _ if passed <= 1 => Load::OnTime,
+            Load::OnTime if self.backoff == 0 => Load::CatchingUp,
+            Load::CatchingUp => {
+                self.backoff = BACKOFF;
+                Load::Probing
+            }
+            Load::Probing => Load::Skipping { frames: passed, turns: PROBE_TURNS },
+            Load::Skipping { frames, .. } if passed > frames => Load::Slowed { turns: 4 * PROBE_TURNS },
+            Load::Skipping { frames, turns: turns @ 1.. } => Load::Skipping { frames, turns: turns - 1 },
+            Load::Slowed { turns: turns @ 1.. } => Load::Slowed { turns: turns - 1 },
+            _ => Load::Probing,
+        };
+        !matches!(self.load, Load::Probing | Load::Slowed { .. })
+    }
+
     /// How far the picture is behind the last step, in 256ths of a step. Draw what the engine does not at that much
     /// of the way back to where it was before. It is 0 at 60 Hz.
     #[inline]
     pub fn lag(&self) -> u8 {
-        if self.is_fixed { self.ahead as u8 * (256 / TICK) as u8 } else { 0 }
+        if self.is_fixed { self.tick_lag() } else { 0 }
+    }
+
+    /// How far the picture is behind the last whole tick, in 256ths of a tick.
+    #[inline]
+    pub(crate) fn tick_lag(&self) -> u8 {
+        self.ahead as u8 * (256 / TICK) as u8
     }
 }
 
 /// One step of a game's logic.
+///
+/// ```
+/// # use megadrive_engine::*; use megadrive_math::*;
+/// let (step, mut x, mut timer) = (Step::ONE, Fix32::ZERO, 60);
+/// x += step.distance(Fix16::lit("1.5"));
+/// timer -= step.ticks();
+/// assert_eq!((x, timer), (Fix32::lit("1.5"), 59));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step {
     /// In 1024ths of a tick.
@@ -108,6 +183,16 @@ impl Step {
 }
 
 /// The [steps](Step) of one frame.
+///
+/// ```
+/// # use megadrive_engine::*; use megadrive_math::*;
+/// # use mega_formats::{Animation, Collider, Terrain};
+/// # fn example(world: &mut World, steps: Steps) -> Result<(), Error> {
+/// for step in steps {
+///     world.step(step)?;
+/// }
+/// # Ok(()) }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Steps {
     next: Step,

@@ -2,7 +2,8 @@ use mega_formats::Animation;
 use megadrive_math::{Angle, Fix16, Point, Vec2};
 
 use crate::Step;
-use crate::figure::Figure;
+use crate::figure::{FULL_RATE, Figure};
+use crate::linking::Needs;
 
 /// A kind of burst, for [`World::emit`](crate::World::emit). Particles only fly and animate, and so cost far less
 /// than entities.
@@ -19,6 +20,7 @@ use crate::figure::Figure;
 #[must_use]
 pub struct Emitter {
     animation: &'static Animation,
+    needs: Needs,
     pub(crate) count: u8,
     speed: [Fix16; 2],
     spread: Angle,
@@ -30,7 +32,15 @@ impl Emitter {
     /// One particle, flying any way at a pixel a tick, for half a second.
     pub const fn new(animation: &'static Animation) -> Self {
         let (speed, acceleration) = ([Fix16::ONE; 2], Vec2::new(Fix16::ZERO, Fix16::ZERO));
-        Self { animation, count: 1, speed, spread: Angle::LEFT, lifetime: [30; 2], acceleration }
+        Self {
+            animation,
+            needs: Needs::of(animation),
+            count: 1,
+            speed,
+            spread: Angle::LEFT,
+            lifetime: [30; 2],
+            acceleration,
+        }
     }
 
     /// That many particles in a burst.
@@ -68,6 +78,7 @@ impl Emitter {
 
     /// A particle that has yet to be [launched](Self::launch).
     pub(crate) fn particle(&self, at: Point, z: i16, storey: u8) -> Particle {
+        self.needs.raise();
         let middle = |pixel: i16| i32::from(pixel) << 16 | 0x8000;
         let figure = Figure::new(middle(at.x), middle(at.y), z, storey, Some(self.animation));
         Particle { figure, velocity: Vec2::ZERO, acceleration: self.acceleration, life: 0 }
@@ -88,6 +99,7 @@ impl Emitter {
 }
 
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(crate) struct Particle {
     pub figure: Figure,
     pub velocity: Vec2<Fix16>,
@@ -111,17 +123,10 @@ impl Particle {
 
     #[inline(always)]
     fn tick(&mut self) {
-        self.velocity += self.acceleration;
+        self.velocity = self.velocity.saturating_add(self.acceleration);
         self.life -= 1;
-        if !self.figure.stay() {
-            self.change_step();
-        }
-    }
-
-    #[inline(never)]
-    fn change_step(&mut self) {
-        if !self.figure.change_step() {
-            self.figure.time_left = u16::MAX;
+        if self.figure.tick(FULL_RATE) {
+            self.figure.change_step();
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use megadrive_math::{FastFix32, Fix16};
+
 /// In 65536ths of a pixel. It is added to as one long, and its pixel is read and written as a word of its own.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -48,15 +50,21 @@ impl Place {
         unsafe { self.words[1 - PIXEL] = if to_end { -1 } else { 0 } };
     }
 
+    /// Moves by that many 65536ths of a pixel.
+    #[inline(always)]
+    pub fn add(&mut self, bits: i32) {
+        self.bits = self.bits().wrapping_add(bits);
+    }
+
     /// Moves at a speed for a step of that length.
     #[inline(always)]
-    pub fn advance(&mut self, speed: megadrive_math::Fix16, length: i16) {
-        self.bits = self.bits().wrapping_add(i32::from(speed.to_bits()) * i32::from(length));
+    pub fn advance(&mut self, speed: Fix16, length: i16) {
+        self.add(i32::from(speed.to_bits()) * i32::from(length));
     }
 }
 
 impl fmt::Debug for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        megadrive_math::Fix32::from_bits(self.bits() >> 6).fmt(f)
+        FastFix32::from_bits(self.bits()).fmt(f)
     }
 }

@@ -3,9 +3,18 @@
 use core::fmt;
 use core::ops::Range;
 
-/// Uncompressed bytes that may lie in a bank of a ROM over 4 MiB. They can be copied out or sent to video memory, but
+/// Uncompressed bytes that may lie in a bank of a ROM over 4 MiB. They can be copied out or sent to VRAM, but
 /// not borrowed, since their bank is mapped only meanwhile.
+///
+/// ```
+/// fn header(film: &mega_formats::Banked) -> [u8; 16] {
+///     let mut header = [0; 16];
+///     film.read(0, &mut header);
+///     header
+/// }
+/// ```
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Banked(&'static [u8]);
 
 impl Banked {
@@ -64,35 +73,26 @@ pub(crate) use core::ptr::copy_nonoverlapping as copy;
 #[cfg(target_arch = "m68k")]
 pub(crate) use mapper::{copy, with_mapped};
 
+/// The mapper is hardware, so `megadrive` drives it. These are the functions that it defines for this crate.
 #[cfg(target_arch = "m68k")]
 mod mapper {
-    m68k_rt::global_asm!(include_str!("../asm/banks.s"), options(raw));
-
-    /// [`core::ptr::copy_nonoverlapping`] from anywhere in the ROM.
-    #[inline(always)]
-    pub unsafe fn copy(from: *const u8, to: *mut u8, mut count: usize) {
-        // SAFETY: by the caller's promise. With banks the routine copies all; without, the linker removes the call.
-        unsafe {
-            m68k_rt::asm!(
-                "bsr __mega_bank_copy",
-                inout("a0") to => _,
-                inout("a1") from => _,
-                inout("d0") count,
-                out("d1") _,
-            );
-            core::ptr::copy_nonoverlapping(from, to, count);
-        }
+    unsafe extern "Rust" {
+        /// [`core::ptr::copy_nonoverlapping`] from anywhere in the ROM.
+        #[link_name = "__mega_rom_copy"]
+        pub unsafe fn copy(from: *const u8, to: *mut u8, count: usize);
+        /// Maps the page of `address`. Returns where the address then is on the bus, and the page that was replaced.
+        unsafe fn __mega_rom_map(address: *const u8) -> (*const u8, u16);
+        unsafe fn __mega_rom_unmap(old_page: u16);
     }
 
     /// Lends `read` an address at which it finds the ROM from `address` to the end of that page of 512 KiB.
     #[inline(always)]
-    pub fn with_mapped<R>(mut address: *const u8, read: impl FnOnce(*const u8) -> R) -> R {
-        let old_page: u16;
-        // SAFETY: nothing else lies in the slot, and it gets its page back. Without banks the linker removes the calls.
+    pub fn with_mapped<R>(address: *const u8, read: impl FnOnce(*const u8) -> R) -> R {
+        // SAFETY: the slot gets its page back.
         unsafe {
-            m68k_rt::asm!("bsr __mega_bank_enter", inout("a0") address, out("d0") old_page, out("d1") _);
+            let (address, old_page) = __mega_rom_map(address);
             let result = read(address);
-            m68k_rt::asm!("bsr __mega_bank_leave", in("d0") old_page);
+            __mega_rom_unmap(old_page);
             result
         }
     }

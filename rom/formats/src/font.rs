@@ -1,23 +1,42 @@
+use crate::linked::deref_to_data;
 use crate::{Palette, Tile};
 
 /// Glyphs of one size. They are never compressed, so that a large font can be loaded a glyph at a time.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn can_show(font: &Font, character: char) -> bool {
+///     font.glyph(character) != font.stand_in
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Font {
     /// A glyph's width in cells of 8 pixels.
     pub columns: u16,
     /// A glyph's height in cells.
     pub rows: u16,
-    /// `columns * rows` tiles for each glyph, row by row.
-    pub tiles: &'static [Tile],
     /// The characters that it has, in ascending order.
     pub ranges: &'static [CharRange],
     /// The glyph shown for any other character.
     pub stand_in: u16,
-    /// How many glyphs video memory holds at a time, loaded as they are needed; 0 if it holds them all.
+    /// How many glyphs VRAM holds at a time, loaded as they are needed; 0 if it holds them all.
     pub cached_glyphs: u16,
+    #[doc(hidden)]
+    pub data: &'static FontData,
+}
+
+/// The linked part of a [`Font`], which constants cannot read.
+#[derive(Debug)]
+#[repr(C)]
+pub struct FontData {
+    /// `columns * rows` tiles for each glyph, row by row.
+    #[doc(hidden)]
+    pub tiles: &'static [Tile],
     /// Its colours.
     pub palette: Palette,
 }
+
+deref_to_data!(Font, FontData);
 
 /// Consecutive characters with consecutive glyphs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,18 +1,5 @@
 //! The macros through which generated code enters a game.
 
-/// Declares the module `assets`, which `mega_assets::build()` generates from `assets.toml` in the game's `build.rs`.
-#[macro_export]
-macro_rules! include_assets {
-    () => {
-        /// The assets that `assets.toml` lists.
-        #[allow(dead_code, missing_docs, unused_imports, reason = "generated, and a game need not use every asset")]
-        pub mod assets {
-            use $crate as __formats;
-            include!(concat!(env!("OUT_DIR"), "/assets.rs"));
-        }
-    };
-}
-
 /// A generated file as a value of `$type`. The `unsafe` stays in here so that games can forbid it.
 #[doc(hidden)]
 #[macro_export]
@@ -34,22 +21,12 @@ macro_rules! __static_in {
     };
 }
 
-/// A static under a symbol by which another crate [declares](crate::__declare) it.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __export {
-    ($symbol:literal, $static:item) => {
-        #[unsafe(export_name = $symbol)]
-        $static
-    };
-}
-
 /// A static whose value `cargo mega` links in.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __declare {
     ($symbol:literal, $visibility:vis static $name:ident: $type:ty) => {
-        // SAFETY: the packer defines the symbol as an immutable static of this type, for the same build of this crate.
+        // SAFETY: the packer defines the symbol as an immutable static of this type, in the layout that the module checks.
         unsafe extern "Rust" {
             #[link_name = $symbol]
             $visibility safe static $name: $type;
@@ -61,9 +38,9 @@ macro_rules! __declare {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __packed {
-    ($codec:ident, $stream:expr, $len:literal) => {
+    ($codec:expr, $stream:expr, $len:literal,) => {
         // SAFETY: the packer unpacks every stream that it writes, and compares the result with the original.
-        unsafe { $crate::Packed::new_unchecked($crate::Codec::$codec, $stream, $len) }
+        unsafe { $crate::Packed::new_unchecked($codec, $stream, $len) }
     };
 }
 
@@ -71,9 +48,19 @@ macro_rules! __packed {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __grid {
-    ($($argument:expr),*) => {
-        // SAFETY: the packer checks that every word of the tables that it writes names rows of its pool.
-        unsafe { $crate::Grid::new_unchecked($($argument),*) }
+    ($($field:expr,)*) => {
+        // SAFETY: the packer checks that every offset in the tables that it writes leads to a whole square.
+        unsafe { $crate::Grid::new_unchecked($($field),*) }
+    };
+}
+
+/// The [`Glyphs`](crate::glyphs::Glyphs) over tables from the packer.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __glyphs {
+    ($($table:expr,)*) => {
+        // SAFETY: the packer makes every table from one list of glyphs, and cuts each drawing to its glyph's size.
+        unsafe { $crate::glyphs::Glyphs::new_unchecked($($table),*) }
     };
 }
 

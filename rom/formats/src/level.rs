@@ -1,8 +1,17 @@
 //! What a Tiled map holds besides its picture.
 
+use crate::linked::deref_to_data;
 use crate::{Grid, Map, Point, Shape};
 
 /// The parts of a map that game logic reads, as in `assets::maps::cave::LEVEL`.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn count(level: &Level, class: Class) -> usize {
+///     let objects = level.object_layers.iter().flat_map(|layer| layer.objects);
+///     objects.filter(|object| object.class == Some(class)).count()
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Level {
     /// Its picture.
@@ -16,6 +25,13 @@ pub struct Level {
 }
 
 /// Which tile of a tileset lies where, on the editor's grid.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn is_lava(ground: &TileLayer, x: u16, y: u16, lava: Class) -> bool {
+///     ground.tile(x / ground.tile_width, y / ground.tile_height).is_some_and(|tile| tile.class == Some(lava))
+/// }
+/// ```
 #[derive(Debug)]
 pub struct TileLayer {
     /// The position of its outermost group among the map's groups, from 0 at the bottom.
@@ -24,13 +40,24 @@ pub struct TileLayer {
     pub tile_width: u16,
     /// The grid's step in pixels.
     pub tile_height: u16,
+    /// The layer's own properties.
+    pub properties: Properties,
+    #[doc(hidden)]
+    pub data: &'static TileLayerData,
+}
+
+/// The linked part of a [`TileLayer`], which constants cannot read.
+#[derive(Debug)]
+#[repr(C)]
+pub struct TileLayerData {
     /// 0 where the layer is empty, and otherwise one more than an index into `kinds`.
+    #[doc(hidden)]
     pub grid: Grid<'static>,
     /// The tiles that the map uses, a flipped one apart from its original. All its layers share this list.
     pub kinds: &'static [TileKind],
-    /// The layer's own properties.
-    pub properties: Properties,
 }
+
+deref_to_data!(TileLayer, TileLayerData);
 
 impl TileLayer {
     /// The tile at a place on the editor's grid, if there is one.
@@ -42,6 +69,7 @@ impl TileLayer {
 
 /// What a tileset says of one tile.
 #[derive(Debug)]
+#[repr(C)]
 pub struct TileKind {
     /// The position of its tileset in the map, from 0.
     pub tileset: u16,
@@ -56,6 +84,12 @@ pub struct TileKind {
 }
 
 /// A layer of objects.
+///
+/// ```
+/// fn count(layer: &mega_formats::ObjectLayer, class: mega_formats::Class) -> usize {
+///     layer.objects.iter().filter(|object| object.class == Some(class)).count()
+/// }
+/// ```
 #[derive(Debug)]
 pub struct ObjectLayer {
     /// As [`TileLayer::storey`].
@@ -67,6 +101,12 @@ pub struct ObjectLayer {
 }
 
 /// Something placed on a map.
+///
+/// ```
+/// fn health(enemy: &mega_formats::Object, key: mega_formats::Key) -> i32 {
+///     enemy.properties.int(key).unwrap_or(3)
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Object {
     /// The editor's ID, which [`Value::Object`] refers to.
@@ -93,14 +133,17 @@ pub struct Object {
 
 /// A class of objects or tiles, as in `assets::classes::ENEMY`. The number changes between builds: do not save it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub struct Class(pub u16);
 
 /// A property's name, as in `assets::properties::HEALTH`. The number changes between builds: do not save it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub struct Key(pub u16);
 
 /// A named value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub struct Property {
     /// Its name.
     pub key: Key,
@@ -111,6 +154,7 @@ pub struct Property {
 /// The value of a [`Property`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[repr(u8)]
 pub enum Value {
     /// A `bool`.
     Bool(bool),
@@ -129,7 +173,15 @@ pub enum Value {
 }
 
 /// The custom properties of a map, layer, tile or object.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn health(enemy: &Object, key: Key) -> i32 {
+///     enemy.properties.int(key).unwrap_or(3)
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub struct Properties(pub &'static [Property]);
 
 impl Properties {

@@ -1,26 +1,56 @@
+use crate::linked::deref_to_data;
 use crate::{Grid, Palette, Tile, Tiles};
 
 /// Scenery of any size, for one or two scrolling planes.
+///
+/// ```
+/// # use mega_formats::*;
+/// const fn last_camera_x(map: &Map) -> u16 {
+///     map.width.saturating_sub(320)
+/// }
+/// ```
+#[doc(alias = "MapDefinition")]
 #[derive(Debug)]
 pub struct Map {
     /// In pixels.
     pub width: u16,
     /// In pixels.
     pub height: u16,
+    /// The colour behind everything, as `0x0BGR`, if the map gives one.
+    pub backdrop: Option<u16>,
+    /// The colour that its picture has in palette entry 0, if that entry is transparent only by the console's rule.
+    pub key_color: Option<u16>,
+    /// Maps that share their tiles point to the same byte.
+    #[doc(hidden)]
+    pub tile_pool: Option<&'static u8>,
+    /// For a map that streams its tiles, the library's code for that. No other game then has that code or its RAM.
+    #[doc(hidden)]
+    pub streamer: Option<&'static (dyn core::any::Any + Send + Sync)>,
+    #[doc(hidden)]
+    pub data: &'static MapData,
+}
+
+/// The linked part of a [`Map`], which constants cannot read.
+#[derive(Debug)]
+#[repr(C)]
+pub struct MapData {
     /// One or two planes, from back to front.
+    #[doc(hidden)]
     pub planes: &'static [MapPlane],
-    /// The tiles of all planes. Animated ones show their first step.
+    /// The tiles of all planes. Animated ones show their first step. For a streamed map, this is its VRAM before any view.
     pub tiles: Tiles,
     /// The runs of `tiles` that change with time.
+    #[doc(hidden)]
     pub animations: &'static [TileAnimation],
     /// The lines that the cells name.
     pub palettes: &'static [Palette],
-    /// The colour behind everything, as `0x0BGR`, if the map gives one.
-    pub backdrop: Option<u16>,
 }
+
+deref_to_data!(Map, MapData);
 
 /// What one hardware plane shows of a [`Map`].
 #[derive(Debug)]
+#[repr(C)]
 pub struct MapPlane {
     /// Cell words with priority, palette line and flips set, and tiles counted from the map's first.
     pub cells: Grid<'static>,
@@ -28,12 +58,69 @@ pub struct MapPlane {
     pub parallax_x: i16,
     /// The same, downwards.
     pub parallax_y: i16,
+    /// How many columns and rows of `cells` lie left of and above the map's corner, where parallax can show them.
+    #[doc(hidden)]
+    pub margin: [u16; 2],
+    /// The pixel of `cells` at the top left of a 320x224 screen, while the camera is at the map's corner.
+    #[doc(hidden)]
+    pub start: [u16; 2],
+    /// The columns and rows of its own picture, after which it starts again in a map that repeats.
+    #[doc(hidden)]
+    pub period: [u16; 2],
+    /// One if it streams its tiles, or else none.
+    #[doc(hidden)]
+    pub pages: &'static [Pages],
+    /// Whether parallax counts from the middle of the screen, as in Tiled, and not from its top left corner.
+    #[doc(hidden)]
+    pub is_centered: bool,
+}
+
+/// The tiles of a plane that are loaded as they come into view, in pages of four.
+///
+/// The plane's cells name slots of VRAM. The packer has chosen those so that no view needs two pages in one slot, so
+/// nothing is allocated or freed on the console.
+#[derive(Debug)]
+#[repr(C)]
+pub struct Pages {
+    /// For each square of 2x2 cells, where its list starts in `uses`; or 0 if all its tiles are always loaded.
+    pub squares: Grid<'static>,
+    /// The lists.
+    pub uses: &'static [PageUse],
+    /// All pages, uncompressed.
+    pub tiles: Tiles,
+    /// The map's tiles at which the slots start and end. [`Self::SPARE_SLOTS`] follow them, for copied cells.
+    pub slots: [u16; 2],
+}
+
+impl Pages {
+    /// The tiles of a page.
+    pub const TILES: u16 = 4;
+    /// The most squares that a screen touches, across and down.
+    pub const VIEW: [u16; 2] = [21, 16];
+    /// How many different pages a view's copied cells can show.
+    pub const SPARE_SLOTS: u16 = 8;
+}
+
+/// A page that a square needs.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct PageUse {
+    /// Counted from 0.
+    pub page: u16,
+    /// The map's tile at which it must be, plus [`Self::MORE`].
+    pub slot: u16,
+}
+
+impl PageUse {
+    /// Set unless it is the last of its list.
+    pub const MORE: u16 = 0x8000;
 }
 
 /// A run of a map's tiles that is overwritten step by step, for ever.
 #[derive(Debug)]
+#[repr(C)]
 pub struct TileAnimation {
-    /// Where the run starts within [`Map::tiles`].
+    /// Where the run starts within [`MapData::tiles`].
     pub first_tile: u16,
     /// Never empty.
     pub steps: &'static [TileStep],
@@ -41,6 +128,7 @@ pub struct TileAnimation {
 
 /// One step of a [`TileAnimation`].
 #[derive(Debug)]
+#[repr(C)]
 pub struct TileStep {
     /// The whole run.
     pub tiles: &'static [Tile],

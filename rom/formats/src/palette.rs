@@ -1,5 +1,14 @@
-/// One line of colour memory, as the packer laid it out for an asset or a scene.
+/// One palette line of CRAM, as the packer laid it out for an asset or a scene.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn colors_in_use(palette: &Palette) -> u32 {
+///     palette.used.count_ones()
+/// }
+/// ```
+#[doc(alias = "CRAM")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub struct Palette {
     /// Words of the form `0x0BGR`. Entries outside `used` hold the colours of the assets that share the line.
     pub colors: [u16; 16],

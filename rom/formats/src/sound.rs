@@ -1,22 +1,41 @@
-//! Music and sound effects. `docs/sound-driver.md` describes their bytes.
+//! Music and sound effects. `docs/internals/sound-driver.md` describes their bytes.
 
 use core::fmt;
 
 /// A song, for `Sound::play_music`. Two are equal if they are the same asset.
+///
+/// ```
+/// fn is_jingle(song: &mega_formats::Music) -> bool {
+///     !song.loops() && song.ticks() < 5 * 60
+/// }
+/// ```
+#[repr(C)]
 pub struct Music {
     score: Score,
     periods: [u32; 2],
-    loops: bool,
+    repeats: [u32; 2],
+    loop_start: u32,
 }
 
 /// A sound effect, for `Sound::play`. Two are equal if they are the same asset.
+///
+/// ```
+/// fn can_replace(new: &mega_formats::Effect, playing: &mega_formats::Effect) -> bool {
+///     new.priority() >= playing.priority()
+/// }
+/// ```
+#[repr(C)]
 pub struct Effect {
     score: Score,
+    channels: u16,
+    block_count: u16,
     priority: u8,
+    mode: u8,
 }
 
 /// What only the Z80 reads, and where to start in it.
 #[doc(hidden)]
+#[repr(C)]
 pub struct Score {
     /// At an address that [`BLOCK`] divides. An effect with no tracks is one sample, which fills them.
     pub bytes: &'static [u8],
@@ -28,6 +47,7 @@ pub struct Score {
 /// A channel in the top byte, and the offset of its stream in the others.
 #[doc(hidden)]
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Track(pub u32);
 
 impl Track {
@@ -45,10 +65,16 @@ impl Track {
 }
 
 impl Music {
-    /// `periods` are those of the song's ticks at 60 and 50 Hz, in 65,536ths of a sample.
+    /// `periods` are those of the song's ticks at 60 and 50 Hz, in 65,536ths of a sample. `repeats` are the lengths of
+    /// its loop there, in fractions of a sixtieth of a second, or 0. `loop_start` is in sixtieths from the first note.
     #[doc(hidden)]
-    pub const fn __new(score: Score, periods: [u32; 2], loops: bool) -> Self {
-        Self { score, periods, loops }
+    pub const fn __new(score: Score, periods: [u32; 2], repeats: [u32; 2], loop_start: u32) -> Self {
+        Self { score, periods, repeats, loop_start }
+    }
+
+    #[doc(hidden)]
+    pub const fn __loop(&self) -> (u32, &[u32; 2]) {
+        (self.loop_start, &self.repeats)
     }
 
     #[doc(hidden)]
@@ -63,14 +89,25 @@ impl Music {
 
     /// Whether it goes back to its loop point at its end.
     pub const fn loops(&self) -> bool {
-        self.loops
+        self.repeats[0] != 0
     }
 }
 
 impl Effect {
+    /// `channels` are those of its tracks, a bit each. A sample has none, but has a [`block_count`] and a [`mode`].
     #[doc(hidden)]
-    pub const fn __new(score: Score, priority: u8) -> Self {
-        Self { score, priority }
+    pub const fn __new(score: Score, channels: u16, block_count: u16, priority: u8, mode: u8) -> Self {
+        Self { score, channels, block_count, priority, mode }
+    }
+
+    #[doc(hidden)]
+    pub const fn __channels(&self) -> u16 {
+        self.channels
+    }
+
+    #[doc(hidden)]
+    pub const fn __voice(&self) -> (u16, u8) {
+        (self.block_count, self.mode)
     }
 
     #[doc(hidden)]
@@ -78,7 +115,12 @@ impl Effect {
         &self.score
     }
 
-    /// How long it lasts, in sixtieths of a second.
+    /// Whether it plays until it is stopped.
+    pub const fn loops(&self) -> bool {
+        self.mode & mode::LOOPS != 0
+    }
+
+    /// How long it takes to reach its end once, in sixtieths of a second.
     pub const fn ticks(&self) -> u32 {
         self.score.ticks
     }
@@ -107,7 +149,7 @@ impl Eq for Effect {}
 
 impl fmt::Debug for Music {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Music").field("ticks", &self.ticks()).field("loops", &self.loops).finish_non_exhaustive()
+        f.debug_struct("Music").field("ticks", &self.ticks()).field("loops", &self.loops()).finish_non_exhaustive()
     }
 }
 
@@ -132,6 +174,21 @@ pub const EFFECT_PERIODS: [u32; 2] = [sixtieth(MASTER_CLOCKS[0]), sixtieth(MASTE
 
 const fn sixtieth(clock: u32) -> u32 {
     ((clock as u64 * 256 + 30 * SAMPLE_CYCLES as u64) / (60 * SAMPLE_CYCLES as u64)) as u32
+}
+
+/// The fraction bits of a time that is finer than sixtieths of a second.
+pub const TICK_FRACTION: u32 = 12;
+/// The driver's cache of a song's samples is in rooms, each of which holds this many bytes.
+pub const CACHE_ROOM: usize = 192;
+/// How many there are.
+pub const CACHE_ROOMS: usize = 9;
+
+/// The bits that say how an effect is played.
+pub mod mode {
+    /// It starts again at its end.
+    pub const LOOPS: u8 = 1;
+    /// A block of its sample has half the bytes, each of which is played twice.
+    pub const HALF_RATE: u8 = 2;
 }
 
 /// Channels 0 to 5 are FM, and these follow.
@@ -163,21 +220,30 @@ pub mod op {
     pub const JUMP: u8 = 0x33;
     /// Ends the track, and gives an effect's channel back.
     pub const END: u8 = 0x34;
+    /// Leaves the track as it is. Only the streams that are made at run time have it.
+    pub const SLEEP: u8 = 0x35;
     /// Then the ticks, from 1.
     pub const LONG_WAIT: u8 = 0x36;
+    /// On FM: lets the other tracks finish this tick, and goes on [`YIELD_SLOTS`] later, within the same tick.
+    pub const YIELD: [u8; 2] = [LONG_WAIT, 0];
+    /// With the commands around it, they make the 2.4 ms of Furnace's hard envelope reset.
+    pub const YIELD_SLOTS: u32 = 16;
     /// Releases all four operators.
     pub const KEY_OFF: u8 = 0x37;
     /// Then a far distance to the values of [`INSTRUMENT_REGISTERS`], which lie within one [`BLOCK`](super::BLOCK).
     pub const INSTRUMENT: u8 = 0x38;
     /// Then the high bits of register 0x28.
     pub const KEY: u8 = 0x39;
-    /// Then the values of [`LEVEL_REGISTERS`], marked as for [`REGISTER`].
+    /// Then the values of [`LEVEL_REGISTERS`], marked as for [`REGISTER`]. An effect sets levels in no other way.
     pub const LEVELS: u8 = 0x3A;
     /// Then a signed byte to add to the pitch.
     pub const WIDE_BEND: u8 = 0x3B;
     /// Then a far distance, a [`block_count`](super::block_count), and how many of those blocks, at the end, are
     /// quiet. Such a block is of differences in four bits each, plus 8: the low ones first, and the first from 0.
+    /// Then how many blocks, at the start, are cached, and where: a room's number plus a multiple of 32 within it.
     pub const SAMPLE: u8 = 0x3C;
+    /// Is added to that last byte if the sample is at half rate.
+    pub const SAMPLE_AT_HALF_RATE: u8 = 0x10;
     /// Then a register from 0xA8 to 0xAA, and the high and low bytes of that operator's pitch.
     pub const OPERATOR_PITCH: u8 = 0x3D;
     /// Then the high bits of register 0x27.
@@ -197,8 +263,10 @@ pub mod op {
     pub const VOLUME: u8 = 0x80;
     /// On the PSG, plus the high bits of a period, then its low byte. For noise it is the mode.
     pub const PSG_PITCH: u8 = 0xC0;
-    /// How deep calls may nest.
+    /// How deep a song's calls may nest.
     pub const CALL_DEPTH: usize = 6;
+    /// How deep an effect's may.
+    pub const EFFECT_CALL_DEPTH: usize = 2;
     /// In the order in which the driver steps through them fastest.
     pub const INSTRUMENT_REGISTERS: [u8; 21] = [
         0xB0, 0x30, 0x34, 0x3C, 0x38, 0x78, 0x7C, 0x74, 0x70, 0x60, 0x64, 0x6C, 0x68, 0x58, 0x5C, 0x54, 0x50, 0x80,
@@ -208,7 +276,10 @@ pub mod op {
     pub const LEVEL_REGISTERS: [u8; 4] = [0x40, 0x44, 0x4C, 0x48];
 }
 
-/// A number of blocks, up to 65,280, as the driver counts them: the high byte is rounded up.
+/// The most that a sample may have.
+pub const MOST_BLOCKS: usize = 0xFF00;
+
+/// A number of blocks, up to [`MOST_BLOCKS`], as the driver counts them: the high byte is rounded up.
 pub const fn block_count(blocks: u16) -> [u8; 2] {
     [blocks as u8, ((blocks + 255) >> 8) as u8]
 }

@@ -1,10 +1,17 @@
 //! A Tiled map as the engine reads it. Only [`Terrain::level`] is for games: the tables may change in any release.
 
+use crate::linked::deref_to_data;
 use crate::{Level, Object, Rect};
 
 /// A map's walls, triggers and storeys, worked out for the engine, as in `assets::maps::cave::TERRAIN`.
 ///
 /// Walls are a picture of one bit a pixel, cut into blocks of 16x16. Equal blocks, and equal rows of them, are stored once.
+///
+/// ```
+/// fn level_data(terrain: &mega_formats::Terrain) -> &'static mega_formats::Level {
+///     terrain.level
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Terrain {
     /// The rest of the map.
@@ -12,46 +19,47 @@ pub struct Terrain {
     /// The editor's grid, in pixels.
     #[doc(hidden)]
     pub tile_size: [u16; 2],
-    /// Whether any one-way platform slopes.
-    #[doc(hidden)]
-    pub has_one_way_slopes: bool,
-    /// For each storey, where each row of blocks starts in `blocks`, in bytes. Never empty.
-    #[doc(hidden)]
-    pub storeys: &'static [&'static [u32]],
-    /// The same for the rows that hold, for each block, the lowest storey that nothing there is drawn over.
-    #[doc(hidden)]
-    pub cover: &'static [u32],
-    /// The storeys below the first are covered by all that has priority, and those from the second up by nothing.
-    #[doc(hidden)]
-    pub cover_range: [u16; 2],
-    /// In a storey's rows, the first of each block's three entries in `lanes`: 0 for an empty one. What a block has
-    /// beyond the map's edges is solid.
-    #[doc(hidden)]
-    pub blocks: &'static [u16],
-    /// A word for each column or row of a block, with its top or left pixel in bit 0: see [`Terrain::COLUMNS`].
-    #[doc(hidden)]
-    pub lanes: &'static [[u16; 16]],
-    /// The floors of all storeys, end to end, with dead entries between them.
-    #[doc(hidden)]
-    pub tracks: &'static [Track],
-    /// As `storeys`, for rows that hold the index in `tracks` of each block's first column, or 0.
-    #[doc(hidden)]
-    pub track_starts: &'static [&'static [u32]],
     /// In the editor's order.
     #[doc(hidden)]
     pub triggers: &'static [Trigger],
-    /// For each square of the map, row by row, an index into `trigger_sets`. Empty if there are no triggers.
-    #[doc(hidden)]
-    pub trigger_squares: &'static [u16],
-    /// The triggers within [`Terrain::TRIGGER_REACH`] of a square. The first set has them all.
-    #[doc(hidden)]
-    pub trigger_sets: &'static [&'static [u16]],
     /// The objects that are no wall, trigger or scenery, each with its z-index.
     #[doc(hidden)]
     pub spawns: &'static [(&'static Object, i16)],
     #[doc(hidden)]
     pub vouched: Vouched,
+    #[doc(hidden)]
+    pub data: &'static TerrainData,
 }
+
+/// The linked part of a [`Terrain`], which constants cannot read.
+#[doc(hidden)]
+#[derive(Debug)]
+#[repr(C)]
+pub struct TerrainData {
+    /// Whether any one-way platform slopes.
+    pub has_one_way_slopes: bool,
+    /// For each storey, where each row of blocks starts in `blocks`, in bytes. Never empty.
+    pub storeys: &'static [&'static [u32]],
+    /// The same for the rows that hold, for each block, the lowest storey that nothing there is drawn over.
+    pub cover: &'static [u32],
+    /// The storeys below the first are covered by all that has priority, and those from the second up by nothing.
+    pub cover_range: [u16; 2],
+    /// In a storey's rows, the first of each block's three entries in `lanes`: 0 for an empty one. What a block has
+    /// beyond the map's edges is solid.
+    pub blocks: &'static [u16],
+    /// A word for each column or row of a block, with its top or left pixel in bit 0: see [`Terrain::COLUMNS`].
+    pub lanes: &'static [[u16; 16]],
+    /// The floors of all storeys, end to end, with dead entries between them.
+    pub tracks: &'static [Track],
+    /// As `storeys`, for rows that hold the index in `tracks` of each block's first column, or 0.
+    pub track_starts: &'static [&'static [u32]],
+    /// For each square of the map, row by row, an index into `trigger_sets`. Empty if there are no triggers.
+    pub trigger_squares: &'static [u16],
+    /// The triggers within [`Terrain::TRIGGER_REACH`] of a square. The first set has them all.
+    pub trigger_sets: &'static [&'static [u16]],
+}
+
+deref_to_data!(Terrain, TerrainData);
 
 /// Lets the engine follow a terrain's tables without checking them.
 #[doc(hidden)]
@@ -62,7 +70,8 @@ impl Vouched {
     /// # Safety
     /// It must go into a terrain whose map is at most 16,384 pixels a side, in which each storey has a start for every
     /// row of blocks, each start is even and has a whole row after it, and each number in those rows has three entries
-    /// in `lanes`. The first three entries must be those of an empty block.
+    /// in `lanes`. The first three entries must be those of an empty block. A track's entry with the bit of a size
+    /// must have [`Track::REACH`] entries before it, and at least that many and the size's width after it.
     pub const unsafe fn new() -> Self {
         Self(())
     }

@@ -1,6 +1,12 @@
 use crate::{Banked, Packed};
 
-/// 8x8 pixels as video memory holds them: four bytes a row, the left pixel of each pair in the high nibble.
+/// 8x8 pixels as VRAM holds them: four bytes a row, the left pixel of each pair in the high nibble.
+///
+/// ```
+/// # use mega_formats::*;
+/// const LINE: Tile = Tile::from_rows([0x11111111, 0, 0, 0, 0, 0, 0, 0]);
+/// assert_eq!((LINE.pixel(3, 0), LINE.pixel(3, 1)), (1, 0));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C, align(2))]
 pub struct Tile(pub [u8; 32]);
@@ -26,7 +32,7 @@ impl Tile {
         if x.is_multiple_of(2) { pair >> 4 } else { pair & 15 }
     }
 
-    /// The tiles as big-endian words, which is what the video chip's data port takes.
+    /// The tiles as big-endian words, which is what the VDP's data port takes.
     pub fn words(tiles: &[Tile]) -> impl ExactSizeIterator<Item = u16> {
         // SAFETY: a tile is 32 bytes with no padding, aligned to 2, and every bit pattern is a `u16`.
         let words = unsafe { core::slice::from_raw_parts(tiles.as_ptr().cast::<u16>(), tiles.len() * 16) };
@@ -47,7 +53,15 @@ impl Tile {
 }
 
 /// A run of tiles, compressed or not.
+///
+/// ```
+/// # use mega_formats::*;
+/// static FLOOR: Tiles = Tiles::Raw(&[Tile::BLANK, Tile::from_rows([0x22222222; 8])]);
+/// assert_eq!(FLOOR.count(), 2);
+/// ```
+#[doc(alias = "TileSet")]
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub enum Tiles {
     /// Ready for DMA from ROM.
     Raw(&'static [Tile]),

@@ -68,6 +68,7 @@ __m68k_snapshot:
 
 /* Lists the first 24 longs on the snapshot's stack that point just past a BSR or a JSR. Keeps d0 to d2. */
 __m68k_find_calls:
+        exg     a1,a1                           /* tells `cargo mega verify` that unwritten RAM is read on purpose */
         moveq   #0,d3
         lea     .Lsnapshot_returns,a1
         move.w  d3,-8(a1)                       /* the upper half of the status register's long */

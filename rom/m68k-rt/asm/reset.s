@@ -61,7 +61,11 @@ __m68k_no_pre_init:
         .set    __m68k_level1, __m68k_unhandled
         .set    __m68k_level2, __m68k_unhandled
         .set    __m68k_level3, __m68k_unhandled
-        .set    __m68k_level4, __m68k_unhandled
+        .set    __m68k_level4, __m68k_level4_default
         .set    __m68k_level5, __m68k_unhandled
         .set    __m68k_level6, __m68k_unhandled
         .set    __m68k_level7, __m68k_unhandled
+
+/* A library's handler, which yields to the program's. */
+        .weak   __m68k_level4_default
+        .set    __m68k_level4_default, __m68k_unhandled

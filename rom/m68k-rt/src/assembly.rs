@@ -3,6 +3,20 @@
 /// [`core::arch::asm!`] for the 68000, without its feature gate.
 ///
 /// The syntax is GNU's Motorola style. The register classes are `reg_data`, `reg_addr` and `reg`.
+///
+/// ```
+/// fn swap_halves(mut value: u32) -> u32 {
+///     #[cfg(target_arch = "m68k")]
+///     // SAFETY: it changes only its operand and the flags.
+///     unsafe {
+///         m68k_rt::asm!("swap {0}", inout(reg_data) value, options(nomem, nostack));
+///     }
+///     #[cfg(not(target_arch = "m68k"))]
+///     (value = value.rotate_left(16));
+///     value
+/// }
+/// # assert_eq!(swap_halves(0x1234_5678), 0x5678_1234);
+/// ```
 #[macro_export]
 #[cfg_attr(target_arch = "m68k", allow_internal_unstable(asm_experimental_arch))]
 macro_rules! asm {
@@ -14,6 +28,15 @@ macro_rules! asm {
 /// [`core::arch::global_asm!`] for the 68000, without its feature gate and with the whole instruction set.
 ///
 /// It starts in `.text`. The text is any number of string literals, or one `include_str!` or `concat!`.
+///
+/// ```
+/// #[cfg(target_arch = "m68k")]
+/// m68k_rt::global_asm!("answer: moveq #42,d0", "rts");
+///
+/// unsafe extern "C" {
+///     safe fn answer() -> u32;
+/// }
+/// ```
 #[macro_export]
 #[cfg_attr(target_arch = "m68k", allow_internal_unstable(asm_experimental_arch))]
 macro_rules! global_asm {

@@ -3,6 +3,12 @@
 use core::fmt;
 
 /// Why the program cannot go on.
+///
+/// ```
+/// use m68k_rt::Cause;
+///
+/// assert_eq!(Cause::StackOverflow.name(), "stack overflow");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[repr(u16)]
@@ -11,7 +17,7 @@ pub enum Cause {
     BusError,
     /// A word or a long was read or written at an odd address, or the program jumped to one.
     AddressError,
-    /// The CPU met something that is no instruction. An abort is compiled to this.
+    /// The CPU met a word that is not an instruction. An abort is compiled to this.
     IllegalInstruction,
     /// `DIVU` or `DIVS` divided by zero. Rust's own division panics instead.
     DivideByZero,
@@ -19,7 +25,7 @@ pub enum Cause {
     Check,
     /// `TRAPV` found the overflow flag set.
     Overflow,
-    /// A supervisor's instruction ran in user mode.
+    /// A privileged instruction ran in user mode.
     PrivilegeViolation,
     /// The trace bit was set.
     Trace,
@@ -53,6 +59,19 @@ impl Cause {
 }
 
 /// A CPU exception or a stack overflow.
+///
+/// ```standalone_crate
+/// use m68k_rt::{Cause, Fault};
+///
+/// #[m68k_rt::fault]
+/// fn on_fault(fault: &Fault) -> ! {
+///     match (fault.cause(), fault.address()) {
+///         (Cause::AddressError, Some(address)) => panic!("{address:X} is odd"),
+///         _ => m68k_rt::halt(),
+///     }
+/// }
+/// ```
+#[doc(alias = "exception")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
 pub struct Fault {

@@ -15,12 +15,13 @@ pub use critical_section::{CriticalSection, Mutex};
 /// interrupt::free(|cs| SCORE.borrow(cs).update(|score| score + 100));
 /// assert_eq!(interrupt::free(|cs| SCORE.borrow(cs).get()), 100);
 /// ```
+#[doc(alias("SYS_disableInts", "SYS_enableInts", "SYS_setInterruptMaskLevel"))]
 #[inline(always)]
 pub fn free<R>(f: impl FnOnce(CriticalSection<'_>) -> R) -> R {
     critical_section::with(f)
 }
 
-/// Lets every interrupt in. On the host it does nothing.
+/// Enables all interrupts. On the host it does nothing.
 ///
 /// # Safety
 /// It must not be called inside a critical section.
@@ -43,7 +44,7 @@ pub fn disable() {
     }
 }
 
-/// Lets every interrupt in and sleeps until one has been handled. On the host it does nothing.
+/// Enables all interrupts and sleeps until one has been handled. On the host it does nothing.
 ///
 /// The two happen as one step: after [`disable`] and a look at some flag, no interrupt can slip in before the sleep.
 ///

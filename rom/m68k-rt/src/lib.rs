@@ -34,7 +34,15 @@ pub use mega_macros::entry;
 
 /// Marks the one function that runs straight after reset: `unsafe fn()`.
 ///
-/// It has a stack, but the statics hold whatever was in RAM. So it must use none that can change, and must not panic.
+/// It has a stack, but the statics hold whatever was in RAM. So it must not use a static that can change, and must
+/// not panic.
+///
+/// ```
+/// #[m68k_rt::pre_init]
+/// unsafe fn before_main() {
+///     // Set up hardware that must be ready before RAM is used.
+/// }
+/// ```
 pub use mega_macros::pre_init;
 
 /// Marks the handler of an interrupt level from 1 to 7: `fn()`.

@@ -1,6 +1,7 @@
 //! The attributes of `m68k-rt` and `megadrive`, which re-export and document them.
 //!
 //! Each leaves its function as it was written, and adds a wrapper under the name that the start-up code calls.
+//! Paths into `m68k_rt` have no leading `::`, so that they also resolve after `use megadrive::m68k_rt`.
 
 mod savable;
 mod shape;
@@ -96,7 +97,7 @@ pub fn fault(arguments: TokenStream, item: TokenStream) -> TokenStream {
         Ok(quote! {
             const _: () = {
                 #[unsafe(export_name = "__m68k_fault")]
-                extern "C" fn __on_fault(#fault: &::m68k_rt::Fault) -> ! {
+                extern "C" fn __on_fault(#fault: &m68k_rt::Fault) -> ! {
                     #name(#fault)
                 }
             };
@@ -115,26 +116,16 @@ pub fn interrupt(arguments: TokenStream, item: TokenStream) -> TokenStream {
         };
         let name = Shape { attribute: "interrupt", example, parameters: 0, diverges: false, safety }.check(function)?;
         let call = if level == 7 { quote!(unsafe { #name() }) } else { quote!(#name()) };
-        let handler = format!("__m68k_level{level}_handler");
-        let vector = format!(
-            ".section .text.__m68k_level{level}\n\
-             .balign 2\n\
-             .globl __m68k_level{level}\n\
-             __m68k_level{level}:\n\
-             movem.l d0-d1/a0-a1,-(sp)\n\
-             bsr {handler}\n\
-             movem.l (sp)+,d0-d1/a0-a1\n\
-             rte"
-        );
+        let vector = format!("__m68k_level{level}");
+        // The section's name has the code generator save the registers that the handler uses, and end with RTE.
         Ok(quote! {
             const _: () = {
-                #[unsafe(export_name = #handler)]
+                #[unsafe(export_name = #vector)]
+                #[cfg_attr(target_arch = "m68k", unsafe(link_section = ".text.interrupt"))]
                 extern "C" fn __handler() {
                     #call
                 }
             };
-            #[cfg(target_arch = "m68k")]
-            ::m68k_rt::global_asm!(#vector);
         })
     })
 }

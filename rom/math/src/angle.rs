@@ -38,6 +38,11 @@ impl Angle {
     }
 
     /// The nearest step to that many degrees.
+    ///
+    /// ```
+    /// # use megadrive_math::Angle;
+    /// assert_eq!(Angle::from_degrees(-90), Angle::UP);
+    /// ```
     #[inline]
     pub const fn from_degrees(degrees: i16) -> Self {
         Self((degrees.rem_euclid(360) as u16 * 128 + 22) / 45)
@@ -50,12 +55,21 @@ impl Angle {
     }
 
     /// The steps of the shorter turn to another angle, from -512 to 511; clockwise if positive.
+    ///
+    /// ```
+    /// # use megadrive_math::Angle;
+    /// // A missile turns toward its target by at most 8 steps a frame.
+    /// let (mut heading, aim) = (Angle::RIGHT, Angle::UP);
+    /// heading += Angle::from_steps(heading.turn_to(aim).clamp(-8, 8));
+    /// assert_eq!(heading.steps(), 1016);
+    /// ```
     #[inline]
     pub const fn turn_to(self, other: Self) -> i16 {
         (other.0.wrapping_sub(self.0).wrapping_add(HALF) % TURN) as i16 - HALF as i16
     }
 
     /// The angle at which (`x`, `y`) lies from the origin, within 0.3 degrees. That of the origin is 0.
+    #[doc(alias = "F16_atan2")]
     #[inline]
     pub fn atan2<T: Coordinate>(y: T, x: T) -> Self {
         let (x, y) = (x.to_steps(), y.to_steps());
@@ -70,7 +84,14 @@ impl Angle {
     /// The unit vector that points this way.
     #[inline]
     pub const fn direction(self) -> Direction {
-        Direction::from_bits(self.quarter_on().sine_in_16384ths(), self.sine_in_16384ths())
+        let within = (self.0 % QUARTER) as usize;
+        let (cosine, sine) = (DIRECTION_SINES[QUARTER as usize - within], DIRECTION_SINES[within]);
+        let (x, y) = if self.0 & QUARTER == 0 { (cosine, sine) } else { (sine.wrapping_neg(), cosine) };
+        if self.0 & HALF == 0 {
+            Direction::from_bits(x, y)
+        } else {
+            Direction::from_bits(x.wrapping_neg(), y.wrapping_neg())
+        }
     }
 
     #[inline]
@@ -78,30 +99,20 @@ impl Angle {
         Self((self.0 + QUARTER) % TURN)
     }
 
+    /// The nearest number with `F` fraction bits to the sine.
     #[inline]
-    pub(crate) const fn sine_in_64ths(self) -> i8 {
-        COARSE_SINES[self.steps() as usize]
-    }
-
-    #[inline]
-    pub(crate) const fn sine_in_1024ths(self) -> i16 {
-        self.with_sign_of_sine((self.size_of_sine() + 16) >> 5)
-    }
-
-    #[inline]
-    const fn sine_in_16384ths(self) -> i16 {
-        self.with_sign_of_sine((self.size_of_sine() + 1) >> 1)
-    }
-
-    #[inline]
-    const fn size_of_sine(self) -> u16 {
-        let steps = self.0 % HALF;
-        FINE_SINES[(if steps > QUARTER { HALF - steps } else { steps }) as usize]
-    }
-
-    #[inline]
-    const fn with_sign_of_sine(self, size: u16) -> i16 {
-        if self.0 & HALF == 0 { size as i16 } else { (size as i16).wrapping_neg() }
+    pub(crate) const fn sine<const F: u32>(self) -> i32 {
+        if F == 6 {
+            return COARSE_SINES[self.steps() as usize] as i32;
+        }
+        let (steps, is_positive) = (self.0 % HALF, self.0 & HALF == 0);
+        let index = (if steps > QUARTER { HALF - steps } else { steps }) as usize;
+        if F == 16 {
+            return if is_positive { LONG_SINES[index] } else { LONG_SINES[index].wrapping_neg() };
+        }
+        let dropped = 15u32.saturating_sub(F);
+        let size = ((FINE_SINES[index] + (1 << dropped >> 1)) >> dropped) as i16;
+        (if is_positive { size } else { size.wrapping_neg() }) as i32
     }
 }
 
@@ -198,6 +209,12 @@ static COARSE_SINES: [i8; 1024] = table!(1024, |steps| ((sine(steps as f64) * 64
 
 /// A quarter turn in 32768ths, rounded down so that it can be rounded again to any fewer bits.
 static FINE_SINES: [u16; 257] = table!(257, |steps| (sine(steps as f64) * 32768.0 + 1e-6) as u16);
+
+/// A quarter turn in 16384ths, as a [`Direction`] has them.
+static DIRECTION_SINES: [i16; 257] = table!(257, |steps| (sine(steps as f64) * 16384.0 + 0.5) as i16);
+
+/// A quarter turn in 65536ths.
+static LONG_SINES: [i32; 257] = table!(257, |steps| (sine(steps as f64) * 65536.0 + 0.5) as i32);
 
 /// For each tangent in 256ths, the nearest step to the middle of the tangents that round down to it.
 static ARCTANGENTS: [u8; 257] = table!(257, |ratio| {

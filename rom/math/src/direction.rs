@@ -3,7 +3,7 @@ use core::ops::Neg;
 
 use fixed::types::I2F14;
 
-use crate::number::wide::{fits_word, high_product, muls};
+use crate::number::long::{fits_word, high_product, muls, narrow};
 use crate::{Angle, Coordinate, Fix32, Vec2};
 
 const BITS: u32 = 14;
@@ -61,53 +61,100 @@ impl Direction {
     /// The vector of that length which points this way, to the nearest step.
     #[inline]
     pub fn scaled<T: Coordinate>(self, length: T) -> Vec2<T> {
-        self.of_steps(length.to_steps())
+        let (x, y) = self.times(length.to_steps());
+        Vec2::new(T::saturated(x), T::saturated(y))
     }
 
-    /// How far a vector reaches this way: their dot product, to the nearest step.
-    #[inline]
+    /// How far a vector reaches this way: their dot product, to the nearest step. A result that does not fit saturates.
+    #[inline(always)]
     pub fn along<T: Coordinate>(self, vector: Vec2<T>) -> T {
-        T::from_steps(self.project::<BITS, T>(vector))
+        T::saturated(self.project::<BITS>(vector.x.to_steps(), vector.y.to_steps()))
     }
 
     /// The vector as it is seen after turning the x axis to point this way.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rotate<T: Coordinate>(self, vector: Vec2<T>) -> Vec2<T> {
-        Vec2::new(Self { x: self.x, y: -self.y }.along(vector), Self { x: self.y, y: self.x }.along(vector))
+        let (x, y) = (vector.x.to_steps(), vector.y.to_steps());
+        let (across, down) = (Self { x: self.x, y: -self.y }, Self { x: self.y, y: self.x });
+        if size_of::<T>() == size_of::<i16>() {
+            return Vec2::new(T::from_steps(across.word_projection(x, y)), T::from_steps(down.word_projection(x, y)));
+        }
+        // All four products come before any test, where the optimiser cannot widen them to longs.
+        let (mut new_x, mut new_y) = (across.low_projection::<BITS>(x, y), down.low_projection::<BITS>(x, y));
+        if !(fits_word(x) && fits_word(y)) {
+            new_x = add_high_products::<BITS>(new_x, x, across.x, y, across.y);
+            new_y = add_high_products::<BITS>(new_y, x, down.x, y, down.y);
+        }
+        Vec2::new(T::saturated(new_x), T::saturated(new_y))
     }
 
     /// The vector with its part along this direction reversed. With `only_against`, one that points with it is kept.
     #[inline]
     pub(crate) fn reflect<T: Coordinate>(self, vector: Vec2<T>, only_against: bool) -> Vec2<T> {
-        let twice = self.project::<{ BITS - 1 }, T>(vector);
-        if only_against && twice >= 0 { vector } else { vector - self.of_steps(twice) }
+        self.subtract_part::<{ BITS - 1 }, T>(vector, only_against)
     }
 
     /// The vector without any part that points against this direction.
     #[inline]
     pub(crate) fn flatten<T: Coordinate>(self, vector: Vec2<T>) -> Vec2<T> {
-        let along = self.project::<BITS, T>(vector);
-        if along >= 0 { vector } else { vector - self.of_steps(along) }
+        self.subtract_part::<BITS, T>(vector, true)
     }
 
-    #[inline]
-    fn of_steps<T: Coordinate>(self, steps: i32) -> Vec2<T> {
-        let (mut x, mut y) = (round(muls(steps as i16, self.x), BITS), round(muls(steps as i16, self.y), BITS));
-        if !fits_word(steps) {
-            x = x.wrapping_add(high_products(steps, self.x, 0, 0) << (16 - BITS));
-            y = y.wrapping_add(high_products(steps, self.y, 0, 0) << (16 - BITS));
-        }
-        Vec2::new(T::from_steps(x), T::from_steps(y))
-    }
-
-    #[inline]
-    fn project<const SHIFT: u32, T: Coordinate>(self, vector: Vec2<T>) -> i32 {
+    /// Subtracts the vector's part along this direction: once with a `SHIFT` of [`BITS`], and twice with one less.
+    #[inline(always)]
+    fn subtract_part<const SHIFT: u32, T: Coordinate>(self, vector: Vec2<T>, only_against: bool) -> Vec2<T> {
         let (x, y) = (vector.x.to_steps(), vector.y.to_steps());
-        let low = round(muls(x as i16, self.x) + muls(y as i16, self.y), SHIFT);
-        if fits_word(x) && fits_word(y) {
-            return low;
+        // Ahead of the test, where the optimiser cannot widen these products of words to longs.
+        let part = self.low_projection::<SHIFT>(x, y);
+        let (x, y) = if !(fits_word(x) && fits_word(y)) {
+            core::hint::cold_path();
+            self.subtract_long_part::<SHIFT>(x, y, only_against)
+        } else if only_against && part >= 0 {
+            return vector;
+        } else {
+            let (dx, dy) = self.times(part);
+            (x - dx, y - dy)
+        };
+        Vec2::new(T::saturated(x), T::saturated(y))
+    }
+
+    #[inline(never)]
+    fn subtract_long_part<const SHIFT: u32>(self, mut x: i32, mut y: i32, only_against: bool) -> (i32, i32) {
+        // The part may not fit a long, though the result does. It is then subtracted a long's worth at a time.
+        let mut part = i64::from(self.low_projection::<SHIFT>(x, y)) + high_products::<SHIFT>(x, self.x, y, self.y);
+        while part < 0 || (part > 0 && !only_against) {
+            let (dx, dy) = self.times(narrow(part));
+            (x, y, part) = (x.saturating_sub(dx), y.saturating_sub(dy), part - i64::from(narrow(part)));
         }
-        low.wrapping_add(high_products(x, self.x, y, self.y) << (16 - SHIFT))
+        (x, y)
+    }
+
+    #[inline(always)]
+    fn times(self, steps: i32) -> (i32, i32) {
+        let (x, y) = (round(muls(steps as i16, self.x), BITS), round(muls(steps as i16, self.y), BITS));
+        if fits_word(steps) {
+            return (x, y);
+        }
+        (add_high_products::<BITS>(x, steps, self.x, 0, 0), add_high_products::<BITS>(y, steps, self.y, 0, 0))
+    }
+
+    #[inline(always)]
+    fn project<const SHIFT: u32>(self, x: i32, y: i32) -> i32 {
+        let low = self.low_projection::<SHIFT>(x, y);
+        if fits_word(x) && fits_word(y) { low } else { add_high_products::<SHIFT>(low, x, self.x, y, self.y) }
+    }
+
+    /// The projection of two words, saturated to a word. Doubling twice moves it to the high word with no long shift,
+    /// and only the second doubling can overflow.
+    #[inline(always)]
+    fn word_projection(self, x: i32, y: i32) -> i32 {
+        let twice = (muls(x as i16, self.x) + muls(y as i16, self.y) + (1 << (BITS - 1))).wrapping_mul(2);
+        twice.saturating_add(twice) >> 16
+    }
+
+    #[inline(always)]
+    fn low_projection<const SHIFT: u32>(self, x: i32, y: i32) -> i32 {
+        round(muls(x as i16, self.x) + muls(y as i16, self.y), SHIFT)
     }
 }
 
@@ -117,9 +164,15 @@ fn round(product: i32, shift: u32) -> i32 {
     (product + (1 << (shift - 1))) >> shift
 }
 
+/// What the high words of `a` and `c` add to `(a * b + c * d) >> SHIFT`.
+#[inline(always)]
+fn high_products<const SHIFT: u32>(a: i32, b: i16, c: i32, d: i16) -> i64 {
+    i64::from(high_product(a, b) + high_product(c, d)) << (16 - SHIFT)
+}
+
 #[inline(never)]
-fn high_products(a: i32, b: i16, c: i32, d: i16) -> i32 {
-    high_product(a, b) + high_product(c, d)
+fn add_high_products<const SHIFT: u32>(low: i32, a: i32, b: i16, c: i32, d: i16) -> i32 {
+    narrow(i64::from(low) + high_products::<SHIFT>(a, b, c, d))
 }
 
 impl Neg for Direction {

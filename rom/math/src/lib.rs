@@ -36,11 +36,11 @@ pub use angle::Angle;
 pub use broad::{BroadPhase, DefaultBroadPhase, Quadtree, Sweep, TooManyBoxes};
 pub use collide::{Collide, Contact, Region};
 pub use direction::Direction;
-/// The crate that [`Fix16`] and [`Fix32`] are built on, for its other formats.
+/// The crate that the fixed-point types are built on, for its other formats.
 pub use fixed;
-pub use number::{Coordinate, Fix16, Fix32};
+pub use number::{Coordinate, FastFix16, FastFix32, Fix16, Fix32};
 pub use random::Rng;
-pub use shape::{Circle, NotConvex, Polygon, Rect, Shape};
+pub use shape::{Circle, NotConvex, PackedShape, Polygon, Rect, Shape};
 pub use space::{Body, Bounds, Response, Space, SpawnError};
 pub use vector::{Point, Vec2};
 

@@ -1,7 +1,7 @@
 //! A vector's direction and its length, which share their one square root.
 
+use crate::number::long::{self, mulu};
 use crate::number::root;
-use crate::number::wide::{self, mulu};
 use crate::{Direction, Fix32, Point};
 
 const ONE: u16 = 1 << 14;
@@ -64,7 +64,9 @@ impl Measured {
     /// The height of the parallelogram that has this area and stands on the vector.
     #[inline(always)]
     pub fn height(&self, area: u32) -> Fix32 {
-        Fix32::from_bits(wide::unsigned_quotient(area << self.doublings, self.length.into()) as i32)
+        Fix32::from_bits(
+            long::unsigned_quotient::<{ Fix32::FRACTION_BITS }>(area << self.doublings, self.length.into()) as i32,
+        )
     }
 }
 

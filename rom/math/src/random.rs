@@ -1,4 +1,4 @@
-use crate::number::wide::mulu;
+use crate::number::long::mulu;
 use crate::{Angle, Coordinate};
 
 /// Random numbers from a seed: the same on the host and the console, and in every release.
@@ -13,11 +13,13 @@ use crate::{Angle, Coordinate};
 /// let speed = rng.between(Fix32::ONE, Fix32::lit("2.5"));
 /// assert!((1..=6).contains(&die) && speed >= Fix32::ONE);
 /// ```
+#[doc(alias("random"))]
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rng(u16, u16);
 
 impl Rng {
     /// Any seed will do, and seeds that are close give unrelated numbers.
+    #[doc(alias("setRandomSeed"))]
     pub const fn new(seed: u32) -> Self {
         let mut state = seed.wrapping_add(0x9E37_79B9);
         state = (state ^ state >> 16).wrapping_mul(0x85EB_CA6B);
@@ -43,6 +45,12 @@ impl Rng {
     }
 
     /// A number from 0 to `count - 1`, or 0 if `count` is. Their chances differ by at most one in 65,536.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// let prizes = [10, 50, 100];
+    /// let prize = prizes[usize::from(Rng::new(7).below(3))];
+    /// ```
     #[inline]
     pub const fn below(&mut self, count: u16) -> u16 {
         (mulu(self.next_u16(), count) >> 16) as u16
@@ -64,6 +72,11 @@ impl Rng {
     }
 
     /// True, on average, `times` in every `out_of` calls.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// let drops_a_heart = Rng::new(7).chance(1, 6);
+    /// ```
     #[inline]
     pub const fn chance(&mut self, times: u16, out_of: u16) -> bool {
         self.below(out_of) < times

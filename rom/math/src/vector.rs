@@ -1,11 +1,14 @@
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Shl, Shr, Sub, SubAssign};
 
 use crate::measured::Measured;
+use crate::number::long::{self, fits_word, mulu};
 use crate::number::root;
-use crate::number::wide::{self, fits_word, mulu};
-use crate::{Angle, Coordinate, Direction, Fix16, Fix32};
+use crate::{Angle, Coordinate, Direction, FastFix16, FastFix32, Fix16, Fix32};
 
-/// A position, speed or size. The operators wrap on overflow, whatever the parts' type.
+/// A position, speed or size.
+///
+/// The operators treat overflow as Rust's integers do: they panic where `overflow-checks` is on, and wrap where it is
+/// off. A length, a product or a turned vector that does not fit its type saturates.
 ///
 /// ```
 /// use megadrive_math::{Fix32, Point, Vec2};
@@ -16,6 +19,7 @@ use crate::{Angle, Coordinate, Direction, Fix16, Fix32};
 /// assert_eq!(step, Vec2::new(Fix32::lit("1.5"), Fix32::lit("-2")));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[doc(alias("Vect2D_s16", "Vect2D_s32", "Vect2D_f16", "Vect2D_f32", "vector"))]
 #[repr(C)]
 pub struct Vec2<T = i16> {
     /// Rightwards.
@@ -25,6 +29,11 @@ pub struct Vec2<T = i16> {
 }
 
 /// A place in whole pixels, and the smallest of the shapes.
+///
+/// ```
+/// # use megadrive_math::Point;
+/// assert_eq!(Point::new(100, 50) + Point::new(8, -8), Point { x: 108, y: 42 });
+/// ```
 pub type Point = Vec2<i16>;
 
 impl<T: Coordinate> Vec2<T> {
@@ -38,12 +47,22 @@ impl<T: Coordinate> Vec2<T> {
     }
 
     /// The vector of that length which points at an angle.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// assert_eq!(Vec2::from_angle(Angle::UP, Fix16::ONE), Vec2::new(Fix16::ZERO, -Fix16::ONE));
+    /// ```
     #[inline]
     pub fn from_angle(angle: Angle, length: T) -> Self {
         angle.direction().scaled(length)
     }
 
     /// The dot product: positive if the two point the same way, and 0 if they are at right angles.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// assert_eq!(Point::new(3, 4).dot(Point::new(2, -1)), 2);
+    /// ```
     #[inline]
     pub fn dot(self, other: Self) -> T::Product {
         T::sum_of_products(self.x, other.x, false, self.y, other.y)
@@ -55,14 +74,20 @@ impl<T: Coordinate> Vec2<T> {
         T::sum_of_products(self.x, other.y, true, self.y, other.x)
     }
 
-    /// The dot product with itself. In [`Fix32`] it wraps from a length of 1,448 on: to compare distances, use
-    /// [`Self::is_within`].
+    /// The dot product with itself. For fixed-point vectors it saturates from a length of 1,448 on, so longer ones
+    /// compare as equal. [`Self::length`] and [`Self::is_within`] tell those apart.
     #[inline]
     pub fn length_squared(self) -> T::Product {
         self.dot(self)
     }
 
     /// Whether it is no longer than `distance`. This is exact at any size, and takes no square root.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// let (guard, hero) = (Point::new(100, 100), Point::new(130, 140));
+    /// assert!((hero - guard).is_within(50) && !(hero - guard).is_within(49));
+    /// ```
     #[inline]
     pub fn is_within(self, distance: T) -> bool {
         let ((x, y), distance) = (self.sizes(), distance.to_steps());
@@ -77,22 +102,35 @@ impl<T: Coordinate> Vec2<T> {
         }
     }
 
-    /// The exact length, rounded down.
+    /// The exact length, rounded down, or the type's largest value if that is less.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// assert_eq!(Point::new(30, -40).length(), 50);
+    /// assert_eq!(Point::new(400, 400).to_fix16().length(), Fix16::MAX);
+    /// ```
+    #[doc(alias("magnitude", "distance"))]
     #[inline]
     pub fn length(self) -> T {
         let (x, y) = self.sizes();
-        T::from_steps(match x <= 0x8000 && y <= 0x8000 {
+        T::saturated_size(match x <= 0x8000 && y <= 0x8000 {
             true => root::of_u32(small_square(x, y)).into(),
-            false => root::of_u64(large_square(x, y)) as i32,
+            false => root::of_u64(large_square(x, y)),
         })
     }
 
     /// The length within 3% and one step, from shifts and adds alone. It is exact along the axes.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// assert_eq!(Point::new(30, -40).approx_length(), 50);
+    /// ```
+    #[doc(alias = "getApproximatedDistance")]
     #[inline]
     pub fn approx_length(self) -> T {
         let (x, y) = self.sizes();
         let (long, short) = if x < y { (y, x) } else { (x, y) };
-        T::from_steps((long + (short >> 1).saturating_sub(long >> 3)) as i32)
+        T::saturated_size(long + (short >> 1).saturating_sub(long >> 3))
     }
 
     /// The way it points, unless it is (0, 0).
@@ -109,6 +147,11 @@ impl<T: Coordinate> Vec2<T> {
     }
 
     /// The vector that points the same way and has that length. (0, 0) stays as it is.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// assert_eq!(Point::new(30, -40).with_length(5), Point::new(3, -4));
+    /// ```
     #[inline]
     #[must_use]
     pub fn with_length(self, length: T) -> Self {
@@ -129,6 +172,11 @@ impl<T: Coordinate> Vec2<T> {
     }
 
     /// Turned about the origin, clockwise on the screen.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// assert_eq!(Point::new(10, 0).rotated(Angle::DOWN), Point::new(0, 10));
+    /// ```
     #[inline]
     #[must_use]
     pub fn rotated(self, angle: Angle) -> Self {
@@ -146,9 +194,31 @@ impl<T: Coordinate> Vec2<T> {
     #[inline]
     #[must_use]
     pub fn lerp(self, to: Self, t: Fix32) -> Self {
-        let part =
-            |from: T, to: T| T::from_steps(wide::product(to.to_steps().wrapping_sub(from.to_steps()), t.to_bits()));
-        self + Self::new(part(self.x, to.x), part(self.y, to.y))
+        let part = |from: T, to: T| {
+            T::saturated(long::lerp::<{ Fix32::FRACTION_BITS }>(from.to_steps(), to.to_steps(), t.to_bits()))
+        };
+        Self::new(part(self.x, to.x), part(self.y, to.y))
+    }
+
+    /// `self + other`, wrapping on overflow in every profile.
+    #[inline(always)]
+    #[must_use]
+    pub fn wrapping_add(self, other: Self) -> Self {
+        Self::new(self.x.wrapping_plus(other.x), self.y.wrapping_plus(other.y))
+    }
+
+    /// `self - other`, wrapping on overflow in every profile.
+    #[inline(always)]
+    #[must_use]
+    pub fn wrapping_sub(self, other: Self) -> Self {
+        Self::new(self.x.wrapping_minus(other.x), self.y.wrapping_minus(other.y))
+    }
+
+    /// `self + other`, with each part stopping at its type's limits.
+    #[inline(always)]
+    #[must_use]
+    pub fn saturating_add(self, other: Self) -> Self {
+        Self::new(self.x.offset(other.x), self.y.offset(other.y))
     }
 
     #[inline(always)]
@@ -167,48 +237,20 @@ fn large_square(x: u32, y: u32) -> u64 {
     u64::from(x) * u64::from(x) + u64::from(y) * u64::from(y)
 }
 
-impl Point {
-    /// The same place in [`Fix32`].
-    #[inline]
-    pub const fn to_fix32(self) -> Vec2<Fix32> {
-        Vec2::new(Fix32::from_pixel(self.x), Fix32::from_pixel(self.y))
-    }
-
-    /// The same place in [`Fix16`], wrapping if it is out of range.
-    #[inline]
-    pub const fn to_fix16(self) -> Vec2<Fix16> {
-        Vec2::new(Fix16::from_int(self.x), Fix16::from_int(self.y))
-    }
+macro_rules! from_pixels {
+    ($($convert:ident -> $Fix:ident),*) => {
+        impl Point {$(
+            #[doc = concat!("The same place in [`", stringify!($Fix), "`]. Out of range it overflows as the operators do.")]
+            #[inline]
+            #[track_caller]
+            pub const fn $convert(self) -> Vec2<$Fix> {
+                Vec2::new($Fix::from_pixel(self.x), $Fix::from_pixel(self.y))
+            }
+        )*}
+    };
 }
 
-impl Vec2<Fix16> {
-    /// The pixel that it lies in.
-    #[inline]
-    pub const fn floor(self) -> Point {
-        Point::new(self.x.floor(), self.y.floor())
-    }
-}
-
-impl Vec2<Fix32> {
-    /// The pixel that it lies in.
-    #[inline]
-    pub const fn floor(self) -> Point {
-        Point::new(self.x.pixel(), self.y.pixel())
-    }
-
-    /// Rounded down to 64ths, wrapping if it is out of range.
-    #[inline]
-    pub const fn to_fix16(self) -> Vec2<Fix16> {
-        Vec2::new(self.x.to_fix16(), self.y.to_fix16())
-    }
-}
-
-impl From<Vec2<Fix16>> for Vec2<Fix32> {
-    #[inline]
-    fn from(vector: Vec2<Fix16>) -> Self {
-        Self::new(vector.x.into(), vector.y.into())
-    }
-}
+from_pixels!(to_fix16 -> Fix16, to_fix32 -> Fix32, to_fast_fix16 -> FastFix16, to_fast_fix32 -> FastFix32);
 
 macro_rules! operator {
     ($Op:ident::$op:ident $(, $Assign:ident::$assign:ident)?; |$a:ident, $b:ident: $Other:ty| $x:expr, $y:expr) => {
@@ -237,13 +279,14 @@ operator!(Add::add, AddAssign::add_assign; |a, b: Vec2<T>| a.x.plus(b.x), a.y.pl
 operator!(Sub::sub, SubAssign::sub_assign; |a, b: Vec2<T>| a.x.minus(b.x), a.y.minus(b.y));
 operator!(Mul::mul, MulAssign::mul_assign; |a, b: T| a.x.times(b), a.y.times(b));
 operator!(Div::div, DivAssign::div_assign; |a, b: T| a.x.over(b), a.y.over(b));
-operator!(Shl::shl; |a, b: u32| T::from_steps(a.x.to_steps().wrapping_shl(b)), T::from_steps(a.y.to_steps().wrapping_shl(b)));
-operator!(Shr::shr; |a, b: u32| T::from_steps(a.x.to_steps().wrapping_shr(b)), T::from_steps(a.y.to_steps().wrapping_shr(b)));
+operator!(Shl::shl; |a, b: u32| T::from_steps(a.x.to_steps() << b), T::from_steps(a.y.to_steps() << b));
+operator!(Shr::shr; |a, b: u32| T::from_steps(a.x.to_steps() >> b), T::from_steps(a.y.to_steps() >> b));
 
 impl<T: Coordinate> Neg for Vec2<T> {
     type Output = Self;
 
     #[inline]
+    #[track_caller]
     fn neg(self) -> Self {
         Self::ZERO - self
     }

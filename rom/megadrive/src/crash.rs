@@ -1,6 +1,6 @@
 //! The screen and the log for a panic, a CPU exception or a stack overflow.
 //!
-//! It trusts none of the library's state, and sets the video chip up afresh. `mega-debug` reads what it logs.
+//! It trusts none of the library's state, and sets the VDP up afresh. `mega-debug` reads what it logs.
 
 use core::fmt::{self, Write};
 use core::panic::PanicInfo;
@@ -10,7 +10,10 @@ use m68k_rt::Snapshot;
 
 use crate::hw::{self, Memory};
 use crate::log::{self, Log};
-use crate::video::{self, Color, builtin_font};
+use crate::video::Color;
+use crate::video::chip::mode::PLANE_A;
+use crate::video::control::start::reset_chip;
+use crate::video::picture::text::builtin_font;
 
 const BACKDROP: Color = Color::new(2, 0, 1);
 const MARGIN: u16 = 2;
@@ -29,6 +32,8 @@ fn on_panic(info: &PanicInfo<'_>) -> ! {
         let mut report = Report::start("PANIC");
         let _ = write!(report, "{}", info.message());
         if let Some(location) = info.location() {
+            // A place that is split over two lines of the log cannot be clicked.
+            log::make_room(" at :99999:999".len() + location.file().len());
             report.paragraph(" ");
             // Formatting a string would put the code for padding it into every ROM.
             report.write("at ");
@@ -70,7 +75,7 @@ impl Report {
     fn start(title: &str) -> Self {
         hw::unlock();
         hw::silence();
-        video::reset_chip(BACKDROP);
+        reset_chip(BACKDROP);
         log::end_line();
         let mut report = Self { column: MARGIN, row: MARGIN };
         report.write(title);
@@ -125,7 +130,7 @@ impl Report {
         }
         let continues_character = byte & 0xC0 == 0x80;
         if byte != b'\n' && !continues_character && self.row < BOTTOM {
-            hw::start_writing(Memory::Video, video::PLANE_A + self.row * 128 + self.column * 2);
+            hw::start_writing(Memory::Vram, PLANE_A + self.row * 128 + self.column * 2);
             hw::write_data(builtin_font::tile(char::from(byte)));
             self.column += 1;
         }

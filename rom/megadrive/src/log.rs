@@ -8,11 +8,12 @@ use crate::hw;
 
 /// Prints a line on the emulator's debug output, with the arguments of `format!`. A console ignores it.
 ///
-/// It works anywhere, in handlers too. A line of more than 127 bytes is continued on the next.
+/// It works anywhere, including interrupt handlers. A line of more than 127 bytes is continued on the next.
 ///
 /// ```
 /// megadrive::log!("{} lives left", 3);
 /// ```
+#[doc(alias("kprintf", "KLog", "KDebug_Alert", "println"))]
 #[macro_export]
 macro_rules! log {
     ($($arguments:tt)+) => {
@@ -65,6 +66,14 @@ pub(crate) fn put(byte: u8) {
             length.set(length.get() + 1);
         }
     });
+}
+
+/// Starts a new line, unless this one has room for so many more bytes.
+#[cfg(target_arch = "m68k")]
+pub(crate) fn make_room(bytes: usize) {
+    if usize::from(LINE_LENGTH.get().get()) + bytes > usize::from(LONGEST_LINE) {
+        put(b'\n');
+    }
 }
 
 /// Ends the line that a crash interrupted, if there is one.

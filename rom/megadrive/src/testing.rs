@@ -1,6 +1,6 @@
-//! A console for `cargo test`: set the pads, run the game's code, and read back what the chips hold.
+//! A console for `cargo test`: set the pads, run the game's code, and read back what the VDP holds.
 //!
-//! The model knows memories and registers, but draws nothing and keeps no time. A commit returns at once, with the
+//! The model has the chips' memories and registers, but draws no pixels and counts no cycles. A commit returns at once, with the
 //! same budgets as on a console.
 //!
 //! ```
@@ -25,10 +25,15 @@ pub use crate::harness::{assert_screen, hold};
 pub use crate::hw::Multitap;
 use crate::hw::{machine, register, status};
 use crate::input::{Buttons, MouseButton, PadKind};
-use crate::video::{Color, Plane, TileCell, Video};
+use crate::video::{Color, Plane, TileCell};
 use crate::{Console, global};
 
-/// A freshly booted NTSC console with two six-button pads, and the view of its hardware.
+/// A freshly booted NTSC console with two six-button pads, and a [`Machine`] to inspect its hardware with.
+///
+/// ```
+/// let (console, _machine) = megadrive::testing::console();
+/// assert_eq!(console.video.resolution(), (320, 224));
+/// ```
 ///
 /// # Panics
 /// If this thread's last console has not been dropped.
@@ -36,13 +41,18 @@ pub fn console() -> (Console, Machine) {
     start(false)
 }
 
-/// [`console`], but PAL.
+/// The same as [`console`], but a PAL console, which shows 50 frames a second.
+///
+/// ```
+/// let (console, _machine) = megadrive::testing::pal_console();
+/// assert!(console.video.is_pal());
+/// ```
 pub fn pal_console() -> (Console, Machine) {
     start(true)
 }
 
 fn start(pal: bool) -> (Console, Machine) {
-    assert!(!Video::exists(), "this thread already has a console; drop that one first");
+    assert!(!machine().video_in_use, "this thread already has a console; drop that one first");
     global::reset();
     machine().pal = pal;
     // SAFETY: this thread has no `Video`, and an `Input` holds nothing.
@@ -50,10 +60,30 @@ fn start(pal: bool) -> (Console, Machine) {
 }
 
 /// The hardware behind this thread's console.
+///
+/// ```
+/// use megadrive::video::Color;
+///
+/// let (mut console, machine) = megadrive::testing::console();
+/// console.video.set_color(1, Color::WHITE);
+/// console.video.commit();
+/// assert_eq!(machine.color(1), Color::WHITE);
+/// ```
 #[derive(Debug)]
 pub struct Machine(PhantomData<*mut ()>);
 
-/// An entry of the chip's sprite table.
+/// An entry of the VDP's sprite table.
+///
+/// ```
+/// let (mut console, machine) = megadrive::testing::console();
+/// let tiles = console.video.allocate_tiles(4).unwrap();
+/// let mut frame = console.video.frame();
+/// frame.draw_tiles(tiles.cell(0), 2, 2, 100, 50);
+/// frame.commit();
+///
+/// let sprite = machine.sprites()[0];
+/// assert_eq!((sprite.x, sprite.y, sprite.width), (100, 50, 16));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct HardwareSprite {
@@ -61,9 +91,9 @@ pub struct HardwareSprite {
     pub x: i16,
     /// Its top edge on screen.
     pub y: i16,
-    /// In pixels.
+    /// Its width in pixels.
     pub width: i16,
-    /// In pixels.
+    /// Its height in pixels.
     pub height: i16,
     /// Its first tile, palette line, flips and priority.
     pub cell: TileCell,
@@ -71,6 +101,15 @@ pub struct HardwareSprite {
 
 impl Machine {
     /// Holds exactly these buttons of a player's pad. The game sees them after its next commit.
+    ///
+    /// ```
+    /// use megadrive::input::Buttons;
+    ///
+    /// let (mut console, machine) = megadrive::testing::console();
+    /// machine.hold(0, Buttons::RIGHT);
+    /// console.video.commit();
+    /// assert_eq!(console.input.pad(0).x(), 1);
+    /// ```
     pub fn hold(&self, player: usize, buttons: Buttons) {
         machine().ports.sockets[player].pad.held = buttons;
     }
@@ -81,12 +120,12 @@ impl Machine {
         (socket.pad.kind, socket.mouse) = (kind, None);
     }
 
-    /// Changes the multitaps. Each player keeps their pad or mouse, which is plugged in if there is a socket for it.
+    /// Plugs multitaps in or pulls them out. Each player keeps their pad or mouse, if there is still a socket for it.
     pub fn plug_multitap(&self, multitap: Multitap) {
         machine().ports.multitap = multitap;
     }
 
-    /// Gives a player a mouse instead of a pad, moves it right and down, and holds exactly these of its buttons.
+    /// Gives a player a mouse instead of a pad, moves it by `dx` and `dy`, and holds exactly these of its buttons.
     pub fn use_mouse(&self, player: usize, dx: i16, dy: i16, buttons: &[MouseButton]) {
         let socket = &mut machine().ports.sockets[player];
         let mouse = socket.mouse.get_or_insert_default();
@@ -94,17 +133,23 @@ impl Machine {
         mouse.held = buttons.iter().fold(0, |held, &button| held | 1 << button as u8);
     }
 
-    /// Raises the chip's collision flag, as two overlapping sprites would.
+    /// Raises the VDP's collision flag, as two overlapping sprites would.
     pub fn raise_sprite_collision(&self) {
         machine().vdp.status |= status::COLLISION;
     }
 
-    /// Raises the chip's overflow flag, as too many sprites on a line would.
+    /// Raises the VDP's overflow flag, as too many sprites on a scanline would.
     pub fn raise_line_overflow(&self) {
         machine().vdp.status |= status::OVERFLOW;
     }
 
     /// The lines that `log!` has printed.
+    ///
+    /// ```
+    /// let (_console, machine) = megadrive::testing::console();
+    /// megadrive::log!("{} lives", 3);
+    /// assert_eq!(machine.log(), ["3 lives"]);
+    /// ```
     pub fn log(&self) -> Vec<String> {
         machine().vdp.log.clone()
     }
@@ -114,22 +159,26 @@ impl Machine {
         read_register(register::MODE_2) & 0x40 != 0
     }
 
-    /// The bytes that DMA has brought since the last vertical blank began.
+    /// The number of bytes that DMA has transferred since the last vblank began.
     pub fn dma_bytes(&self) -> usize {
         machine().vdp.transferred
     }
 
-    /// The sprites in the order of their links, the first in front, less those that are wholly above the screen.
+    /// The hardware sprites, from front to back. Those that are wholly above the screen are left out.
     ///
     /// # Panics
     /// If the list does not end within the table.
     pub fn sprites(&self) -> Vec<HardwareSprite> {
-        let (table, capacity) = (read_register(register::SPRITES) << 9, if is_wide() { 80 } else { 64 });
+        self.sprites_in(read_register(register::SPRITES) << 9)
+    }
+
+    pub(crate) fn sprites_in(&self, table: u16) -> Vec<HardwareSprite> {
+        let (capacity, tallness) = (if is_wide() { 80 } else { 64 }, u16::from(crate::hw::interlace::is_on()));
         let (mut sprites, mut index) = (Vec::new(), 0);
         for _ in 0..capacity {
             let [y, shape, cell, x] = [0, 2, 4, 6].map(|offset| self.word(table + index * 8 + offset));
-            let [x, y] = [x, y].map(|place| (place & 0x1FF) as i16 - 128);
-            let [width, height] = [10, 8].map(|shift| (shape >> shift & 3) as i16 * 8 + 8);
+            let [x, y] = [(x, 0), (y, tallness)].map(|(place, tall)| (place % (512 << tall)) as i16 - (128 << tall));
+            let [width, height] = [(10, 0), (8, tallness)].map(|(at, tall)| ((shape >> at & 3) as i16 * 8 + 8) << tall);
             if y + height > 0 {
                 sprites.push(HardwareSprite { x, y, width, height, cell: TileCell::from_bits(cell) });
             }
@@ -142,7 +191,8 @@ impl Machine {
         panic!("the sprite list never ends")
     }
 
-    /// A cell of a plane.
+    /// A cell of a plane's nametable.
+    #[doc(alias = "nametable")]
     pub fn cell(&self, plane: Plane, column: u16, row: u16) -> TileCell {
         let (columns, rows) = plane_size(plane);
         let table = match plane {
@@ -153,7 +203,15 @@ impl Machine {
         TileCell::from_bits(self.word(table + (row % rows * columns + column % columns) * 2))
     }
 
-    /// A row of a plane as text in the built-in font, less spaces at its end. Any other tile reads as U+FFFD.
+    /// A row of a plane as text in the built-in font, without the spaces at its end. Any other tile reads as U+FFFD.
+    ///
+    /// ```
+    /// use megadrive::video::Plane;
+    ///
+    /// let (mut console, machine) = megadrive::testing::console();
+    /// console.video.text(Plane::A, 2, 1).print("READY");
+    /// assert_eq!(machine.text(Plane::A, 1), "  READY");
+    /// ```
     pub fn text(&self, plane: Plane, row: u16) -> String {
         let character = |column| match self.cell(plane, column, row).tile() {
             tile @ 0..95 => char::from(tile as u8 + b' '),
@@ -162,7 +220,7 @@ impl Machine {
         (0..plane_size(plane).0).map(character).collect::<String>().trim_end().into()
     }
 
-    /// The pixel of a plane that scrolling has put at a pixel of the screen.
+    /// Which pixel of a plane is shown at the screen's pixel (`x`, `y`), after scrolling.
     pub fn plane_position(&self, plane: Plane, x: u16, y: u16) -> (u16, u16) {
         if plane == Plane::Window {
             return (x, y);
@@ -176,17 +234,19 @@ impl Machine {
         (x.wrapping_sub(moved_right) % (columns * 8), y.wrapping_add(moved_up) % (rows * 8))
     }
 
-    /// A tile of video memory.
+    /// A tile of VRAM.
     pub fn tile(&self, number: u16) -> Tile {
         Tile(machine().vdp.video.as_chunks().0[usize::from(number)])
     }
 
-    /// A word of video memory.
+    /// A word of VRAM.
+    #[doc(alias = "VRAM")]
     pub fn word(&self, address: u16) -> u16 {
         machine().vdp.word(address)
     }
 
-    /// One of the 64 colours on screen.
+    /// One of the 64 colours in CRAM.
+    #[doc(alias = "CRAM")]
     pub fn color(&self, index: u8) -> Color {
         Color::from_bits(machine().vdp.colors[usize::from(index)])
     }

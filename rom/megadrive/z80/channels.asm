@@ -1,12 +1,12 @@
-; Writing to the chips for the track that has been entered, and lending channels to effects.
+; Writing to the chips for the track that has been entered.
 ; A routine here that writes a register starts near the beginning of a slot and ends that slot. The way into the next
 ; one takes the 39 cycles that the FM chip needs after a write, so nothing has to ask whether it is busy.
 
 ; E: a register of the channel. B: its value, which for a level has bit 7 set if the music's volume acts on it.
 send_register:
         ld a,e
-        cp 0xB6
-        jr z,send_pan
+        cp 0xB4
+        jr nc,send_pan
         and 0xF0
         cp 0x40
         jr nz,send
@@ -23,15 +23,19 @@ send:   ld (iy+0),e
         jp slot
 
 send_pan:
+        bit IS_EFFECT,d
+        call nz,steer
         call send
+        bit 1,e
+        ret z
         ld a,(dac_needed)
         or a
         ret z
 
-; The DAC takes the place of FM channel 6. Effects' samples need it on and in both speakers. Keeps C, D and HL.
+; The DAC takes the place of FM channel 6. Effects' samples need it on and in their own speakers. Keeps C, D and HL.
 update_dac:
         rst slot
-        ld a,(FM6_PAGE*256+T_PORT+1)
+        ld a,(FM6_PAGE*256+SONG_TRACK+T_PORT+1)
         ld e,a                          ; bit 6: the song has the channel
         ld a,(dac_needed)
         or a
@@ -40,7 +44,7 @@ update_dac:
         ld b,a
         bit 6,e
         jr z,dac_chosen
-        ld a,(FM6_PAGE*256+0x2B)
+        ld a,(SECOND_SHADOW+0x2B)
         ld b,a
 dac_chosen:
         push de
@@ -50,9 +54,11 @@ dac_chosen:
         pop de
         ld a,(dac_needed)
         or a
-        ld a,(FM6_PAGE*256+0xB6)
+        ld a,(SECOND_SHADOW+0xB6)
         jr z,dac_pan_as_song
-        or 0xC0
+        and 0x3F
+dac_sides:
+        or 0xC0                         ; `set_dac_sides` sets the operand
         jr dac_pan_chosen
 dac_pan_as_song:
         bit 6,e
@@ -64,19 +70,6 @@ dac_pan_chosen:
         ld (YM+2),a
         ld a,b
         ld (YM+3),a
-        jp slot
-
-; Once effects' samples have ended and left the ring.
-release_dac:
-        ld a,(sounding)
-        or a
-        ld hl,dac_needed
-        jr nz,keep_dac
-        dec (hl)
-        jr z,update_dac
-        jp slot
-keep_dac:
-        ld (hl),2
         jp slot
 
 set_key_soon:
@@ -110,12 +103,11 @@ send_fm_pitch:
         ld (iy+1),b
         jp slot
 
-; The next slot writes it.
+; B: channel 3's mode. The next slot writes it.
 send_mode:
         bit 6,(ix+T_PORT+1)
         ret z
-        ld e,0x27
-        ld a,(de)
+        ld a,b
         or TIMER_RUNS
         ld i,a
         ret
@@ -150,84 +142,6 @@ send_psg_pitch:
         ld (iy+0),a
         jp slot
 
-; Ends the effect's track at IX: the song's gets its port again, and the chip all that the song has last set.
-give_back:
-        ld hl,borrowed
-        dec (hl)
-        rst slot
-        ld h,(ix+T_PAGE)
-        ld l,SONG_TRACK+T_PORT
-        ld a,(ix+T_PORT)
-        ld (hl),a
-        inc l
-        ld a,(ix+T_PORT+1)
-        ld (hl),a
-        ld l,SONG_TRACK
-        call enter
-        rst slot
-        bit 7,c
-        jr z,give_back_fm
-        call send_psg_pitch
-        jp send_psg_volume
-give_back_fm:
-        ld a,0x30
-        add a,c
-        ld e,a
-give_back_register:
-        call feed_between
-        ld a,(de)
-        ld b,a
-        call send_register_keeping
-        ld a,e
-        add a,4
-        ld e,a
-        and 0xFC
-        cp 0xA0
-        jr nz,give_back_more
-        set 4,e
-give_back_more:
-        cp 0xB8
-        jr nz,give_back_register
-        rst slot
-        call send_fm_pitch
-        ld a,d
-        cp FM3_PAGE
-        call z,give_back_operators
-        ld b,(ix+T_KEY)
-        call set_key_soon
-        ld a,d
-        cp FM6_PAGE
-        jp z,update_dac
-        ret
-
-give_back_operators:
-        call send_mode
-        ld e,0xAC
-give_back_operator:
-        rst slot
-        ld a,(de)
-        ld b,a
-        call send
-        res 2,e
-        ld a,(de)
-        ld b,a
-        call send
-        ld a,e
-        add a,5
-        ld e,a
-        cp 0xAF
-        jr nz,give_back_operator
-        ret
-
 feed_between:
         call feed
         jp slot
-
-send_register_keeping:
-        push de
-        call send_register
-        pop de
-        ret
-
-borrowed:       db 0                    ; channels that effects have
-dac_needed:     db 0                    ; ticks for which effects' samples keep the DAC

@@ -98,13 +98,21 @@ unparked:
 
 ; A clock is when it is next due and then its period, in slots, each with two bytes of fraction first. They lie here so
 ; as to be in one page.
-song_clock:     dw 0
-song_due:       dw 0
-song_period:    dw 0,0
 effects_clock:  dw 0
 effects_due:    dw 0
                 db 0
 effects_period: db 0,0,0                ; the 68000 fills in all but its lowest byte
+song_clock:     dw 0
+song_due:       dw 0
+song_period:    dw 0,0
+
+; The song's sample. It follows the period so that a jingle can put both aside at once.
+sample_voice:   ds 6                    ; a voice, up to its mode
+quiet_blocks:   db 0                    ; at its end
+sample_step:    db BLOCK                ; the bytes of any other block
+cached_blocks:  db 0                    ; how many of the next ones have a place in the cache
+cache_next:     dw 0                    ; the first of those places
+SONG_STATE_BYTES equ $-song_period
 
 ; DE: the slots that have passed. Changes HL.
 now:    exx
@@ -177,6 +185,9 @@ effects_tick:
         ld a,(fade_moves)
         or a
         call nz,fade
+        ld a,(jingle_runs)
+        or a
+        call nz,count_jingle
         jp idle
 
 off_bus:        db 1

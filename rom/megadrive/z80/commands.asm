@@ -20,8 +20,8 @@ dispatch:
         push de
         jp slot
 
-; The track's address (two bytes), and its stream's address (two) and bank.
-do_track:
+; Reads DE and BC.
+two_words:
         ld e,(hl)
         inc l
         ld d,(hl)
@@ -30,25 +30,17 @@ do_track:
         inc l
         ld b,(hl)
         inc l
+        ret
+
+; The track's address (two bytes), and its stream's address (two) and bank.
+do_track:
+        call two_words
         ld l,(hl)
         push de
         pop ix
         ld (ix+T_BANK),l
         ex de,hl
-        call point_track
-        ld a,l
-        or a
-        ret z
-        ld l,SONG_TRACK+T_PORT+1
-        bit 6,(hl)
-        ret z
-        ld (hl),NOWHERE>>8
-        ld a,h
-        ld hl,borrowed
-        inc (hl)
-        cp FM6_PAGE
-        jp z,update_dac
-        ret
+        jr point_track
 
 ; HL: the track, which goes silent at its next tick and then ends. Keeps HL.
 hush_track:
@@ -70,41 +62,45 @@ point_track:
         ld (ix+T_DEPTH),a
         jp slot
 
-; The channel's page.
-do_stop_effect:
-        ld h,(hl)
-        ld l,SONG_TRACK+T_PORT+1
-        bit 6,(hl)
-        ret nz
-        ld l,EFFECT_TRACK
-        jr hush_track
-
-; The voice's offset from `voices`, and its five bytes.
-do_voice:
-        ld a,(hl)
+; Where a part goes (two bytes), its address (two) and bank, and its blocks.
+do_load:
+        call two_words
+        push bc
+        ld c,(hl)
         inc l
-        add a,voices & 255
-        ld e,a
-        adc a,voices>>8
-        sub e
-        ld d,a
-        rept 5
-        ldi
-        endm
-        call count_sounding
-        ld hl,dac_needed
-        ld a,(hl)
-        ld (hl),2
-        or a
-        jp z,update_dac
+        ld b,(hl)
+        ld h,d
+        ld l,HOLDS_PART
+        ld (hl),l
+        pop hl
+load_block:
+        call feed_between
+        push bc
+        push hl
+        claim_bus
+        ld a,c
+        call set_bank
+        pop hl
+        ld c,BLOCK
+        call copy_bytes
+        pop bc
+        bit 7,h
+        jr nz,block_loaded
+        ld h,0x80
+        inc c
+block_loaded:
+        djnz load_block
         ret
 
 do_stop_song:
         xor a
+        ld (jingle_runs),a
+        ld (fade_stops),a
+silence_song:
+        xor a
         ld (song_runs),a
         ld (paused),a
-        ld (fade_stops),a
-        ld (voices+V_LEFT_HIGH),a
+        ld (sample_voice+V_LEFT_HIGH),a
         ld hl,FIRST_PAGE*256+SONG_TRACK
 hush_song:
         call hush_track
@@ -118,15 +114,21 @@ hush_song:
 ; The song's period (four bytes).
 do_start_song:
         ld de,song_period
-        rept 4
-        ldi
-        endm
+        call copy_four
         call apply_volume               ; the last song may have been stopped while paused
+song_starts:
+        call empty_cache
 song_goes_on:
         call now
         ld (song_due),de
         ld a,1
         ld (song_runs),a
+        ret
+
+copy_four:
+        rept 4
+        ldi
+        endm
         ret
 
 ; 1 to pause, or 0 to go on.
@@ -144,9 +146,7 @@ do_pause:
 ; How much quieter to end, the change at each tick (a fraction and a whole part), and whether to stop then.
 do_fade:
         ld de,fade_goal
-        rept 4
-        ldi
-        endm
+        call copy_four
 fade:   rst slot
         ld hl,(quieter)
         ld de,(fade_step)
@@ -202,7 +202,14 @@ apply_to_track:
         push hl
         call enter
         rst slot
+        ld hl,(balance)
+        bit 7,c
+        jr z,$+3
+        ld l,h
         ld a,(applied)
+        add a,l
+        jp p,$+5
+        ld a,0x7F
         bit 7,c
         jr nz,apply_to_psg
         ld (ix+T_QUIETER),a
@@ -239,14 +246,7 @@ track_applied:
         cp PCM_PAGE
         jr nz,apply_to_track
 
-        ld a,(applied)
-        cp 2
-        ld hl,copy_block
-        jr c,pass_chosen
-        ld hl,copy_scaled
-pass_chosen:
-        ld (song_pass),hl
-        rst slot
+        call choose_pass
         ld a,(applied)
         srl a
         cp SILENT/2
@@ -296,11 +296,3 @@ gains:  db 255,215,181,152,128,108,91,76,64,54,46,38,32,27,23,19,16,14,11,10,8,7
 
 queue_end:      db 0                    ; the 68000 moves it
 queue_next:     db 0
-song_runs:      db 0
-paused:         db 0
-quieter:        dw 0                    ; with a byte of fraction
-applied:        db 0
-fade_moves:     db 0
-fade_goal:      db 0
-fade_step:      dw 0
-fade_stops:     db 0

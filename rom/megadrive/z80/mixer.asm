@@ -4,21 +4,37 @@
 ; the low one is 0, so that it is 0 only once the voice has ended.
 V_LEFT equ 3
 V_LEFT_HIGH equ 4
-VOICE_BYTES equ 5
+; An effect's voice goes on with those five bytes as they started. The address's low bits are free, and hold its mode.
+V_MODE equ 5
+VOICE_BYTES equ 10
+; The bits of a mode, as in mega_formats::sound::mode and then those of its volume.
+LOOPS equ 0
+HALF_RATE equ 1
+SCALING equ 0x1C                ; 0, or a row of `scalings` from 1
+MUTED equ 5
 
 ; The samples in the ring at which a tick stops to mix. At FULL_LEVEL there is just room for a block. The song's voice
-; alone can wait for LOW_LEVEL, which outlasts a track, a block's mixing and a 60 Hz vertical blank before `park` holds
+; alone can wait for LOW_LEVEL, which outlasts a track, a block's mixing and a 60 Hz vblank before `park` holds
 ; a sample at LONE_RESERVE.
 FULL_LEVEL equ 256-BLOCK
 LOW_LEVEL equ 120
 LONE_RESERVE equ 40
+; After a PSG track, the next is shorter than an FM track can be by at least this many slots.
+SHORT_TRACK_GRACE equ 16
+; The laps of the ring by which the effects' tick may be late before a voice is left out.
+STARVED_LAPS equ 6
 
+; C: the offset of the track that has just run.
 feed_if_low:
         ld a,(ring_end+1)
         exx
         sub c
         exx
         dec a
+        bit 7,c
+        jr z,tick_level
+        add a,SHORT_TRACK_GRACE
+        ret c
 tick_level:
         cp FULL_LEVEL                   ; `count_sounding` sets the operand
         ret nc
@@ -47,18 +63,24 @@ ring_end:
 
 ; B: the voices that may still be mixed. The song's is the first to go unheard.
 song_voice:
-        ld a,(voices+V_LEFT)
+        ld a,(sample_voice+V_LEFT)
         dec a
         ld hl,quiet_blocks
         cp (hl)
         sbc a,a
         ld e,a
-        ld a,(voices+V_LEFT_HIGH)
+        ld a,(sample_voice+V_LEFT_HIGH)
         ld c,a
         rst slot
         inc c
         dec c
         call nz,mix_song
+; Each of these takes VOICE_BYTES too, and `choose_mixer` sets what it calls.
+effect_voices:
+        ld a,(voices+V_LEFT_HIGH)
+        ld hl,voices
+        or a
+        call nz,mix_effect
         ld a,(voices+VOICE_BYTES+V_LEFT_HIGH)
         ld hl,voices+VOICE_BYTES
         or a
@@ -67,15 +89,11 @@ song_voice:
         ld hl,voices+2*VOICE_BYTES
         or a
         call nz,mix_effect
-        ld a,(voices+3*VOICE_BYTES+V_LEFT_HIGH)
-        ld hl,voices+3*VOICE_BYTES
-        or a
-        call nz,mix_effect
         rst slot
 
         ld hl,stale_blocks
         ld a,(pass+2)
-        cp copy_block>>8                ; the copying passes lie between this and add_block, and fill over a page
+        cp copy_block>>8                ; every pass leaves it at add_block
         jr z,silence
         ld (hl),4
 block_done:
@@ -86,6 +104,15 @@ block_done:
         jr nc,same_lap
         ld hl,ring_laps
         inc (hl)
+        rst slot
+        ld a,(stalled+1)                ; a mix that only just keeps up would starve commands and ticks
+        add a,(hl)
+        ld hl,effects_due+1
+        sub (hl)
+        sub STARVED_LAPS
+        jp m,same_lap
+        ld a,8
+        ld (overloaded),a
 same_lap:
         pop hl
         pop de
@@ -121,8 +148,9 @@ mix_song:
         ld a,c
         and e
         dec a
-        ld c,BLOCK
-        ld hl,(song_pass)
+        ld a,(sample_step)
+        ld c,a
+        ld hl,song_pass
         jr nz,song_pass_found
         ld c,BLOCK/2
         ld hl,copy_quiet
@@ -130,10 +158,14 @@ song_pass_found:
         ld a,(sounding)
         cp b
         ex de,hl
-        ld hl,voices
-        jr nc,skip_voice
+        ld hl,sample_voice
+        jr nc,skip_song
         ld (pass+1),de
         jr mix_voice
+skip_song:
+        xor a
+        ld (cached_blocks),a
+        jr skip_voice
 
 mix_effect:
         ld c,BLOCK
@@ -196,22 +228,34 @@ voice_count:
         inc hl
         dec (hl)
         ret nz
-; Notes how many effects sound, and how low that lets the ring run.
+        inc hl
+        bit LOOPS,(hl)
+        jp nz,rewind
+; Notes how many voices' time the effects take, and how low that lets the ring run. Changes HL.
 count_sounding:
-        rst slot
         push bc
         ld b,0
-        ld a,(voices+VOICE_BYTES+V_LEFT_HIGH)
-        call count_if_set
-        ld a,(voices+2*VOICE_BYTES+V_LEFT_HIGH)
-        call count_if_set
+        ld hl,voices+V_LEFT_HIGH
+count_voice:
         rst slot
-        ld a,(voices+3*VOICE_BYTES+V_LEFT_HIGH)
-        call count_if_set
+        ld a,(hl)
+        inc l
+        or a
+        jr z,voice_counted
+        inc b
+        ld a,(hl)
+        and SCALING
+        jr z,voice_counted
+        inc b
+voice_counted:
+        ld a,l
+        add a,VOICE_BYTES-1
+        ld l,a
+        cp 3*VOICE_BYTES
+        jr c,count_voice
+        rst slot
         ld a,b
         ld (sounding),a
-        rst slot
-        ld a,b
         or a
         ld a,FULL_LEVEL
         ld b,BLOCK
@@ -224,11 +268,6 @@ levels_found:
         ld (reserve+1),a
         pop bc
         jp slot
-count_if_set:
-        or a
-        ret z
-        inc b
-        ret
 
 ; Shows bank A of the first 4 MiB at 0x8000. Changes HL.
 set_bank:
@@ -260,13 +299,23 @@ last_counted macro
         exx
         endm
 
+; Follows an addition, and stores its result in the ring, or the nearest value to it.
+store_clipped macro
+        jp po,$+7
+        ld a,0x7F
+        adc a,0
+        ld (hl),a
+        inc l
+        endm
+
 copy_block:
         rst slot
         ex de,hl
+        ld bc,BLOCK-3
         rept 7
         ldi
         endm
-        rept 3
+copy_run:
         first_counted
         rept 11
         ldi
@@ -275,7 +324,7 @@ copy_block:
         rept 7
         ldi
         endm
-        endm
+        jp pe,copy_run
         rst slot
         rept 3
         ldi
@@ -302,6 +351,42 @@ scaled_slot:
         and BLOCK-1
         jp nz,scaled_slot
         rst slot
+        jr first_pass_done
+
+; A sample at half rate has half a block's bytes, and each is played twice.
+copy_half:
+        ld b,BLOCK/8
+half_slot:
+        rst slot
+        rept 4
+        ld a,(de)
+        inc e
+        ld (hl),a
+        inc l
+        ld (hl),a
+        inc l
+        endm
+        djnz half_slot
+        rst slot
+        jr first_pass_done
+
+copy_half_scaled:
+        ld b,GAIN
+half_scaled_slot:
+        rst slot
+        rept 2
+        ld a,(de)
+        inc e
+        ld c,a
+        ld a,(bc)
+        ld (hl),a
+        inc l
+        ld (hl),a
+        inc l
+        endm
+        ld a,l
+        and BLOCK-1
+        jr nz,half_scaled_slot
         jr first_pass_done
 
 ; A block of a sample's quiet end holds differences in four bits each, plus 8, and starts from 0. C: the last sample.
@@ -361,58 +446,4 @@ quiet_run:
         rst slot
         jp first_pass_done
 
-; 42 cycles. An overflow becomes 0x7F plus the carry, which is set if both were negative.
-add_sample macro
-        ld a,(de)
-        add a,(hl)
-        jp po,$+5
-        ld a,c
-        adc a,b
-        ld (hl),a
-        inc e
-        inc l
-        endm
-
-add_five macro
-        rept 5
-        add_sample
-        endm
-        endm
-
-add_four macro
-        rept 4
-        add_sample
-        endm
-        endm
-
-add_block:
-        rst slot
-        ld bc,0x007F
-        add_sample                      ; only one, to make up for the slots that chose the voice
-        rept 3
-        first_counted
-        add_five
-        rst counted_slot
-        add_five
-        rst counted_slot
-        add_five
-        last_counted
-        add_four
-        endm
-        rst slot
-        add_four
-        rst slot
-        add_sample
-        add_sample
-        pop bc
-        ret
-
-voices:         ds 4*VOICE_BYTES
-song_pass:      dw copy_block
-quiet_blocks:   db 0                    ; at the end of the song's sample
 lone_level:     db 0                    ; `tick_level` while no effect sounds; the 68000 fills it in
-sounding:       db 0                    ; voices of effects
-overloaded:     db 0                    ; blocks for which only two voices are mixed
-stale_blocks:   db 0                    ; blocks of the ring that are not yet silent
-ring_laps:      db 0
-bank:           db 0

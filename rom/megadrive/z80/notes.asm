@@ -58,7 +58,14 @@ copy_level macro
         ld (iy+1),a
         endm
 
-levels: ld a,0x40
+levels: bit IS_EFFECT,d
+        jp nz,effect_levels
+        call send_levels
+        jp slot_next
+
+; From the four bytes at HL.
+send_levels:
+        ld a,0x40
         add a,c
         ld e,a
         ld b,(ix+T_QUIETER)
@@ -72,7 +79,7 @@ levels: ld a,0x40
         rst slot
         res 2,e
         copy_level
-        jp slot_next
+        ret
 
 ; From BC to the port at HL and the shadow at DE. With a step of E, it takes 51 cycles.
 copy_register macro

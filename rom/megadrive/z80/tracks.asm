@@ -44,7 +44,26 @@ ten_tracks:
         count_down
         endm
         endm
-        jp slot
+        rst slot
+; A track that yields turns the `ret` into a `nop`, and is left with a wait of 0.
+resume: ret
+        ld a,0xC9
+        ld (resume),a
+        ld b,YIELD_SLOTS
+yield_slot:
+        rst slot
+        djnz yield_slot
+        ld h,FIRST_PAGE
+resume_track:
+        ld a,(hl)
+        or a
+        call z,run
+        rst slot
+        inc h
+        ld a,h
+        cp PSG_PAGE
+        jr nz,resume_track
+        ret
 
 ; Loads the registers for the track at HL, and leaves its bank in B.
 enter:  claim_bus
@@ -94,6 +113,8 @@ pitch_or_volume:
         ld (ix+T_PITCH+1),a
         fetch
         ld (ix+T_PITCH),a
+        bit IS_BENT,d
+        jp nz,bent_fm_command
         rst slot
         bit 6,b
         jp nz,note
@@ -121,6 +142,8 @@ psg_pitch:
         ld (ix+T_PITCH+1),a
         fetch
         ld (ix+T_PITCH),a
+        bit IS_BENT,d
+        jp nz,bent_pitch
         rst slot
         call send_psg_pitch
         jp next
@@ -188,6 +211,9 @@ bend_by:
         ld a,e
         adc a,(ix+T_PITCH+1)
         ld (ix+T_PITCH+1),a
+        bit IS_BENT,d
+        jp nz,send_bent
+send_pitch:
         rst slot
         bit 7,c
         jp z,send_fm_pitch
@@ -196,6 +222,9 @@ bend_by:
 long_wait:
         fetch
         ld b,a
+        or a
+        jr nz,$+5
+        ld (resume),a
         rst slot
         jp wait
 
@@ -226,6 +255,7 @@ channel_3_mode:
         fetch
         ld e,0x27
         ld (de),a
+        ld b,a
         rst slot
         call send_mode
         jp slot_next
@@ -243,21 +273,37 @@ chip_register:
         call update_dac
         jp next
 
-; Where it lies, its blocks as a voice counts them, and how many of those are its quiet end.
+; Its arguments are listed at mega_formats::sound::op::SAMPLE.
 sample: call fetch_far
         rst slot
-        ld (voices),de
+        ld (sample_voice),de
         ld a,b
-        ld (voices+2),a
+        ld (sample_voice+2),a
         fetch
-        ld (voices+V_LEFT),a
+        ld (sample_voice+V_LEFT),a
         fetch
-        ld (voices+V_LEFT_HIGH),a
-        rst slot
+        ld (sample_voice+V_LEFT_HIGH),a
         fetch
         ld (quiet_blocks),a
+        rst slot
+        fetch
+        ld (cached_blocks),a
+        fetch
+        ld b,a
+        and 0xE0
+        ld (cache_next),a
+        ld a,b
+        and 15
+        add a,CACHE_PAGE
+        ld (cache_next+1),a
+        ld a,BLOCK
+        bit 4,b
+        jr z,$+3
+        rrca
+        ld (sample_step),a
+        call choose_pass
         ld d,(ix+T_SHADOW)
-        jp slot_next
+        jp next
 
 short_call:
         ld a,b
@@ -361,8 +407,7 @@ remap:  rst slot
         pop hl
         jp slot
 
-finish: ld a,(ix+T_SHADOW)
-        cp (ix+T_PAGE)
+finish: bit IS_EFFECT,d
         call nz,give_back
         pop hl
         push hl

@@ -2,12 +2,22 @@ use mega_formats::{Animation, Collider, Shape};
 use megadrive_math::__private::Edges;
 use megadrive_math::{Fix16, Rect, Vec2};
 
-use super::collider::Form;
-use super::{Kind, Kinds, flags};
+use super::collider::{Form, Hitboxes, is_simple};
+use super::{Kind, Kinds, duties};
+use crate::linking::Needs;
 use crate::terrain::Stance;
+use crate::world::{PieceTest, PushCode, TriggerCode, WallCode};
 
 /// What an entity does about the map's walls and edges. With all but `Pass`, its body never gets into a wall, at any
 /// speed.
+///
+/// ```
+/// # use megadrive_engine::*; use megadrive_math::*;
+/// static WALKER: Blueprint = Blueprint::invisible(Kind::new(0))
+///     .body(Rect::new(-4, -16, 8, 16))
+///     .on_map(OnMap::Walk)
+///     .acceleration(Vec2::new(Fix16::ZERO, Fix16::lit("0.25")));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum OnMap {
@@ -25,6 +35,17 @@ pub enum OnMap {
 }
 
 /// What an entity does when it touches another on its storey.
+///
+/// ```
+/// # use megadrive_engine::*; use megadrive_math::*;
+/// # const HERO: Kind = Kind::new(0); const ENEMY: Kind = Kind::new(1);
+/// // A shot that takes one enemy with it.
+/// static SHOT: Blueprint = Blueprint::invisible(Kind::new(2))
+///     .shape(mega_formats::Shape::Box(Rect::new(-2, -2, 4, 4)))
+///     .on_hit(Kinds::of(&[ENEMY]), OnHit::Despawn)
+///     .on_hit(Kinds::of(&[ENEMY]), OnHit::DespawnOther);
+/// ```
+#[doc(alias("collision"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum OnHit {
@@ -38,6 +59,33 @@ pub enum OnHit {
     PushOut,
     /// As `PushOut`, but its velocity is reflected.
     Bounce,
+}
+
+/// A set of [`OnHit`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Actions(u8);
+
+impl Actions {
+    pub const NONE: Self = Self(0);
+
+    const fn of(action: OnHit) -> Self {
+        Self(1 << action as u8)
+    }
+
+    #[inline(always)]
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline(always)]
+    pub const fn has(self, action: OnHit) -> bool {
+        self.0 & Self::of(action).0 != 0
+    }
+
+    #[inline(always)]
+    pub const fn gives_way(self) -> bool {
+        self.has(OnHit::PushOut) || self.has(OnHit::Bounce)
+    }
 }
 
 /// What all entities of one sort have in common. Keep it in a `static`, where it is worked out while compiling and
@@ -65,16 +113,27 @@ pub struct Blueprint {
     pub(crate) kind: Kind,
     /// The set of just that kind.
     pub(crate) kinds: Kinds,
-    /// The kinds that each of [`OnHit`] is aimed at, and that any is.
-    actions: [Kinds; 5],
+    /// What it does on touching each kind, and the kinds on which it does anything.
+    actions: [Actions; 32],
     pub(crate) aims: Kinds,
     pub(crate) animation: Option<&'static Animation>,
     pub(crate) form: Form,
-    pub(crate) weapon: Option<Collider>,
+    pub(crate) weapon: Form,
+    pub(crate) hitboxes: Hitboxes,
+    /// Whether its entities can ever hit or be hit.
+    pub(crate) has_collider: bool,
+    /// Whether it hits and is hit with one box, and never gives way.
+    pub(crate) is_plain: bool,
     pub(crate) velocity: Vec2<Fix16>,
     pub(crate) acceleration: Vec2<Fix16>,
     pub(crate) lifetime: Option<u16>,
-    pub(crate) flags: u8,
+    pub(crate) duties: u8,
+    // The step reaches these parts of the engine only through a blueprint, so a ROM holds only those that it uses.
+    pub(crate) wall_code: Option<WallCode>,
+    pub(crate) piece_test: Option<PieceTest>,
+    pub(crate) push_code: Option<&'static PushCode>,
+    pub(crate) trigger_code: Option<&'static TriggerCode>,
+    pub(crate) needs: Needs,
     pub(crate) is_always_awake: bool,
     pub(crate) despawns_when_finished: bool,
     pub(crate) reports_triggers: bool,
@@ -83,7 +142,7 @@ pub struct Blueprint {
 impl Blueprint {
     /// An entity that starts with an animation, and touches nothing.
     pub const fn new(kind: Kind, animation: &'static Animation) -> Self {
-        Self { animation: Some(animation), ..Self::invisible(kind) }
+        Self { animation: Some(animation), needs: Needs::of(animation), ..Self::invisible(kind) }
     }
 
     /// An entity that is not drawn until it is given an animation, and touches nothing.
@@ -95,15 +154,23 @@ impl Blueprint {
             on_map: OnMap::Pass,
             kind,
             kinds: Kinds::of(&[kind]),
-            actions: [Kinds::NONE; 5],
+            actions: [Actions::NONE; 32],
             aims: Kinds::NONE,
             animation: None,
             form: Form::None,
-            weapon: None,
+            weapon: Form::None,
+            hitboxes: Hitboxes::NONE,
+            has_collider: false,
+            is_plain: false,
             velocity: Vec2::new(Fix16::ZERO, Fix16::ZERO),
             acceleration: Vec2::new(Fix16::ZERO, Fix16::ZERO),
             lifetime: None,
-            flags: 0,
+            duties: 0,
+            wall_code: None,
+            piece_test: None,
+            push_code: None,
+            trigger_code: None,
+            needs: Needs::NONE,
             is_always_awake: false,
             despawns_when_finished: false,
             reports_triggers: false,
@@ -112,31 +179,49 @@ impl Blueprint {
 
     /// It touches other entities with one of its sheet's colliders, which follows the frame and its flips. In a frame
     /// that lacks it, it touches none.
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// # use mega_formats::{Animation, Collider, Terrain};
+    /// # fn example(swing: &'static Animation, body: Collider, sword: Collider) -> Result<(), Error> {
+    /// # const HERO: Kind = Kind::new(0); const ENEMY: Kind = Kind::new(1);
+    /// let hero = Blueprint::new(HERO, swing).collider(body).weapon(sword).on_hit(Kinds::of(&[ENEMY]), OnHit::Report);
+    /// # Ok(()) }
+    /// ```
+    #[doc(alias("hitbox"))]
     pub const fn collider(self, collider: Collider) -> Self {
         self.with_form(Form::OfFrame(collider))
     }
 
     /// It touches other entities with a shape that counts from its position, and follows its flips.
     pub const fn shape(self, shape: Shape) -> Self {
-        self.with_form(Form::Fixed(shape))
+        let piece_test = if is_simple(&shape) { None } else { Some(PieceTest::CODE) };
+        Self { piece_test, ..self.with_form(Form::Fixed(shape)) }
     }
 
     const fn with_form(mut self, form: Form) -> Self {
         self.form = form;
         let first = match self.animation {
-            Some(animation) => Some(&animation.sheet.frames[animation.steps[0].frame as usize]),
+            Some(animation) => Some((animation, &animation.sheet.frames[animation.steps[0].frame as usize])),
             None => None,
         };
-        if let (Some(edges), false) = (self.form.edges(first), self.has_own_body) {
-            self = self.with_body(edges);
+        if let (Some(hitbox), false) = (self.form.hitbox(first, 0), self.has_own_body) {
+            self = self.with_body(hitbox.edges);
         }
-        self
+        self.with_hitboxes()
+    }
+
+    const fn with_hitboxes(self) -> Self {
+        let hitboxes = Hitboxes::of(&self.form, &self.weapon, self.animation);
+        let is_plain = hitboxes.is_one_box() && !self.is_armed() && self.push_code.is_none();
+        let needs = self.needs.with_collider(is_plain, hitboxes.are_all_boxes);
+        Self { hitboxes, has_collider: true, is_plain, needs, ..self }
     }
 
     /// Its own hit actions use this collider instead, such as a sword's, in the frames that have it. Others still hit
     /// its [`collider`](Self::collider).
     pub const fn weapon(self, collider: Collider) -> Self {
-        Self { weapon: Some(collider), ..self }
+        Self { weapon: Form::OfFrame(collider), ..self }.with_hitboxes()
     }
 
     /// The box that meets walls and triggers, from its position. So as never to get stuck, it follows neither frames
@@ -155,14 +240,25 @@ impl Blueprint {
 
     /// What it does about walls.
     pub const fn on_map(self, on_map: OnMap) -> Self {
-        Self { on_map, ..self }
+        let wall_code = WallCode::of(on_map);
+        let duties = self.duties & !duties::WALLS | if wall_code.is_some() { duties::WALLS } else { 0 };
+        Self { on_map, wall_code, duties, ..self }
     }
 
     /// Adds something that it does when it touches an entity of these kinds.
     pub const fn on_hit(mut self, kinds: Kinds, action: OnHit) -> Self {
-        self.actions[action as usize] = self.actions[action as usize].union(kinds);
+        let mut number = 0;
+        while number < self.actions.len() {
+            if kinds.meets(Kinds::only(number)) {
+                self.actions[number] = self.actions[number].union(Actions::of(action));
+            }
+            number += 1;
+        }
         self.aims = self.aims.union(kinds);
-        self.flags |= flags::SEEKS;
+        if Actions::of(action).gives_way() {
+            (self.push_code, self.is_plain) = (Some(&PushCode::ALL), false);
+            self.needs = self.needs.with_collider(false, self.hitboxes.are_all_boxes);
+        }
         self
     }
 
@@ -178,7 +274,7 @@ impl Blueprint {
 
     /// It is despawned after that many sixtieths of a second, and does not sleep.
     pub const fn lifetime(self, ticks: u16) -> Self {
-        Self { lifetime: Some(ticks), ..self }
+        Self { lifetime: Some(ticks), duties: self.duties | duties::MORTAL, ..self }
     }
 
     /// It is despawned when an animation finishes.
@@ -193,16 +289,32 @@ impl Blueprint {
 
     /// Triggers change its speed and its z-index.
     pub const fn zones(self) -> Self {
-        Self { flags: self.flags | flags::ZONES, ..self }
+        Self { duties: self.duties | duties::ZONES, trigger_code: Some(&TriggerCode::ALL), ..self }
     }
 
     /// As [`zones`](Self::zones), and every trigger sends events about it.
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// static HERO: Blueprint = Blueprint::invisible(Kind::new(0)).on_map(OnMap::Slide).triggers();
+    /// ```
     pub const fn triggers(self) -> Self {
         Self { reports_triggers: true, ..self.zones() }
     }
 
     #[inline(always)]
-    pub(crate) fn does(&self, action: OnHit, other: &Blueprint) -> bool {
-        self.actions[action as usize].meets(other.kinds)
+    pub(crate) const fn is_armed(&self) -> bool {
+        !matches!(self.weapon, Form::None)
+    }
+
+    /// What its hit actions use.
+    #[inline(always)]
+    pub(crate) fn striking_form(&self) -> &Form {
+        if self.is_armed() { &self.weapon } else { &self.form }
+    }
+
+    #[inline(always)]
+    pub(crate) fn actions_on(&self, other: &Blueprint) -> Actions {
+        self.actions[other.kind.index()]
     }
 }

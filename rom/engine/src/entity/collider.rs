@@ -1,21 +1,26 @@
 //! From a sheet's or a blueprint's shape to where it is in the world.
+//!
+//! An entity keeps no box of its own, so a change of frame or of flip costs nothing here. Most blueprints have the box
+//! ready for each flip, and for the others it is worked out when another entity comes near.
 
-use mega_formats::{Collider, Frame, Point as PackedPoint, Shape as Packed};
+use mega_formats::{Animation, Collider, Frame, Shape as Packed};
 use megadrive_math::__private::Edges;
-use megadrive_math::{Point, Rect, Shape};
+use megadrive_math::{Circle, Point, Rect, Shape};
 
+use super::{Entity, flags};
 use crate::figure::Figure;
+
+/// A frame, and the animation whose sheet it is from.
+type Shown<'a> = Option<(&'a Animation, &'a Frame)>;
 
 /// The box around a shape.
 #[inline(always)]
 const fn edges_of(shape: &Packed) -> Option<Edges> {
     match shape {
-        Packed::Box(rect) | Packed::Ellipse(rect) => {
-            Some(Edges::of(&Rect::new(rect.x, rect.y, rect.width, rect.height)))
-        }
+        Packed::Box(rect) | Packed::Ellipse(rect) => Some(Edges::of(rect)),
         &Packed::Circle { center, radius } => {
             let size = Edges { left: -radius, top: -radius, right: radius, bottom: radius };
-            Some(size.moved(Point::new(center.x, center.y)))
+            Some(size.moved(center))
         }
         Packed::Point(point) => edges_around(core::slice::from_ref(point)),
         Packed::Polygon { outline: points, .. } | Packed::Polyline(points) => edges_around(points),
@@ -24,13 +29,24 @@ const fn edges_of(shape: &Packed) -> Option<Edges> {
 }
 
 #[inline(never)]
-const fn edges_around(mut points: &[PackedPoint]) -> Option<Edges> {
+const fn edges_around(mut points: &[Point]) -> Option<Edges> {
     let mut all: Option<Edges> = None;
-    while let &[PackedPoint { x, y }, ref rest @ ..] = points {
-        let point = Edges::at(Point::new(x, y));
+    while let &[corner, ref rest @ ..] = points {
+        let point = Edges::at(corner);
         (all, points) = (Some(if let Some(all) = all { all.union(point) } else { point }), rest);
     }
     all
+}
+
+/// What a place and its mirror image add up to: a sprite flips about its pivot, or else within its frame.
+#[inline(always)]
+const fn mirror(shown: Shown<'_>) -> Point {
+    match shown {
+        Some((animation, frame)) if frame.pivot.x | frame.pivot.y == 0 => {
+            Point::new(animation.sheet.width as i16, animation.sheet.height as i16)
+        }
+        _ => Point::ZERO,
+    }
 }
 
 /// Where an entity's shape comes from.
@@ -41,13 +57,61 @@ pub(crate) enum Form {
     OfFrame(Collider),
 }
 
+/// The box around a shape, from its entity's position.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hitbox {
+    pub edges: Edges,
+    /// Whether the shape is that box.
+    pub is_exact: bool,
+}
+
+/// What a blueprint's shapes come to in the frames of its own sheet.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hitboxes {
+    /// The box around its collider for each flip, if `is_steady`.
+    by_flip: [Edges; 4],
+    /// The box around its collider and its weapon, in every frame and flip.
+    pub bounds: Edges,
+    /// The longest move that leaves no gap behind a steady collider, across and down; and twice that.
+    stride: [u16; 2],
+    span: [u16; 2],
+    /// Whether it has the same collider in every frame.
+    is_steady: bool,
+    is_exact: bool,
+    /// Whether its collider and its weapon are boxes in every frame that has them.
+    pub are_all_boxes: bool,
+}
+
+/// A shape of one piece that is no polygon. A point is a box of no size.
+pub(crate) enum Simple {
+    Box(Rect),
+    Circle(Circle),
+}
+
+pub(super) const fn is_simple(shape: &Packed) -> bool {
+    matches!(shape, Packed::Point(_) | Packed::Box(_) | Packed::Circle { .. })
+}
+
 impl Form {
+    /// The shape as a figure shows it, if that is simple. `edges` are its box in the world.
+    #[inline(never)]
+    pub fn simple(&self, figure: &Figure, edges: Edges) -> Option<Simple> {
+        let (shape, _) = self.shape(figure.frame()).filter(|(shape, _)| is_simple(shape))?;
+        Some(match *shape {
+            Packed::Circle { radius, .. } => Simple::Circle(Circle::new(
+                Point::new(edges.left, edges.top).wrapping_add(Point::new(radius, radius)),
+                radius,
+            )),
+            _ => Simple::Box(edges.rect()),
+        })
+    }
+
     /// The shape in a frame, and what moves it to count from the position.
     #[inline(always)]
-    const fn shape<'a>(&'a self, frame: Option<&'a Frame>) -> Option<(&'a Packed, Point)> {
-        match (self, frame) {
+    const fn shape<'a>(&'a self, shown: Shown<'a>) -> Option<(&'a Packed, Point)> {
+        match (self, shown) {
             (Form::Fixed(shape), _) => Some((shape, Point::ZERO)),
-            (&Form::OfFrame(Collider(index)), Some(frame)) if (index as usize) < frame.colliders.len() => {
+            (&Form::OfFrame(Collider(index)), Some((_, frame))) if (index as usize) < frame.colliders.len() => {
                 match &frame.colliders[index as usize] {
                     Some(shape) => Some((shape, Point::new(-frame.pivot.x, -frame.pivot.y))),
                     None => None,
@@ -57,32 +121,35 @@ impl Form {
         }
     }
 
-    /// The box around it in a frame, from the position and before any flip.
+    /// Its box in a frame, with the flips of a style.
     #[inline(always)]
-    pub const fn edges(&self, frame: Option<&Frame>) -> Option<Edges> {
-        let Some((shape, offset)) = self.shape(frame) else { return None };
-        match edges_of(shape) {
-            Some(edges) => Some(edges.moved(offset)),
-            None => None,
+    pub const fn hitbox(&self, shown: Shown<'_>, style: u8) -> Option<Hitbox> {
+        let Some((shape, offset)) = self.shape(shown) else { return None };
+        let Some(edges) = edges_of(shape) else { return None };
+        let mut edges = edges.moved(offset);
+        if style & Figure::FLIP_X != 0 {
+            let across = mirror(shown).x;
+            (edges.left, edges.right) = (across.wrapping_sub(edges.right), across.wrapping_sub(edges.left));
         }
+        if style & Figure::FLIP_Y != 0 {
+            let down = mirror(shown).y;
+            (edges.top, edges.bottom) = (down.wrapping_sub(edges.bottom), down.wrapping_sub(edges.top));
+        }
+        Some(Hitbox { edges, is_exact: matches!(shape, Packed::Box(_)) })
     }
 
-    /// The box around it as a figure shows it, from the position.
-    #[inline(always)]
-    pub fn edges_on(&self, figure: &Figure) -> Option<Edges> {
-        Some(figure.flipped(self.edges(figure.frame())?, figure.style()))
-    }
-
-    #[inline(always)]
-    pub fn is_box(&self, figure: &Figure) -> bool {
-        matches!(self.shape(figure.frame()), Some((Packed::Box(_), _)))
+    /// Its box in the frame that a figure shows.
+    #[inline(never)]
+    pub fn hitbox_on(&self, figure: &Figure, style: u8) -> Option<Hitbox> {
+        self.hitbox(figure.frame(), style)
     }
 
     /// Its convex pieces as a figure shows them, in the world.
     pub fn pieces<'a>(&'a self, figure: &'a Figure) -> impl Iterator<Item = Shape<'static>> + 'a {
         let (flip_x, flip_y) = (figure.style() & Figure::FLIP_X != 0, figure.style() & Figure::FLIP_Y != 0);
-        self.shape(figure.frame()).into_iter().flat_map(move |(shape, offset)| {
-            let (at, mirror) = (figure.pixel(), figure.mirror());
+        let shown = figure.frame();
+        self.shape(shown).into_iter().flat_map(move |(shape, offset)| {
+            let (at, mirror) = (figure.pixel(), mirror(shown));
             let x = at.x.wrapping_add(if flip_x { mirror.x.wrapping_sub(offset.x) } else { offset.x });
             let y = at.y.wrapping_add(if flip_y { mirror.y.wrapping_sub(offset.y) } else { offset.y });
             Shape::pieces(shape).map(move |piece| piece.flipped(flip_x, flip_y).translated(x, y))
@@ -90,43 +157,98 @@ impl Form {
     }
 }
 
-impl Figure {
-    #[inline(always)]
-    pub(crate) fn frame(&self) -> Option<&'static Frame> {
-        self.shown.map(|(frame, _)| frame)
-    }
+impl Hitboxes {
+    pub const NONE: Self = Self {
+        by_flip: [Edges::ZERO; 4],
+        bounds: Edges::ZERO,
+        stride: [0; 2],
+        span: [0; 2],
+        is_steady: false,
+        is_exact: false,
+        are_all_boxes: true,
+    };
 
-    /// Whether a box that counts from its position touches one in the world.
-    #[inline(always)]
-    pub(crate) fn touches(&self, own: &Edges, other: &Edges) -> bool {
-        own.left.wrapping_add(self.x.pixel()) <= other.right
-            && own.right.wrapping_add(self.x.pixel()) >= other.left
-            && own.top.wrapping_add(self.y.pixel()) <= other.bottom
-            && own.bottom.wrapping_add(self.y.pixel()) >= other.top
-    }
-
-    /// A box that counts from its position, after the flips of a style.
-    #[inline(always)]
-    pub(crate) fn flipped(&self, mut edges: Edges, style: u8) -> Edges {
-        if style & Figure::FLIP_X != 0 {
-            let across = self.mirror().x;
-            (edges.left, edges.right) = (across.wrapping_sub(edges.right), across.wrapping_sub(edges.left));
-        }
-        if style & Figure::FLIP_Y != 0 {
-            let down = self.mirror().y;
-            (edges.top, edges.bottom) = (down.wrapping_sub(edges.bottom), down.wrapping_sub(edges.top));
-        }
-        edges
-    }
-
-    /// What a place and its mirror image add up to: a sprite flips about its pivot, or else within its frame.
-    #[inline(always)]
-    pub(crate) fn mirror(&self) -> Point {
-        match self.shown {
-            Some((frame, animation)) if frame.pivot == PackedPoint::default() => {
-                Point::new(animation.sheet.width as i16, animation.sheet.height as i16)
+    pub const fn of(form: &Form, weapon: &Form, animation: Option<&Animation>) -> Self {
+        let (mut all, mut bounds) = (Self { is_steady: true, is_exact: true, ..Self::NONE }, None::<Edges>);
+        let frames = if let Some(animation) = animation { animation.sheet.frames.len() } else { 1 };
+        let mut count = 0;
+        while count < frames * 4 {
+            let (frame, flip) = (count / 4, count % 4);
+            let shown = if let Some(it) = animation { Some((it, &it.sheet.frames[frame])) } else { None };
+            let style = flip as u8 * Figure::FLIP_X;
+            if let Some(Hitbox { edges, is_exact }) = form.hitbox(shown, style) {
+                if frame == 0 {
+                    (all.by_flip[flip], all.is_exact) = (edges, is_exact);
+                }
+                all.are_all_boxes &= is_exact;
+                let first = &all.by_flip[flip];
+                all.is_steady &= is_exact == all.is_exact && first.holds(&edges) && edges.holds(first);
+                bounds = Some(if let Some(bounds) = bounds { bounds.union(edges) } else { edges });
+            } else {
+                all.is_steady = false;
             }
-            _ => Point::ZERO,
+            if let Some(Hitbox { edges, is_exact }) = weapon.hitbox(shown, style) {
+                all.are_all_boxes &= is_exact;
+                bounds = Some(if let Some(bounds) = bounds { bounds.union(edges) } else { edges });
+            }
+            count += 1;
         }
+        if let Some(bounds) = bounds {
+            all.bounds = bounds;
+        }
+        let size = all.by_flip[0].rect();
+        all.stride = [size.width.wrapping_add(1) as u16, size.height.wrapping_add(1) as u16];
+        all.span = [all.stride[0].wrapping_mul(2), all.stride[1].wrapping_mul(2)];
+        all
+    }
+
+    /// Whether the collider is the same box in every frame.
+    pub const fn is_one_box(&self) -> bool {
+        self.is_steady && self.is_exact
+    }
+
+    /// Whether a steady collider has left no gap behind in a figure's move.
+    #[inline(always)]
+    pub fn keeps_up(&self, figure: &Figure) -> bool {
+        let moved = figure.displacement();
+        (moved.x as u16).wrapping_add(self.stride[0]) <= self.span[0]
+            && (moved.y as u16).wrapping_add(self.stride[1]) <= self.span[1]
+    }
+
+    /// The box around a steady collider, with a figure's flips.
+    #[inline(always)]
+    pub fn steady(&self, figure: &Figure) -> &Edges {
+        const { assert!(size_of::<Edges>() == Figure::FLIP_X as usize) };
+        // SAFETY: the flips are the offset in bytes of one of the four.
+        unsafe { &*self.by_flip.as_ptr().byte_add(usize::from(figure.style() & Figure::FLIPS)) }
+    }
+}
+
+impl Figure {
+    pub(crate) fn mirror(&self) -> Point {
+        mirror(self.frame())
+    }
+}
+
+impl Entity {
+    /// The box around what others hit, unless there is nothing to hit at present.
+    #[inline(always)]
+    pub(crate) fn collider(&self) -> Option<Hitbox> {
+        let ready = &self.blueprint.hitboxes;
+        if ready.is_steady && !self.has(flags::GHOST | flags::OTHER_SHEET) {
+            return Some(Hitbox { edges: *ready.steady(&self.figure), is_exact: ready.is_exact });
+        }
+        self.hitbox_of(&self.blueprint.form)
+    }
+
+    /// The box around what its hit actions use.
+    #[inline(always)]
+    pub(crate) fn reach(&self) -> Option<Hitbox> {
+        if self.blueprint.is_armed() { self.hitbox_of(&self.blueprint.weapon) } else { self.collider() }
+    }
+
+    #[inline(always)]
+    fn hitbox_of(&self, form: &Form) -> Option<Hitbox> {
+        if self.has(flags::GHOST) { None } else { form.hitbox_on(&self.figure, self.figure.style()) }
     }
 }

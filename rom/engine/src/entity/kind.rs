@@ -26,9 +26,26 @@ impl Kind {
     pub const fn number(self) -> u8 {
         self.0
     }
+
+    /// The kind in the low five bits.
+    #[inline(always)]
+    pub(crate) const fn from_bits(bits: u8) -> Self {
+        Self(bits % 32)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn index(self) -> usize {
+        (self.0 % 32) as usize
+    }
 }
 
 /// A set of [kinds](Kind).
+///
+/// ```
+/// # use megadrive_engine::*; use megadrive_math::*;
+/// const PICKUPS: Kinds = Kinds::of(&[Kind::new(3), Kind::new(4)]);
+/// assert!(PICKUPS.union(Kinds::NONE).contains(Kind::new(4)));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Kinds(u32);
 
@@ -57,6 +74,28 @@ impl Kinds {
     #[inline]
     pub const fn contains(self, kind: Kind) -> bool {
         self.0 & 1 << (kind.0 & 31) != 0
+    }
+
+    /// The kind of one of [`Self::numbers`].
+    #[inline(always)]
+    pub(crate) const fn only(number: usize) -> Self {
+        Self(1 << (number % 32))
+    }
+
+    #[inline(always)]
+    pub(crate) const fn common(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    /// Their numbers, as indices.
+    #[inline(always)]
+    pub(crate) fn numbers(self) -> impl Iterator<Item = usize> {
+        crate::bits::ones(self.0)
     }
 
     #[inline(always)]

@@ -3,80 +3,63 @@
 mod blueprint;
 mod collider;
 mod kind;
+mod look;
+mod sides;
 
+pub(crate) use blueprint::Actions;
 pub use blueprint::{Blueprint, OnHit, OnMap};
-pub(crate) use collider::Form;
+pub(crate) use collider::{Form, Hitbox, Simple};
 pub use kind::{Kind, Kinds};
-use mega_formats::Animation;
 use megadrive_math::__private::Edges;
 use megadrive_math::{Fix16, Fix32, Point, Rect, Vec2};
+pub use sides::Sides;
 
-use crate::figure::Figure;
+use crate::figure::{FULL_RATE, Figure};
+use crate::linking::OTHER_SHEETS;
 use crate::place::Place;
+use crate::world::Slot;
 
-/// The name of an entity. Once that is despawned, the handle names nothing, even after its place is reused.
+/// The name of an entity. Once that is despawned the handle names nothing for good, however often its place is reused.
+///
+/// ```
+/// # use megadrive_engine::*; use megadrive_math::*;
+/// # static THING: Blueprint = Blueprint::invisible(Kind::new(0));
+/// # let mut world: World = World::new();
+/// let boss: Handle = world.spawn(&THING, Vec2::ZERO, 0, ())?.handle();
+/// world.despawn(boss);
+/// assert!(world.get(boss).is_none());
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Handle {
-    pub(crate) index: u16,
-    pub(crate) generation: u16,
-}
+pub struct Handle(pub(crate) u32);
 
-/// The sides on which a body was stopped in the last step.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Sides(pub(crate) u8);
-
-impl Sides {
-    pub(crate) const LEFT: u8 = 1;
-    pub(crate) const RIGHT: u8 = 2;
-    pub(crate) const ABOVE: u8 = 4;
-    pub(crate) const BELOW: u8 = 8;
-
-    /// Whether it met a wall to its left.
-    #[inline]
-    pub const fn left(self) -> bool {
-        self.0 & Self::LEFT != 0
-    }
-
-    /// Whether it met a wall to its right.
-    #[inline]
-    pub const fn right(self) -> bool {
-        self.0 & Self::RIGHT != 0
-    }
-
-    /// Whether it met a ceiling.
-    #[inline]
-    pub const fn above(self) -> bool {
-        self.0 & Self::ABOVE != 0
-    }
-
-    /// Whether it met a floor, or stands on one.
-    #[inline]
-    pub const fn below(self) -> bool {
-        self.0 & Self::BELOW != 0
-    }
-
-    /// Whether it met anything.
-    #[inline]
-    pub const fn any(self) -> bool {
-        self.0 != 0
-    }
+/// What a step must do for an entity besides moving and animating it. Most have none, and take a short path.
+pub(crate) mod duties {
+    /// The next step must first see where it is, on which storey, and whether it is still there.
+    pub const UNSETTLED: u8 = 0x80;
+    /// Walls stop it. This and the next are the lowest bits, so that one comparison finds the entities with no others.
+    pub const WALLS: u8 = 0x01;
+    /// Its animations do not run at their own speed.
+    pub const OWN_RATE: u8 = 0x02;
+    /// It has a lifetime.
+    pub const MORTAL: u8 = 0x04;
+    /// It obeys triggers.
+    pub const ZONES: u8 = 0x08;
+    /// Once it is despawned: why, if the event for that found no room in the list.
+    pub const UNTOLD_CAUSE: u8 = 0x70;
 }
 
 pub(crate) mod flags {
-    /// The next step must first see where it is, on which storey, and whether it is still there.
-    pub const UNSETTLED: u8 = 0x01;
-    /// It has hit actions.
-    pub const SEEKS: u8 = 0x02;
-    /// It obeys triggers.
-    pub const ZONES: u8 = 0x04;
-    /// Its collider is in this frame, and is not switched off.
-    pub const SOLID: u8 = 0x08;
-    /// Two bits, with that one, tell how it touches others: not in this frame, by any shape, or in these two ways.
-    pub const TOUCH: u8 = 0x18;
+    /// Its animation has finished, and the event for that found no room in the list.
+    pub const UNTOLD_FINISH: u8 = 0x01;
+    /// It touched a trigger when it last looked, at its `trigger_place`.
+    pub const IN_TRIGGER: u8 = 0x02;
+    /// No block that its body is in has any wall.
+    pub const IN_THE_OPEN: u8 = 0x04;
+    /// It has a collider, and shows another sheet than its blueprint's, so the boxes there do not hold for it.
+    pub const OTHER_SHEET: u8 = 0x08;
     /// Its touching is switched off.
     pub const GHOST: u8 = 0x10;
-    /// Its collider is a box.
-    pub const BOX: u8 = 0x18;
     pub const FINISHED: u8 = 0x20;
     /// It falls through one-way platforms in this step.
     pub const DROPPING: u8 = 0x40;
@@ -84,21 +67,34 @@ pub(crate) mod flags {
     pub const UNSURE: u8 = 0x80;
 }
 
+/// The values leave room for a kind, and let one comparison or one bit answer each common question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
-    Awake,
-    Asleep,
+    Awake = 0x00,
     /// Despawned by the engine, and still there to be read.
-    Leaving,
+    Leaving = 0x20,
     /// Despawned by the game. The next step frees it.
-    Gone,
-    Free,
+    Gone = 0x40,
+    Asleep = 0x80,
+    Free = 0xC0,
 }
 
 /// The speed factor outside any zone.
 pub(crate) const FULL_PACE: u8 = 64;
 
 /// Something in a [`World`](crate::World): what the engine keeps of it, and the game's own `data`.
+///
+/// ```
+/// # use megadrive_engine::*; use megadrive_math::*;
+/// # static THING: Blueprint = Blueprint::invisible(Kind::new(0));
+/// // Each entity of this world keeps its health.
+/// let mut world: World<u8> = World::new();
+/// let bat: &mut Entity<u8> = world.spawn(&THING, Point::new(100, 50).to_fix32(), 0, 3)?;
+/// bat.velocity.x = Fix16::lit("-1.5");
+/// bat.data -= 1;
+/// # Ok::<(), Error>(())
+/// ```
+#[doc(alias("actor", "GameObject"))]
 #[derive(Debug)]
 #[repr(C)]
 pub struct Entity<D = ()> {
@@ -108,45 +104,107 @@ pub struct Entity<D = ()> {
     /// What each sixtieth of a second adds to the velocity, which stops at the limits of its type.
     pub acceleration: Vec2<Fix16>,
     pub(crate) blueprint: &'static Blueprint,
-    /// The box around its collider, from its position.
-    pub(crate) hit: Edges,
+    pub(crate) handle: Handle,
     /// The ticks that it has left, or 0 for ever.
     pub(crate) life: u16,
-    pub(crate) handle: Handle,
     /// While it is asleep or free, the next in its list. While it is sure to stand on a track, its entry there.
     /// Otherwise 0.
     pub(crate) link: u16,
-    pub(crate) status: Status,
+    /// The next in the list of its kind, while it is awake and has a collider.
+    pub(crate) next_of_kind: Option<Slot>,
+    /// In a trigger: its pixel and its storey when the game was last told of that. Otherwise: its pixel when it last
+    /// looked for one, and how far it can go from there before it may touch any.
+    pub(crate) trigger_place: Point,
+    pub(crate) trigger_note: u8,
+    /// Its kind, plus its [`Status`].
+    state: u8,
+    pub(crate) duties: u8,
     pub(crate) flags: u8,
     pub(crate) touching: Sides,
-    /// The factor of the speed zone that it is in.
+    /// The factor of the speed zone that it is in, in 64ths.
     pub(crate) pace: u8,
+    /// The 16ths of a tick that pass for its animation in each tick.
+    pub(crate) rate: u8,
+    /// This keeps `data` out of the padding of an `Entity<()>`: see [`Self::bare`].
+    _end: [(usize, u32); 0],
     /// Whatever the game wants to know of it.
     pub data: D,
 }
 
-fn fine(place: Fix32) -> i32 {
-    place.to_bits() << 6
+#[track_caller]
+pub(crate) fn fine(place: Fix32) -> i32 {
+    place.to_fast_fix32().to_bits()
 }
 
 impl<D> Entity<D> {
     #[inline(always)]
-    pub(crate) fn new(blueprint: &'static Blueprint, handle: Handle, at: Vec2<Fix32>, z: i16, data: D) -> Self {
+    pub(crate) fn new(
+        blueprint: &'static Blueprint,
+        handle: Handle,
+        at: [i32; 2],
+        z: i16,
+        storey: u8,
+        data: D,
+    ) -> Self {
         Self {
-            figure: Figure::new(fine(at.x), fine(at.y), z, 0, blueprint.animation),
+            figure: Figure::new(at[0], at[1], z, storey, blueprint.animation),
             velocity: blueprint.velocity,
             acceleration: blueprint.acceleration,
             blueprint,
-            hit: blueprint.body,
-            life: blueprint.lifetime.map_or(0, |ticks| ticks.max(1)),
             handle,
+            life: blueprint.lifetime.map_or(0, |ticks| ticks.max(1)),
             link: 0,
-            status: Status::Awake,
-            flags: blueprint.flags | flags::UNSETTLED | flags::UNSURE,
+            next_of_kind: None,
+            trigger_place: Point::ZERO,
+            trigger_note: 0,
+            state: blueprint.kind.number(),
+            duties: blueprint.duties,
+            flags: flags::UNSURE,
             touching: Sides(0),
             pace: FULL_PACE,
+            rate: FULL_RATE,
+            _end: [],
             data,
         }
+    }
+
+    /// All but its data. The engine's own work is done on this, so that a blueprint can point to the code for it.
+    #[inline(always)]
+    pub(crate) fn bare(&self) -> &Entity {
+        const { assert!(core::mem::offset_of!(Self, data) >= size_of::<Entity>()) };
+        // SAFETY: the type is `repr(C)`, so every `Entity<D>` starts with a whole `Entity<()>`.
+        unsafe { &*core::ptr::from_ref(self).cast() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn bare_mut(&mut self) -> &mut Entity {
+        // SAFETY: as in `bare`.
+        unsafe { &mut *core::ptr::from_mut(self).cast() }
+    }
+
+    /// Removes it, with no event, as [`World::despawn`](crate::World::despawn) does. This works inside a loop over
+    /// [`awake_mut`](crate::World::awake_mut).
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// # static THING: Blueprint = Blueprint::invisible(Kind::new(0));
+    /// # let mut world: World = World::new();
+    /// let view = world.camera.view();
+    /// for entity in world.awake_mut().filter(|entity| !view.contains(entity.pixel())) {
+    ///     entity.despawn();
+    /// }
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn despawn(&mut self) {
+        self.end(Status::Gone);
+    }
+
+    #[inline(always)]
+    pub(crate) fn end(&mut self, status: Status) {
+        self.set_status(status);
+        self.figure.vanish();
+        self.duties |= duties::UNSETTLED;
     }
 
     /// Its name.
@@ -158,7 +216,7 @@ impl<D> Entity<D> {
     /// Its blueprint's kind.
     #[inline]
     pub fn kind(&self) -> Kind {
-        self.blueprint.kind
+        Kind::from_bits(self.state)
     }
 
     /// Where its sprite's pivot is, or else its top left corner.
@@ -169,10 +227,20 @@ impl<D> Entity<D> {
 
     /// Puts it somewhere else, whatever lies between. If walls stop it, the next step first moves it onto the map, and
     /// out of a wall that it is up to 16 pixels in.
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// # use mega_formats::{Animation, Collider, Terrain};
+    /// # fn example(entity: &mut Entity) -> Result<(), Error> {
+    /// entity.set_position(Point::new(160, 112).to_fix32());
+    /// assert_eq!(entity.pixel(), Point::new(160, 112));
+    /// # Ok(()) }
+    /// ```
+    #[doc(alias("SPR_setPosition"))]
     pub fn set_position(&mut self, position: Vec2<Fix32>) {
         (self.figure.x, self.figure.y) = (Place::new(fine(position.x)), Place::new(fine(position.y)));
         self.figure.previous = self.pixel();
-        self.flags |= flags::UNSETTLED;
+        self.duties |= duties::UNSETTLED;
         self.touching = Sides(0);
         self.doubt_footing();
     }
@@ -190,10 +258,11 @@ impl<D> Entity<D> {
     }
 
     /// Changes its z-index. Its storey and its place in the order of drawing follow in the next step.
+    #[doc(alias("SPR_setDepth", "SPR_setZ"))]
     #[inline]
     pub fn set_z(&mut self, z: i16) {
         self.figure.z = z;
-        self.flags |= flags::UNSETTLED;
+        self.duties |= duties::UNSETTLED;
         self.doubt_footing();
     }
 
@@ -218,18 +287,23 @@ impl<D> Entity<D> {
     }
 
     /// The box around its collider, in the world; or `None` if it can touch no other entity at present.
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// # use mega_formats::{Animation, Collider, Terrain};
+    /// # fn example(entity: &mut Entity) -> Result<(), Error> {
+    /// let is_on_screen = entity.hit_box().is_some_and(|area| area.overlaps(&Rect::new(0, 0, 320, 224)));
+    /// # Ok(()) }
+    /// ```
     #[inline]
     pub fn hit_box(&self) -> Option<Rect> {
-        self.has(flags::SOLID).then(|| self.hit.moved(self.pixel()).rect())
+        self.bare().collider().map(|hitbox| hitbox.edges.moved(self.pixel()).rect())
     }
 
     /// Switches its touching of other entities off or on. It still meets walls and triggers.
     #[inline]
     pub fn set_collides(&mut self, collides: bool) {
-        if collides == self.is_ghost() {
-            self.flags = self.flags & !flags::TOUCH | if collides { 0 } else { flags::GHOST };
-            self.follow_frame();
-        }
+        self.flags = self.flags & !flags::GHOST | if collides { 0 } else { flags::GHOST };
     }
 
     /// The sixtieths of a second until it is despawned, if it is to be.
@@ -239,96 +313,20 @@ impl<D> Entity<D> {
     }
 
     /// Has it despawned after that many sixtieths of a second, or never. While it has a lifetime it does not sleep.
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// # use mega_formats::{Animation, Collider, Terrain};
+    /// # fn example(entity: &mut Entity) -> Result<(), Error> {
+    /// // It is harmless from now on, and gone in half a second.
+    /// entity.set_collides(false);
+    /// entity.set_lifetime(Some(30));
+    /// # Ok(()) }
+    /// ```
     #[inline]
     pub fn set_lifetime(&mut self, ticks: Option<u16>) {
         self.life = ticks.map_or(0, |ticks| ticks.max(1));
-    }
-
-    /// Starts an animation, of any sheet, unless it is the present one; so it can be called in every step.
-    #[inline]
-    pub fn play(&mut self, animation: &'static Animation) {
-        if !self.is_playing(animation) {
-            self.start(animation);
-        }
-    }
-
-    /// Starts its present animation again.
-    pub fn restart(&mut self) {
-        self.animation().inspect(|animation| self.start(animation));
-    }
-
-    #[inline(never)]
-    fn start(&mut self, animation: &'static Animation) {
-        self.figure.start(animation);
-        self.flags &= !flags::FINISHED;
-        self.follow_frame();
-    }
-
-    /// Its present animation, finished or not.
-    #[inline]
-    pub fn animation(&self) -> Option<&'static Animation> {
-        self.figure.shown.map(|(_, animation)| animation)
-    }
-
-    /// Whether that is its present animation, finished or not.
-    #[inline]
-    pub fn is_playing(&self, animation: &'static Animation) -> bool {
-        self.animation().is_some_and(|present| core::ptr::eq(present, animation))
-    }
-
-    /// Which of its animation's steps it shows, from 0.
-    #[inline]
-    pub fn animation_step(&self) -> u16 {
-        self.figure.step
-    }
-
-    /// Whether its animation does not loop, and has shown its last step in full.
-    #[inline]
-    pub fn is_finished(&self) -> bool {
-        self.has(flags::FINISHED)
-    }
-
-    /// Runs all its animations at a multiple of their own speed: from 0 to just under 16, in 16ths.
-    #[inline]
-    pub fn set_animation_speed(&mut self, speed: Fix16) {
-        self.figure.rate = (speed.to_bits().clamp(0, 1020) as u16).div_ceil(4) as u8;
-    }
-
-    /// Whether it is mirrored left to right, and top to bottom.
-    #[inline]
-    pub fn flip(&self) -> (bool, bool) {
-        (self.figure.style() & Figure::FLIP_X != 0, self.figure.style() & Figure::FLIP_Y != 0)
-    }
-
-    /// Mirrors its sprite and its colliders about its pivot, or, if it has none, within its frame.
-    #[inline]
-    pub fn set_flip(&mut self, x: bool, y: bool) {
-        let flips = if x { Figure::FLIP_X } else { 0 } | if y { Figure::FLIP_Y } else { 0 };
-        let changes = self.figure.style() & (Figure::FLIP_X | Figure::FLIP_Y) ^ flips;
-        if changes != 0 {
-            self.turn(changes);
-        }
-    }
-
-    #[inline(never)]
-    fn turn(&mut self, flips: u8) {
-        self.figure.set_style(flips, !self.figure.style() & flips);
-        if self.has(flags::SOLID) {
-            self.hit = self.figure.flipped(self.hit, flips);
-        }
-    }
-
-    /// Draws it with another palette line, or, given `None`, with the sheet's own.
-    #[inline]
-    pub fn set_palette(&mut self, line: Option<u8>) {
-        self.figure
-            .set_style(Figure::PALETTE | Figure::RECOLORED, line.map_or(0, |line| (line & 3) << 5 | Figure::RECOLORED));
-    }
-
-    /// Hides or shows it. All else goes on.
-    #[inline]
-    pub fn set_visible(&mut self, is_visible: bool) {
-        self.figure.set_style(Figure::HIDDEN, if is_visible { 0 } else { Figure::HIDDEN });
+        self.duties = self.duties & !duties::MORTAL | if ticks.is_some() { duties::MORTAL } else { 0 };
     }
 
     #[inline(always)]
@@ -337,31 +335,40 @@ impl<D> Entity<D> {
     }
 
     #[inline(always)]
-    pub(crate) fn is_ghost(&self) -> bool {
-        self.flags & flags::TOUCH == flags::GHOST
+    pub(crate) fn shows_other_sheet(&self) -> bool {
+        self.has(flags::OTHER_SHEET) && OTHER_SHEETS.has_arisen()
     }
 
     #[inline(always)]
-    pub(crate) fn is_box(&self) -> bool {
-        self.flags & flags::TOUCH == flags::BOX
+    pub(crate) fn is(&self, status: Status) -> bool {
+        self.state & 0xE0 == status as u8
     }
 
-    /// Has it look for its floor again. It must be awake.
+    #[inline(always)]
+    pub(crate) fn is_awake(&self) -> bool {
+        self.state < Status::Leaving as u8
+    }
+
+    /// Whether it is neither gone nor free.
+    #[inline(always)]
+    pub(crate) fn is_there(&self) -> bool {
+        self.is_awake() || self.state & Status::Gone as u8 == 0
+    }
+
+    /// Whether it is asleep or free.
+    #[inline(always)]
+    pub(crate) fn is_shelved(&self) -> bool {
+        self.state >= Status::Asleep as u8
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_status(&mut self, status: Status) {
+        self.state = self.kind().number() | status as u8;
+    }
+
+    /// Has it look at the walls around it again. It must be awake.
     #[inline(always)]
     pub(crate) fn doubt_footing(&mut self) {
-        (self.flags, self.link) = (self.flags | flags::UNSURE, 0);
-    }
-
-    /// Works out the box around its collider again.
-    #[inline(never)]
-    pub(crate) fn follow_frame(&mut self) {
-        if self.is_ghost() {
-            return;
-        }
-        self.flags &= !flags::TOUCH;
-        if let Some(edges) = self.blueprint.form.edges_on(&self.figure) {
-            self.hit = edges;
-            self.flags |= if self.blueprint.form.is_box(&self.figure) { flags::BOX } else { flags::SOLID };
-        }
+        (self.flags, self.link) = (self.flags & !flags::IN_THE_OPEN | flags::UNSURE, 0);
     }
 }

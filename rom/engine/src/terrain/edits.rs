@@ -21,10 +21,10 @@ pub struct Edit {
 
 /// Names a block. A storey is known by the address of its rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Key {
-    pub column: u16,
-    pub row: u16,
-    pub storey: usize,
+struct Key {
+    column: u16,
+    row: u16,
+    storey: usize,
 }
 
 #[derive(Debug)]
@@ -44,6 +44,50 @@ pub(crate) struct Edits<const N: usize> {
     chains: [u16; 64],
     /// A bit for each square of 32 pixels in which a walker's foot may be near one of the blocks. It repeats.
     near: [u16; 128],
+}
+
+/// The changed walls of some [`Edits`].
+pub(crate) struct Changes<'a> {
+    blocks: &'a [Block],
+    chains: &'a [u16; 64],
+    near: &'a [u16; 128],
+}
+
+impl Changes<'_> {
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.blocks.is_empty()
+    }
+
+    /// Whether changed walls may be in the way of a body on a track, given the pixel under its left edge.
+    #[inline(always)]
+    pub fn is_near(&self, foot: Point) -> bool {
+        self.near[usize::from(foot.x as u16 >> 5 & 127)] >> (foot.y >> 5 & 15) & 1 != 0
+    }
+
+    /// The walls of the block that holds a pixel, if they have been changed.
+    #[inline(never)]
+    pub(super) fn lanes(&self, x: u16, y: u16, storey: usize) -> Option<&Lanes> {
+        let key = Key { column: x >> 4, row: y >> 4, storey };
+        if self.chains[key.chain()] == 0 {
+            return None;
+        }
+        core::hint::cold_path();
+        Some(&self.blocks.get(self.find(key)?)?.lanes)
+    }
+
+    #[inline(never)]
+    fn find(&self, key: Key) -> Option<usize> {
+        let mut next = self.chains[key.chain()];
+        loop {
+            let index = usize::from(next.checked_sub(1)?);
+            let block = self.blocks.get(index)?;
+            if block.key == key {
+                return Some(index);
+            }
+            next = block.next;
+        }
+    }
 }
 
 impl Key {
@@ -70,35 +114,9 @@ impl<const N: usize> Edits<N> {
         (self.revision, self.chains, self.near) = (0, [0; 64], [0; 128]);
     }
 
-    /// Whether changed walls may be in the way of a body on a track, given the pixel under its left edge.
     #[inline(always)]
-    pub fn is_near(&self, foot: Point) -> bool {
-        N != 0
-            && !self.blocks.is_empty()
-            && self.near[usize::from(foot.x as u16 >> 5 & 127)] >> (foot.y >> 5 & 15) & 1 != 0
-    }
-
-    /// A block's walls, if they have been changed.
-    #[inline(always)]
-    pub(super) fn lanes(&self, key: Key) -> Option<&Lanes> {
-        if N == 0 || self.chains[key.chain()] == 0 {
-            return None;
-        }
-        core::hint::cold_path();
-        Some(&self.blocks[self.find(key)?].lanes)
-    }
-
-    #[inline(never)]
-    fn find(&self, key: Key) -> Option<usize> {
-        let mut next = self.chains[key.chain()];
-        loop {
-            let index = usize::from(next.checked_sub(1)?);
-            let block = self.blocks.get(index)?;
-            if block.key == key {
-                return Some(index);
-            }
-            next = block.next;
-        }
+    pub(super) fn changes(&self) -> Changes<'_> {
+        Changes { blocks: &self.blocks, chains: &self.chains, near: &self.near }
     }
 
     /// Copies a tile, on all storeys or on none. Both must be on the map, and be whole cells.
@@ -156,7 +174,7 @@ impl<const N: usize> Edits<N> {
     }
 
     fn own(&mut self, part: &Part) -> Option<()> {
-        if !part.is_same && self.find(part.key).is_none() {
+        if !part.is_same && self.changes().find(part.key).is_none() {
             self.blocks.push(Block { key: part.key, next: self.chains[part.key.chain()], lanes: *part.target }).ok()?;
             self.chains[part.key.chain()] = self.blocks.len() as u16;
             // The largest body on a track, and as far as it goes at once.
@@ -168,7 +186,7 @@ impl<const N: usize> Edits<N> {
     }
 
     fn overwrite(&mut self, part: &Part) -> Option<()> {
-        let Some(index) = self.find(part.key) else { return Some(()) };
+        let Some(index) = self.changes().find(part.key) else { return Some(()) };
         let lanes = &mut self.blocks[index].lanes;
         if part.is_whole {
             *lanes = *part.source;

@@ -6,7 +6,7 @@ mod storey;
 mod tracks;
 
 pub use edits::Edit;
-use edits::Edits;
+use edits::{Changes, Edits};
 use mega_formats::{Terrain, Track};
 use megadrive_math::__private::Edges;
 use megadrive_math::Point;
@@ -16,50 +16,34 @@ pub(crate) use tracks::{Footing, Stance};
 
 use crate::Error;
 
-/// The terrain, with its changes. Without one, its size is 0.
+/// A world's terrain, if it has one, with the changes that the game has made to it.
 #[derive(Debug)]
-pub(crate) struct Walls<const EDITS: usize> {
-    terrain: Option<&'static Terrain>,
-    size: Point,
-    // What look-ups need of the terrain, one load nearer.
-    storeys: Option<&'static [&'static [u32]]>,
-    blocks: Option<&'static [u16]>,
-    lanes: Option<&'static [[u16; 16]]>,
-    tracks: Option<&'static [Track]>,
-    inner_tracks: u16,
-    has_one_way_slopes: bool,
+pub(crate) struct Map<const EDITS: usize> {
+    pub terrain: Option<&'static Terrain>,
     pub edits: Edits<EDITS>,
 }
 
-impl<const EDITS: usize> Walls<EDITS> {
-    pub const fn new() -> Self {
-        let edits = Edits::new();
-        Self {
-            terrain: None,
-            size: Point::ZERO,
-            storeys: None,
-            blocks: None,
-            lanes: None,
-            tracks: None,
-            inner_tracks: 0,
-            has_one_way_slopes: false,
-            edits,
-        }
-    }
+/// What wall tests need of a [`Map`], one load nearer. It has no type parameter, so a blueprint can point to the code
+/// that uses it. Without a terrain it has no storeys and no tracks.
+pub(crate) struct Walls<'a> {
+    terrain: Option<&'static Terrain>,
+    size: Point,
+    storeys: &'static [&'static [u32]],
+    blocks: *const u16,
+    lanes: *const [u16; 16],
+    tracks: *const Track,
+    inner_tracks: u16,
+    has_one_way_slopes: bool,
+    pub changes: Changes<'a>,
+}
 
-    pub fn load(&mut self, terrain: Option<&'static Terrain>) {
-        self.edits.clear();
-        self.terrain = terrain;
-        self.size = terrain
-            .map_or(Point::ZERO, |terrain| Point::new(terrain.level.map.width as i16, terrain.level.map.height as i16));
-        self.storeys = terrain.map(|terrain| terrain.storeys);
-        self.blocks = terrain.map(|terrain| terrain.blocks);
-        self.lanes = terrain.map(|terrain| terrain.lanes);
-        self.tracks = terrain.map(|terrain| terrain.tracks);
-        self.inner_tracks = self.tracks.map_or(0, tracks::inner);
-        self.has_one_way_slopes = terrain.is_some_and(|terrain| terrain.has_one_way_slopes);
-    }
+/// A map's size in pixels.
+#[inline(always)]
+pub(crate) fn size_of_map(terrain: &Terrain) -> Point {
+    Point::new(terrain.level.map.width as i16, terrain.level.map.height as i16)
+}
 
+impl Walls<'_> {
     #[inline(always)]
     pub fn terrain(&self) -> Option<&'static Terrain> {
         self.terrain
@@ -69,17 +53,44 @@ impl<const EDITS: usize> Walls<EDITS> {
     pub fn size(&self) -> Point {
         self.size
     }
+}
+
+impl<const EDITS: usize> Map<EDITS> {
+    pub const fn new() -> Self {
+        Self { terrain: None, edits: Edits::new() }
+    }
+
+    pub fn load(&mut self, terrain: Option<&'static Terrain>) {
+        self.edits.clear();
+        self.terrain = terrain;
+    }
+
+    #[inline(always)]
+    pub fn walls(&self) -> Walls<'_> {
+        let (terrain, null) = (self.terrain, core::ptr::null::<u16>());
+        Walls {
+            terrain,
+            size: terrain.map_or(Point::ZERO, size_of_map),
+            storeys: terrain.map_or(&[], |terrain| terrain.storeys),
+            blocks: terrain.map_or(null, |terrain| terrain.blocks.as_ptr()),
+            lanes: terrain.map_or(null.cast(), |terrain| terrain.lanes.as_ptr()),
+            tracks: terrain.map_or(null.cast(), |terrain| terrain.tracks.as_ptr()),
+            inner_tracks: terrain.map_or(0, |terrain| tracks::inner(terrain.tracks)),
+            has_one_way_slopes: terrain.is_some_and(|terrain| terrain.has_one_way_slopes),
+            changes: self.edits.changes(),
+        }
+    }
 
     /// Whether anything in a box is drawn over what is on a storey.
     #[inline(always)]
     pub fn covers(&self, pixels: Edges, storey: u8) -> bool {
         let Some(terrain) = self.terrain else { return false };
+        let size = size_of_map(terrain);
         let blocks = |first: i16, last: i16, len: i16| {
             let last = last.min(len - 1) >> 4;
             usize::from(first.max(0) as u16 >> 4)..usize::from((last + 1).max(0) as u16)
         };
-        let (columns, rows) =
-            (blocks(pixels.left, pixels.right, self.size.x), blocks(pixels.top, pixels.bottom, self.size.y));
+        let (columns, rows) = (blocks(pixels.left, pixels.right, size.x), blocks(pixels.top, pixels.bottom, size.y));
         let mut rows = terrain.cover.get(rows).unwrap_or(&[]).iter().map(|&start| start as usize / 2);
         rows.any(|start| {
             let row = terrain.blocks.get(start + columns.start..start + columns.end).unwrap_or(&[]);
@@ -89,13 +100,13 @@ impl<const EDITS: usize> Walls<EDITS> {
 
     pub fn copy_tile(&mut self, from: (u16, u16), to: (u16, u16)) -> Result<(), Error> {
         let terrain = self.terrain.ok_or(Error::NoSuchTile(from.0, from.1))?;
-        let [width, height] = terrain.tile_size;
+        let ([width, height], size) = (terrain.tile_size, size_of_map(terrain));
         if (width | height) % 8 != 0 {
             return Err(Error::TilesOffGrid);
         }
         for (column, row) in [from, to] {
             let fits = |at: u16, step: u16, len: i16| u32::from(at) * u32::from(step) < len as u32;
-            if !(fits(column, width, self.size.x) && fits(row, height, self.size.y)) {
+            if !(fits(column, width, size.x) && fits(row, height, size.y)) {
                 return Err(Error::NoSuchTile(column, row));
             }
         }

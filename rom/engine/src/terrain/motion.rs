@@ -25,7 +25,7 @@ pub(crate) enum Tread {
     Air,
 }
 
-impl<const EDITS: usize> Storey<'_, EDITS> {
+impl Storey<'_> {
     /// Judges a body that has just entered a column, whose first wall is `dy` rows below its feet. One that
     /// `is_grounded` keeps to the floor, and if it `lands` that may be a one-way platform.
     #[inline(always)]
@@ -53,8 +53,8 @@ impl<const EDITS: usize> Storey<'_, EDITS> {
     }
 }
 
-pub(crate) struct Mover<'a, const EDITS: usize> {
-    pub storey: Storey<'a, EDITS>,
+pub(crate) struct Mover<'a> {
+    pub storey: Storey<'a>,
     /// Its first and last pixels.
     pub body: Edges,
     /// Whether one-way platforms stop it.
@@ -63,7 +63,7 @@ pub(crate) struct Mover<'a, const EDITS: usize> {
     pub stopped: u8,
 }
 
-impl<const EDITS: usize> Mover<'_, EDITS> {
+impl Mover<'_> {
     /// `heading` is its velocity, which may point somewhere even in a step that takes it to no new pixel.
     #[inline(always)]
     pub fn travel(&mut self, on_map: OnMap, by: Point, heading: Vec2<Fix16>) {
@@ -199,7 +199,8 @@ impl<const EDITS: usize> Mover<'_, EDITS> {
                 // Against its own heading it goes only along a wall that is nearer to this axis than to the other.
                 let is_against = aside.signum() * speed_aside.to_bits().signum() < 0;
                 let ahead = if is_against { 2 * way } else { way };
-                (!is_against || aside.abs() == 1 && speed.abs() >= speed_aside.abs())
+                (!is_against
+                    || aside.abs() == 1 && speed.to_bits().unsigned_abs() >= speed_aside.to_bits().unsigned_abs())
                     && self.probe(is_down, ahead, aside, aside) == ahead
                     && self.probe(!is_down, aside, 0, 0) == aside
             };
@@ -225,7 +226,7 @@ impl<const EDITS: usize> Mover<'_, EDITS> {
             if normal.along(velocity) < Fix16::ZERO { velocity.reflected(normal) } else { velocity }
         };
         let reflected = slant.and_then(|normal| normal.direction()).map(reflect);
-        let reversed = |speed: Fix16, way: i16| if way == 0 { speed } else { -speed };
+        let reversed = |speed: Fix16, way: i16| if way == 0 { speed } else { Fix16::ZERO.saturating_sub(speed) };
         reflected.unwrap_or(Vec2::new(reversed(velocity.x, x), reversed(velocity.y, y)))
     }
 

@@ -6,12 +6,12 @@ use mega_formats::Terrain;
 use megadrive_math::__private::Edges;
 
 use super::Walls;
-use super::edits::Key;
+use crate::bits::LOWEST;
 
 /// The walls of one storey.
 #[derive(Clone, Copy)]
-pub(crate) struct Storey<'a, const EDITS: usize> {
-    walls: &'a Walls<EDITS>,
+pub(crate) struct Storey<'a> {
+    walls: &'a Walls<'a>,
     /// The first of as many as the map has.
     rows: *const u32,
 }
@@ -26,24 +26,14 @@ static FROM: [u16; 16] = {
     table
 };
 
-/// The lowest bit that is set in each byte.
-static LOWEST: [u8; 256] = {
-    let (mut table, mut byte) = ([0; 256], 0);
-    while byte < 256 {
-        table[byte] = (byte as u8).trailing_zeros() as u8;
-        byte += 1;
-    }
-    table
-};
-
-impl<const EDITS: usize> Walls<EDITS> {
+impl Walls<'_> {
     #[inline(always)]
-    pub fn storey(&self, number: u8) -> Option<Storey<'_, EDITS>> {
-        Some(Storey { walls: self, rows: self.storeys?.get(usize::from(number))?.as_ptr() })
+    pub fn storey(&self, number: u8) -> Option<Storey<'_>> {
+        Some(Storey { walls: self, rows: self.storeys.get(usize::from(number))?.as_ptr() })
     }
 }
 
-impl<'a, const EDITS: usize> Storey<'a, EDITS> {
+impl<'a> Storey<'a> {
     #[inline(always)]
     pub fn has_one_way_slopes(self) -> bool {
         self.walls.has_one_way_slopes
@@ -55,15 +45,18 @@ impl<'a, const EDITS: usize> Storey<'a, EDITS> {
     /// The pixel must be in a block of the map.
     #[inline(always)]
     unsafe fn block(self, x: u16, y: u16) -> Option<*const [u16; 16]> {
-        if let Some(lanes) = self.walls.edits.lanes(Key { column: x >> 4, row: y >> 4, storey: self.rows.addr() }) {
-            return Some(lanes.as_ptr());
+        if !self.walls.changes.is_empty() {
+            core::hint::cold_path();
+            if let Some(lanes) = self.walls.changes.lanes(x, y, self.rows.addr()) {
+                return Some(lanes.as_ptr());
+            }
         }
         // SAFETY: there is a storey only while there is a terrain, and that vouches for its tables.
         unsafe {
             let start = *self.rows.byte_offset((y >> 2 & !3) as i16 as isize);
-            let column = self.walls.blocks.unwrap_unchecked().as_ptr().byte_offset((x >> 3 & !1) as i16 as isize);
+            let column = self.walls.blocks.byte_offset((x >> 3 & !1) as i16 as isize);
             let number = *column.byte_add(start as usize);
-            (number != 0).then(|| self.walls.lanes.unwrap_unchecked().as_ptr().add(number.into()))
+            (number != 0).then(|| self.walls.lanes.add(number.into()))
         }
     }
 
@@ -215,18 +208,17 @@ impl<'a, const EDITS: usize> Storey<'a, EDITS> {
         if at >= length as u16 || high >= breadth as u16 || low > high {
             return 0;
         }
-        // SAFETY: `at`, `low` and `high` are on the map.
-        let block = |aside: u16| unsafe { if is_across { self.block(at, aside) } else { self.block(aside, at) } };
+        let pixel = |aside: u16| if is_across { (at, aside) } else { (aside, at) };
         let (mut free, mut bits) = (lanes_left::<FORWARD>(at).min(count), FROM[usize::from(low & 15)]);
-        // SAFETY: a block has three entries, and `free` keeps to one.
+        // SAFETY: `at`, `low` and `high` are on the map. A block has three entries, and `free` keeps to one.
         unsafe {
             if (low ^ high) >= 16 {
-                if let Some(block) = block(low) {
+                if let Some(block) = self.block(pixel(low).0, pixel(low).1) {
                     free = free_lanes::<FORWARD>(&*block.add(ENTRY.into()), at, free, bits);
                 }
                 bits = u16::MAX;
             }
-            if let Some(block) = block(high) {
+            if let Some(block) = self.block(pixel(high).0, pixel(high).1) {
                 bits &= !(FROM[usize::from(high & 15)] << 1);
                 free = free_lanes::<FORWARD>(&*block.add(ENTRY.into()), at, free, bits);
             }

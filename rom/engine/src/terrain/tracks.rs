@@ -31,13 +31,19 @@ impl Stance {
         }
         Self { size: 0, feet: 0, span: 0 }
     }
+
+    /// The low byte of the row under a body whose position is in row `y`.
+    #[inline(always)]
+    pub fn feet_at(&self, y: i16) -> u8 {
+        (y as u8).wrapping_add(self.feet)
+    }
 }
 
-/// An entry of a track, with room on both sides of it for a reach and a span.
+/// An entry of a track.
 #[derive(Clone, Copy)]
 pub(crate) struct Footing(*const Track);
 
-impl<const EDITS: usize> Walls<EDITS> {
+impl Walls<'_> {
     /// The entry of a body that stands with its left edge over a pixel, or 0 if it stands on no track.
     #[inline(never)]
     pub fn find_track(&self, storey: u8, left: i16, feet: i16, stance: &Stance) -> u16 {
@@ -49,29 +55,37 @@ impl<const EDITS: usize> Walls<EDITS> {
             let x = left.wrapping_add(from_left) as u16;
             let start = *terrain.blocks.get(row + usize::from(x >> 4)).filter(|&&start| start != 0)?;
             let index = (start + (x & 15)).wrapping_sub(from_left as u16);
-            (self.footing(index)?.drop_at(0, feet as u8, stance)? == 0).then_some(index)
+            (self.footing(index)?.drop_from(feet as u8, stance)? == 0).then_some(index)
         };
         under(0).or_else(|| under(stance.span >> 1)).unwrap_or(0)
     }
 
-    /// Entries that are too near either end for one are dead, or on the very last track.
+    /// An entry with room on both sides of it for a reach. Those that have none are dead, or on the very last track.
     #[inline(always)]
     pub fn footing(&self, index: u16) -> Option<Footing> {
         // SAFETY: there are inner tracks only while there is a terrain, and they are among its tracks.
         (index.wrapping_sub(Track::REACH as u16) < self.inner_tracks)
-            .then(|| Footing(unsafe { self.tracks.unwrap_unchecked().as_ptr().add(index.into()) }))
+            .then(|| Footing(unsafe { self.tracks.add(index.into()) }))
+    }
+
+    /// [`Self::footing`] with no check.
+    ///
+    /// # Safety
+    /// The entry must be within reach of one that takes some size, and must not be moved [along](Footing::along).
+    #[inline(always)]
+    pub unsafe fn live_footing(&self, index: u16) -> Footing {
+        // SAFETY: by the caller's promise.
+        Footing(unsafe { self.tracks.add(index.into()) })
     }
 }
 
 impl Footing {
-    /// How far down a body goes as it moves across, with its position in row `y`, if its track goes on.
+    /// The entry that a body comes to as it moves across, if its track goes on up to there.
     #[inline(always)]
-    pub fn follow(self, dx: i16, y: i16, stance: &Stance) -> Option<i16> {
-        if dx.wrapping_add(1) as u16 > 2 && !self.leads_to(dx, stance.size) {
-            return None;
-        }
-        let dy = self.drop_at(dx, (y as u8).wrapping_add(stance.feet), stance)?;
-        (dy <= Track::DEEPEST).then_some(dy.into())
+    pub fn along(self, dx: i16, stance: &Stance) -> Option<Self> {
+        // SAFETY: it is within reach.
+        (dx.wrapping_add(1) as u16 <= 2 || self.leads_to(dx, stance.size))
+            .then(|| Self(unsafe { self.0.byte_offset(dx.wrapping_mul(ENTRY).into()) }))
     }
 
     /// Whether `dx` is within reach, and all entries before it take that size.
@@ -83,15 +97,17 @@ impl Footing {
             && between.all(|offset| unsafe { *self.0.offset(offset.into()) }.sizes & size != 0)
     }
 
-    /// How far the floor is below the row `feet`, at an entry that is within reach.
+    /// How far the floor is below the row `feet`, if the entry takes the body.
     #[inline(always)]
-    fn drop_at(self, dx: i16, feet: u8, stance: &Stance) -> Option<i8> {
-        // SAFETY: there is room for a reach and a span.
-        let left = unsafe { self.0.byte_offset(dx.wrapping_mul(ENTRY).into()) };
-        // SAFETY: as above.
-        let (left, right) = unsafe { (&*left, &*left.byte_offset(stance.span.into())) };
-        let below = |track: &Track| track.y.wrapping_sub(feet) as i8;
-        (left.sizes & stance.size != 0).then(|| below(left).min(below(right)))
+    pub fn drop_from(self, feet: u8, stance: &Stance) -> Option<i8> {
+        // SAFETY: it is an entry, and the terrain vouches that one which takes a size has the width of that after it.
+        unsafe {
+            ((*self.0).sizes & stance.size != 0).then(|| {
+                let (left, right) = ((*self.0).y, (*self.0.byte_offset(stance.span.into())).y);
+                let higher = if (right.wrapping_sub(left) as i8) < 0 { right } else { left };
+                higher.wrapping_sub(feet) as i8
+            })
+        }
     }
 }
 

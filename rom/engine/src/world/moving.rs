@@ -3,18 +3,78 @@
 //! One that a wall stops is left at the very edge of its pixel, so that it meets the wall again in every step in which
 //! it presses on, however gently.
 
-use megadrive_math::__private::Edges;
+use mega_formats::Track;
 use megadrive_math::{Fix16, Point};
 
+use super::step::Surroundings;
+use super::stepping::accelerate;
 use crate::entity::{Sides, flags};
-use crate::event::Events;
 use crate::terrain::{Footing, Mover, Storey, Tread, Walls};
 use crate::{Cause, Entity, OnMap, Step};
 
-impl<D> Entity<D> {
-    /// Follows its track, for a step of that length.
+/// The code for an entity that walls stop.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WallCode {
+    /// Accelerates it downwards and moves it, for a step of that length.
+    pub advance: fn(&mut Entity, &mut Surroundings<'_>, i16),
+    pub find_room: fn(&mut Entity, &Walls<'_>),
+}
+
+impl WallCode {
+    pub const fn of(on_map: OnMap) -> Option<Self> {
+        Some(match on_map {
+            OnMap::Pass => return None,
+            OnMap::Walk => Self { advance: Entity::walk_or_fall, find_room: Entity::leave_walls },
+            OnMap::Slide | OnMap::Bounce => Self { advance: Entity::travel, find_room: Entity::leave_walls },
+            OnMap::Despawn => Self { advance: Entity::travel, find_room: |_, _| {} },
+        })
+    }
+}
+
+impl Entity {
+    /// Walks along its track for a tick, if that is plain going. This is most of a walker's steps.
     #[inline(always)]
-    pub(super) fn keep_track<const EDITS: usize>(&mut self, walls: &Walls<EDITS>, footing: Footing, length: i16) {
+    pub(super) fn keep_track_for_one_tick<const EDITS: usize>(&mut self, walls: &Walls<'_>) -> bool {
+        #[cold]
+        #[inline(never)]
+        fn take_back_stride(entity: &mut Entity) -> bool {
+            entity.figure.x.advance(entity.velocity.x, -Step::ONE.length());
+            false
+        }
+        if self.link == 0
+            || self.velocity.y.to_bits() | self.acceleration.x.to_bits() != 0
+            || self.acceleration.y < Fix16::ZERO
+        {
+            return false;
+        }
+        self.figure.x.advance(self.velocity.x, Step::ONE.length());
+        let dx = self.figure.x.pixel().wrapping_sub(self.figure.previous.x);
+        dx == 0
+            || dx.wrapping_add(1) as u16 <= 2
+                && (EDITS == 0 || !self.is_near_changes(walls))
+                // SAFETY: while it is awake, its link is 0 or an entry that takes its size.
+                && self.follow_track(unsafe { walls.live_footing(self.link.wrapping_add_signed(dx)) }, dx)
+            || take_back_stride(self)
+    }
+
+    #[inline(always)]
+    fn is_pressed_down(&self) -> bool {
+        self.velocity.y.to_bits() | self.acceleration.y.to_bits() >= 0
+    }
+
+    fn walk_or_fall(&mut self, around: &mut Surroundings<'_>, length: i16) {
+        if !(self.touching.below() && self.is_pressed_down()) {
+            self.travel(around, length);
+        } else if let Some(footing) = around.walls.footing(self.link) {
+            self.keep_track(&around.walls, footing, length);
+        } else {
+            self.walk(&around.walls, length);
+        }
+    }
+
+    /// Follows its track, for a step of that length.
+    #[inline(never)]
+    fn keep_track(&mut self, walls: &Walls<'_>, footing: Footing, length: i16) {
         let dx = self.stride(length);
         if dx != 0 && !self.follow(walls, footing, dx) {
             self.feel_along(walls, dx);
@@ -23,7 +83,7 @@ impl<D> Entity<D> {
 
     /// Follows the floor that it stands on, by a track if it finds one.
     #[inline(never)]
-    pub(super) fn walk<const EDITS: usize>(&mut self, walls: &Walls<EDITS>, length: i16) {
+    fn walk(&mut self, walls: &Walls<'_>, length: i16) {
         let dx = self.stride(length);
         if dx == 0 && !self.has(flags::UNSURE) {
             return;
@@ -49,34 +109,52 @@ impl<D> Entity<D> {
     /// The pixel that was under its left edge when the step began.
     #[inline(always)]
     fn foot(&self) -> Point {
-        self.figure.previous + Point::new(self.blueprint.body.left, self.blueprint.body.bottom + 1)
+        self.figure.previous.wrapping_add(Point::new(self.blueprint.body.left, self.blueprint.body.bottom + 1))
     }
 
     /// Goes up or down with its track after a stride, and says whether that goes on so far.
     #[inline(always)]
-    fn follow<const EDITS: usize>(&mut self, walls: &Walls<EDITS>, footing: Footing, dx: i16) -> bool {
-        if !walls.edits.is_near(self.foot())
-            && let Some(dy) = footing.follow(dx, self.figure.y.pixel(), &self.blueprint.stance)
-        {
-            self.link = self.link.wrapping_add_signed(dx);
-            self.figure.y.add_pixels(dy);
-            return true;
+    fn follow(&mut self, walls: &Walls<'_>, footing: Footing, dx: i16) -> bool {
+        !self.is_near_changes(walls)
+            && footing.along(dx, &self.blueprint.stance).is_some_and(|reached| self.follow_track(reached, dx))
+    }
+
+    /// The same, given the entry that it has come to.
+    #[inline(always)]
+    fn follow_track(&mut self, reached: Footing, dx: i16) -> bool {
+        let stance = &self.blueprint.stance;
+        let Some(dy) = reached.drop_from(stance.feet_at(self.figure.y.pixel()), stance) else { return false };
+        if dy != 0 {
+            if dy > Track::DEEPEST {
+                return false;
+            }
+            self.figure.y.add_pixels(dy.into());
         }
-        false
+        self.link = self.link.wrapping_add_signed(dx);
+        true
+    }
+
+    #[inline(always)]
+    fn is_near_changes(&self, walls: &Walls<'_>) -> bool {
+        #[inline(never)]
+        fn is_near(entity: &Entity, walls: &Walls<'_>) -> bool {
+            walls.changes.is_near(entity.foot())
+        }
+        !walls.changes.is_empty() && is_near(self, walls)
     }
 
     /// Takes a stride again, a pixel at a time.
     #[inline(never)]
-    fn feel_along<const EDITS: usize>(&mut self, walls: &Walls<EDITS>, mut rest: i16) {
+    fn feel_along(&mut self, walls: &Walls<'_>, mut rest: i16) {
         self.link = 0;
         self.figure.x.set_pixel(self.figure.previous.x);
         while rest != 0 {
             let is_on_floor = if rest < 0 {
                 rest += 1;
-                self.tread::<EDITS, -1>(walls)
+                self.tread::<-1>(walls)
             } else {
                 rest -= 1;
-                self.tread::<EDITS, 1>(walls)
+                self.tread::<1>(walls)
             };
             if !is_on_floor {
                 if self.touching.0 == Sides::BELOW {
@@ -94,17 +172,17 @@ impl<D> Entity<D> {
 
     /// Goes one pixel on, and says whether it found a floor there. On level ground it reads only the column entered.
     #[inline(never)]
-    fn tread<const EDITS: usize, const WAY: i16>(&mut self, walls: &Walls<EDITS>) -> bool {
+    fn tread<const WAY: i16>(&mut self, walls: &Walls<'_>) -> bool {
         let Some(storey) = walls.storey(self.figure.storey()) else { return false };
         self.figure.x.add_pixels(WAY);
         let body = self.blueprint.body.moved(self.pixel());
         let (column, feet) = (if WAY < 0 { body.left } else { body.right }, body.bottom + 1);
         let dy = storey.first_wall(column, body.top, feet) - feet;
-        dy == 0 && !storey.has_one_way_slopes() || self.tread_slope::<EDITS, WAY>(storey, dy)
+        dy == 0 && !storey.has_one_way_slopes() || self.tread_slope::<WAY>(storey, dy)
     }
 
     #[inline(never)]
-    fn tread_slope<const EDITS: usize, const WAY: i16>(&mut self, storey: Storey<'_, EDITS>, dy: i16) -> bool {
+    fn tread_slope<const WAY: i16>(&mut self, storey: Storey<'_>, dy: i16) -> bool {
         let body = self.blueprint.body.moved(self.pixel());
         match storey.tread(body, if WAY < 0 { body.left } else { body.right }, dy, true, !self.has(flags::DROPPING)) {
             Tread::Floor(dy) => self.figure.y.add_pixels(dy),
@@ -122,7 +200,7 @@ impl<D> Entity<D> {
 
     /// If there is no floor under it, it starts to fall, with some pixels still to go across.
     #[cold]
-    fn check_footing<const EDITS: usize>(&mut self, walls: &Walls<EDITS>, rest: i16) {
+    fn check_footing(&mut self, walls: &Walls<'_>, rest: i16) {
         let Some(storey) = walls.storey(self.figure.storey()) else { return };
         let (from, sides) = (self.pixel(), self.touching.0 & !Sides::BELOW);
         let body = self.blueprint.body.moved(from);
@@ -138,52 +216,83 @@ impl<D> Entity<D> {
 
     /// Goes as far as the walls let it in a step of that length.
     #[inline(never)]
-    pub(super) fn travel<const EDITS: usize>(&mut self, walls: &Walls<EDITS>, length: i16, events: &mut Events) {
+    fn travel(&mut self, around: &mut Surroundings<'_>, length: i16) {
+        accelerate(&mut self.velocity.y, self.acceleration.y);
         self.figure.advance(self.velocity, length);
         (self.touching, self.link) = (Sides(0), 0);
         if self.pixel() != self.figure.previous
-            && let Some(storey) = walls.storey(self.figure.storey())
+            && let Some(storey) = around.walls.storey(self.figure.storey())
             && !self.is_in_the_open(storey)
         {
             self.move_from(storey, self.figure.previous);
             if self.touching.any() && self.blueprint.on_map == OnMap::Despawn {
-                self.leave(Cause::Map, events);
+                self.break_on_wall(around);
             }
         }
         self.flags &= !(flags::UNSURE | flags::DROPPING);
     }
 
+    /// A fast shot may have passed through something on its way here, so it stays until hits have been found.
+    #[cold]
+    fn break_on_wall(&mut self, around: &mut Surroundings<'_>) {
+        let is_fast = self.reach().is_some_and(|reach| self.figure.outruns(&reach.edges));
+        if !(is_fast && around.spent_shots.push(self.handle).is_ok()) {
+            self.leave(Cause::Map, around.events);
+        }
+    }
+
     /// Whether it has made a short move with no wall anywhere near.
     #[inline(always)]
-    fn is_in_the_open<const EDITS: usize>(&self, storey: Storey<'_, EDITS>) -> bool {
-        let Edges { left, top, right, bottom } = Edges::at(self.figure.previous).union(Edges::at(self.pixel()));
-        let body = &self.blueprint.body;
-        let swept = Edges {
-            left: left.wrapping_add(body.left),
-            top: top.wrapping_add(body.top),
-            right: right.wrapping_add(body.right),
-            bottom: bottom.wrapping_add(body.bottom),
+    fn is_in_the_open(&mut self, storey: Storey<'_>) -> bool {
+        let (body, from, to) = (&self.blueprint.body, self.figure.previous, self.pixel());
+        let was_open = self.has(flags::IN_THE_OPEN);
+        // It can leave the open only as its leading edge enters a block, and reach it as its trailing edge does.
+        let enters_block = |from: i16, to: i16, low: i16, high: i16| {
+            from != to && {
+                let edge = if (to < from) == was_open { low } else { high };
+                (from.wrapping_add(edge) ^ to.wrapping_add(edge)) as u16 >= 16
+            }
         };
-        ((right.wrapping_sub(left) | bottom.wrapping_sub(top)) as u16) < 16 && storey.is_open(swept)
+        if !enters_block(from.x, to.x, body.left, body.right)
+            && !enters_block(from.y, to.y, body.top, body.bottom)
+            && !self.has(flags::UNSURE)
+        {
+            return was_open;
+        }
+        self.look_around(storey)
+    }
+
+    /// Finds out whether it is now in the open, and says whether it has been for the whole of a short move.
+    #[inline(never)]
+    fn look_around(&mut self, storey: Storey<'_>) -> bool {
+        let (body, from, to) = (&self.blueprint.body, self.figure.previous, self.pixel());
+        let was_open = self.has(flags::IN_THE_OPEN);
+        let is_short = to.x.abs_diff(from.x) | to.y.abs_diff(from.y) < 16;
+        let is_open = is_short && storey.is_open(if was_open { self.figure.swept(body) } else { body.moved(to) });
+        self.flags = self.flags & !flags::IN_THE_OPEN | if is_open { flags::IN_THE_OPEN } else { 0 };
+        was_open && is_open
     }
 
     /// Takes back as much of the move from a pixel as the walls forbid.
     #[inline(never)]
-    fn move_from<const EDITS: usize>(&mut self, storey: Storey<'_, EDITS>, from: Point) {
-        let blueprint = self.blueprint;
+    fn move_from(&mut self, storey: Storey<'_>, from: Point) {
+        let (blueprint, to) = (self.blueprint, self.pixel());
         let mut mover =
             Mover { storey, body: blueprint.body.moved(from), lands: !self.has(flags::DROPPING), stopped: 0 };
-        mover.travel(blueprint.on_map, self.pixel() - from, self.velocity);
+        mover.travel(blueprint.on_map, to.wrapping_sub(from), self.velocity);
         self.figure.x.set_pixel(mover.body.left.wrapping_sub(blueprint.body.left));
         self.figure.y.set_pixel(mover.body.top.wrapping_sub(blueprint.body.top));
         self.touching = Sides(mover.stopped);
+        if self.pixel() != to || mover.stopped != 0 {
+            self.flags &= !flags::IN_THE_OPEN;
+        }
         if mover.stopped != 0 {
             self.come_to_rest(&mover);
         }
     }
 
     #[inline(never)]
-    fn come_to_rest<const EDITS: usize>(&mut self, mover: &Mover<'_, EDITS>) {
+    fn come_to_rest(&mut self, mover: &Mover<'_>) {
         let (sides, velocity) = (self.touching, self.velocity);
         if sides.left() || sides.right() {
             self.figure.x.press(sides.right());
@@ -201,15 +310,14 @@ impl<D> Entity<D> {
     }
 
     /// Moves it by whole pixels, as far as the walls let it.
-    pub(super) fn shove<const EDITS: usize>(&mut self, walls: &Walls<EDITS>, mut by: Point) {
+    pub(super) fn shove(&mut self, walls: &Walls<'_>, mut by: Point) {
         if let Some(storey) = walls.storey(self.figure.storey()).filter(|_| self.blueprint.on_map != OnMap::Pass) {
             let body = self.blueprint.body.moved(self.pixel());
             let mut mover = Mover { storey, body, lands: true, stopped: 0 };
             mover.shove(by);
             by = Point::new(mover.body.left.wrapping_sub(body.left), mover.body.top.wrapping_sub(body.top));
         }
-        self.figure.x.add_pixels(by.x);
-        self.figure.y.add_pixels(by.y);
+        self.figure.move_by(by);
         self.doubt_footing();
     }
 }

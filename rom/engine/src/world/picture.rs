@@ -1,15 +1,17 @@
 //! What a world shows, for the code that draws it.
 
+use core::marker::PhantomData;
+
 use mega_formats::Terrain;
 use megadrive_math::__private::Edges;
-use megadrive_math::{BroadPhase, Point, Rect, Shape};
+use megadrive_math::{Point, Rect, Shape};
 
-use super::hits::{Phase, gather};
 use super::{Slot, World};
-use crate::entity::{Form, Status, flags};
+use crate::Entity;
+use crate::entity::{Form, flags};
 use crate::figure::Figure;
+use crate::particle::Particle;
 use crate::terrain::Edit;
-use crate::{Entity, OnMap};
 
 /// A world at the moment of drawing.
 pub struct Picture<'a, D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> {
@@ -27,17 +29,115 @@ pub struct Lens {
 }
 
 impl Lens {
+    /// A lens that shows figures where they are now.
+    pub fn new(corner: Point) -> Self {
+        Self { corner, lag: 0 }
+    }
+
+    /// Whether figures are shown between two steps.
+    #[inline(always)]
+    pub fn interpolates(&self) -> bool {
+        self.lag != 0
+    }
+
+    /// [`Self::place`], for a lens that is known to interpolate.
+    #[inline(always)]
+    pub fn between_steps(&self, figure: &Figure) -> Point {
+        interpolate((figure.previous, figure.pixel()), self.lag).wrapping_sub(self.corner)
+    }
+
+    /// [`Self::place`], for a lens that is known not to interpolate.
+    #[inline(always)]
+    pub fn now(&self, figure: &Figure) -> Point {
+        figure.pixel().wrapping_sub(self.corner)
+    }
+
     /// Where a figure is on screen.
     #[inline(always)]
     pub fn place(&self, figure: &Figure) -> Point {
-        between((figure.previous, figure.pixel()), self.lag) - self.corner
+        between((figure.previous, figure.pixel()), self.lag).wrapping_sub(self.corner)
     }
 }
 
 /// What draws figures.
 pub trait Canvas {
     /// Draws these behind all that came before.
-    fn draw<'a>(&mut self, figures: impl Iterator<Item = &'a Figure>);
+    fn draw(&mut self, figures: Figures<'_>);
+}
+
+/// The figures of some entities or particles. It is one type for both, so that the code to draw them is there once.
+#[derive(Clone)]
+pub struct Figures<'a> {
+    next: *const Slot,
+    left: u16,
+    /// Of the array that the slots are for. Each of its items starts with a figure.
+    base: *const u8,
+    item_size: usize,
+    items: PhantomData<&'a Figure>,
+}
+
+impl<'a> Figures<'a> {
+    /// # Safety
+    /// The slots must be good for an array of `T` with that base, and a `T` must start with a figure.
+    #[inline(always)]
+    unsafe fn new<T>(base: *const u8, slots: &'a [Slot]) -> Self {
+        Self { next: slots.as_ptr(), left: slots.len() as u16, base, item_size: size_of::<T>(), items: PhantomData }
+    }
+
+    /// Goes past up to `most` figures, for as long as `take` returns true. It is handed `state` and `context` too.
+    #[inline(always)]
+    pub fn take_while_at_most<S, C: Copy>(
+        &mut self,
+        most: u16,
+        state: S,
+        context: C,
+        take: impl Fn(&mut S, C, &Figure) -> bool,
+    ) -> S {
+        /// A function of its own, with all passed by value, so that the loop has the registers to itself.
+        #[inline(never)]
+        unsafe fn run<S, C: Copy>(
+            (mut next, count): (*const Slot, u16),
+            (base, item_size): (*const u8, usize),
+            mut state: S,
+            context: C,
+            take: impl Fn(&mut S, C, &Figure) -> bool,
+        ) -> (*const Slot, S) {
+            // SAFETY: by the caller's promise.
+            unsafe {
+                for _ in 0..count {
+                    let figure = &*(*next).locate(base, item_size);
+                    next = next.add(1);
+                    if !take(&mut state, context, figure) {
+                        core::hint::cold_path();
+                        return (next.sub(1), state);
+                    }
+                }
+            }
+            (next, state)
+        }
+        // SAFETY: so many slots are left, and they are good by the promise with which it was made.
+        unsafe {
+            let (next, state) =
+                run((self.next, most.min(self.left)), (self.base, self.item_size), state, context, take);
+            (self.left, self.next) = (self.left - next.offset_from_unsigned(self.next) as u16, next);
+            state
+        }
+    }
+}
+
+impl<'a> Iterator for Figures<'a> {
+    type Item = &'a Figure;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<&'a Figure> {
+        self.left = self.left.checked_sub(1)?;
+        // SAFETY: a slot was left, and it is good by the promise with which this was made.
+        unsafe {
+            let slot = *self.next;
+            self.next = self.next.add(1);
+            Some(&*slot.locate(self.base, self.item_size))
+        }
+    }
 }
 
 /// Something for the debug view to mark, in the world.
@@ -46,23 +146,32 @@ pub enum Outline {
     Collider(Shape<'static>),
     /// A box that meets the map.
     Body(Rect),
-    /// A cell of the broad phase.
-    Cell(Rect),
 }
 
 /// That many 256ths of the way back from one place to another.
 #[inline(always)]
-fn between((before, now): (Point, Point), lag: u8) -> Point {
-    if lag == 0 {
-        return now;
-    }
+fn between(places: (Point, Point), lag: u8) -> Point {
+    if lag == 0 { places.1 } else { interpolate(places, lag) }
+}
+
+#[inline(always)]
+fn interpolate((before, now): (Point, Point), lag: u8) -> Point {
     let back = |before: i16, now: i16| ((i32::from(before.wrapping_sub(now)) * i32::from(lag) + 128) >> 8) as i16;
-    now + Point::new(back(before.x, now.x), back(before.y, now.y))
+    now.wrapping_add(Point::new(back(before.x, now.x), back(before.y, now.y)))
 }
 
 impl<'a, D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize>
     Picture<'a, D, ENTITIES, PARTICLES, EDITS>
 {
+    const PARTICLE_SLOTS: &'static [Slot; PARTICLES] = &{
+        let (mut slots, mut index) = ([Slot::of::<Particle, PARTICLES>(0); PARTICLES], 0);
+        while index < PARTICLES {
+            slots[index] = Slot::of::<Particle, PARTICLES>(index as u16);
+            index += 1;
+        }
+        slots
+    };
+
     /// The world as it was `lag` 256ths of a step ago.
     #[inline(always)]
     pub fn new(world: &'a World<D, ENTITIES, PARTICLES, EDITS>, lag: u8) -> Self {
@@ -78,77 +187,87 @@ impl<'a, D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize>
     /// Its terrain.
     #[inline]
     pub fn terrain(&self) -> Option<&'static Terrain> {
-        self.world.walls.terrain()
+        self.world.map.terrain
     }
 
     /// The count of changes to the map, and the tiles that they have touched.
     #[inline]
     pub fn edits(&self) -> (u32, &'a [Edit]) {
-        (self.world.walls.edits.revision, &self.world.walls.edits.tiles)
+        (self.world.map.edits.revision, &self.world.map.edits.tiles)
     }
 
     /// Hands over each figure, from front to back. At equal z-index particles are in front.
     #[inline(always)]
     pub fn figures(&self, canvas: &mut impl Canvas) {
-        let (slots, mut particles) = (&self.world.slots, self.world.particles.as_slice());
-        let mut entities = slots.awake.as_slice();
-        while let Some(first) = particles.first() {
-            let in_front =
-                entities.iter().take_while(|&&slot| slots.entities.get(slot).figure.z > first.figure.z).count();
-            let alike = particles.iter().take_while(|particle| particle.figure.z == first.figure.z).count();
-            canvas.draw(self.entity_figures(&entities[..in_front]));
-            canvas.draw(particles[..alike].iter().map(|particle| &particle.figure));
-            (entities, particles) = (&entities[in_front..], &particles[alike..]);
+        let (slots, particles) = (&self.world.slots, &self.world.particles);
+        let (mut entities, mut done) = (slots.awake.as_slice(), 0);
+        // SAFETY: the list has only good slots, and an entity starts with its figure.
+        let of_entities = |some| unsafe { Figures::new::<Entity<D>>(slots.entities.base(), some) };
+        while let Some(rest @ [first, ..]) = particles.get(done..) {
+            let z = first.figure.z;
+            let count = entities.iter().take_while(|&&slot| slots.entities.get(slot).figure.z > z).count();
+            let alike = rest.iter().take_while(|particle| particle.figure.z == z).count();
+            // SAFETY: both counts are within their lists, and a particle starts with its figure.
+            unsafe {
+                let (in_front, behind) = entities.split_at_unchecked(count);
+                canvas.draw(of_entities(in_front));
+                let places = Self::PARTICLE_SLOTS.get_unchecked(done..done + alike);
+                canvas.draw(Figures::new::<Particle>(Slot::base::<Particle, PARTICLES>(particles.as_ptr()), places));
+                (entities, done) = (behind, done + alike);
+            }
         }
-        canvas.draw(self.entity_figures(entities));
+        canvas.draw(of_entities(entities));
     }
 
+    /// Hands over every figure, asleep or awake, in any order.
+    #[inline(never)]
+    pub fn all_figures(&self, visit: &mut dyn FnMut(&Figure)) {
+        self.world.entities().for_each(|entity| visit(&entity.figure));
+        self.world.particles.iter().for_each(|particle| visit(&particle.figure));
+    }
+
+    /// Makes the figures' caches stale, unless they were last filled from the sprite cache of that name.
     #[inline(always)]
-    fn entity_figures(&self, slots: &'a [Slot]) -> impl Iterator<Item = &'a Figure> {
-        let entities = &self.world.slots.entities;
-        slots
-            .iter()
-            .map(|&slot| entities.get(slot))
-            .filter(|entity| entity.status == Status::Awake)
-            .map(|entity| &entity.figure)
+    pub fn use_cache(&self, name: u32) {
+        if self.world.drawn_with.replace(name) != name {
+            self.all_figures(&mut |figure| figure.cache.invalidate());
+        }
     }
 
     /// Whether some of the map is drawn over a figure that fills that part of the screen.
     #[inline(never)]
     pub fn is_covered(&self, figure: &Figure, area: Rect) -> bool {
         let size = Edges { left: 0, top: 0, right: area.width() - 1, bottom: area.height() - 1 };
-        self.world.walls.covers(size.moved(Point::new(area.left(), area.top()) + self.lens.corner), figure.storey())
+        self.world
+            .map
+            .covers(size.moved(Point::new(area.left(), area.top()).wrapping_add(self.lens.corner)), figure.storey())
     }
 
-    /// Hands over the colliders in a view, then the bodies, then the cells that the broad phase puts the colliders
-    /// in, for as long as `mark` returns true.
+    /// Hands over the colliders in a view, and then the bodies, for as long as `mark` returns true.
     pub fn outlines(&self, view: Rect, mark: &mut dyn FnMut(Outline) -> bool) {
         let near = Edges::of(&view);
         let in_view = || {
-            let is_seen = |entity: &&Entity<D>| entity.figure.touches(&entity.hit.union(entity.blueprint.body), &near);
+            let is_seen = |entity: &&Entity<D>| {
+                entity.blueprint.hitboxes.bounds.union(entity.blueprint.body).moved(entity.pixel()).overlaps(&near)
+            };
             self.world.awake().filter(is_seen)
         };
-        for entity in in_view() {
-            if entity.is_box() {
-                if entity.hit_box().is_some_and(|area| !mark(Outline::Collider(Shape::Rect(area)))) {
-                    return;
-                }
-            } else if entity.has(flags::SOLID) && !mark_pieces(&entity.blueprint.form, &entity.figure, mark) {
-                return;
-            }
-            if entity.weapon().is_some_and(|weapon| !mark_pieces(&weapon, &entity.figure, mark)) {
+        for entity in in_view().filter(|entity| !entity.has(flags::GHOST)) {
+            let (figure, blueprint) = (&entity.figure, entity.blueprint);
+            let goes_on = match entity.bare().collider().filter(|hitbox| hitbox.is_exact) {
+                Some(hitbox) => mark(Outline::Collider(Shape::Rect(hitbox.edges.moved(entity.pixel()).rect()))),
+                None => mark_pieces(&blueprint.form, figure, mark),
+            };
+            if !goes_on || blueprint.is_armed() && !mark_pieces(&blueprint.weapon, figure, mark) {
                 return;
             }
         }
-        for entity in in_view().filter(|entity| entity.blueprint.on_map != OnMap::Pass || entity.has(flags::ZONES)) {
+        for entity in
+            in_view().filter(|entity| entity.blueprint.wall_code.is_some() || entity.blueprint.trigger_code.is_some())
+        {
             if entity.hit_box() != Some(entity.body()) && !mark(Outline::Body(entity.body())) {
                 return;
             }
-        }
-        let (mut boxes, mut goes_on) = (heapless::Vec::new(), true);
-        if gather(&self.world.slots, &mut boxes, |_| {}).is_some() {
-            // It takes as many as `gather` gives.
-            let _ = Phase::new().cells(&boxes, |cell| goes_on = goes_on && mark(Outline::Cell(cell)));
         }
     }
 }

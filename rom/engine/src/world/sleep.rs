@@ -5,11 +5,14 @@ use megadrive_math::__private::Edges;
 use megadrive_math::Point;
 
 use super::slots::{Slot, Slots};
-use crate::entity::{Status, flags};
+use crate::entity::{Status, duties};
 use crate::{Camera, Entity};
 
 /// A square is this power of 2 a side.
 const SHIFT: u32 = 6;
+const SIDE: i16 = 1 << SHIFT;
+/// How many entities are checked for their distance from the camera in every other step.
+const CHECKS: u16 = 8;
 
 pub(crate) struct Sleepers {
     /// The first sleeper of each square. The table repeats every 16 squares.
@@ -19,8 +22,11 @@ pub(crate) struct Sleepers {
     /// The same in pixels.
     corner: Point,
     size: Point,
-    /// The camera's corner, size and margin that it was worked out from.
-    view: (Point, Point, i16),
+    /// The corners of the view for which it stays the same: the first, and how many there are each way.
+    first_view: Point,
+    views: Point,
+    /// Where in the list of those awake the next step checks distances.
+    next_to_check: u16,
 }
 
 impl Sleepers {
@@ -30,7 +36,9 @@ impl Sleepers {
             region: None,
             corner: Point::ZERO,
             size: Point::ZERO,
-            view: (Point::ZERO, Point::ZERO, 0),
+            first_view: Point::ZERO,
+            views: Point::ZERO,
+            next_to_check: 0,
         }
     }
 
@@ -44,7 +52,21 @@ impl Sleepers {
     #[inline(always)]
     pub fn check<D>(&self, entity: &mut Entity<D>) {
         if !self.is_near(entity.pixel()) {
-            entity.flags |= flags::UNSETTLED;
+            entity.duties |= duties::UNSETTLED;
+        }
+    }
+
+    /// Sees whether a few have strayed far from the camera. All get their turn.
+    #[inline(never)]
+    pub fn check_some<D, const N: usize>(&mut self, slots: &mut Slots<D, N>) {
+        let (count, first) = (slots.awake.len() as u16, self.next_to_check);
+        let left = count.saturating_sub(first);
+        self.next_to_check = if left > CHECKS { first + CHECKS } else { 0 };
+        let mut next = slots.awake.as_ptr().wrapping_add(first.into());
+        for _ in 0..left.min(CHECKS) {
+            // SAFETY: so many are left in the list. A count of words makes a quicker loop than a slice's.
+            self.check(slots.entities.get_mut(unsafe { *next }));
+            next = next.wrapping_add(1);
         }
     }
 
@@ -58,30 +80,39 @@ impl Sleepers {
         let entity = slots.entities.get_mut(slot);
         let place = entity.pixel();
         entity.figure.previous = place;
-        entity.flags |= flags::UNSURE;
+        entity.doubt_footing();
         entity.shelve(Status::Asleep, self.first(place.x >> SHIFT, place.y >> SHIFT).replace(slot));
     }
 
     /// Wakes one sleeper, wherever it is.
     #[cold]
     pub fn wake<D, const N: usize>(&mut self, slots: &mut Slots<D, N>, slot: Slot) {
-        slots.entities.get_mut(slot).flags |= flags::UNSETTLED;
+        slots.entities.get_mut(slot).duties |= duties::UNSETTLED;
         let place = slots.entities.get(slot).pixel();
         self.wake_in(slots, place.x >> SHIFT, place.y >> SHIFT, Some(slot));
     }
 
     /// Moves the region along with the camera.
     #[inline(always)]
-    pub fn follow<D, const N: usize>(&mut self, slots: &mut Slots<D, N>, camera: &Camera) {
-        if self.view != (camera.corners().1, camera.size(), camera.wake_margin()) {
+    pub fn follow<D, const N: usize>(&mut self, slots: &mut Slots<D, N>, camera: &mut Camera) {
+        let from_first = camera.corners().1.wrapping_sub(self.first_view);
+        if from_first.x as u16 >= self.views.x as u16 || from_first.y as u16 >= self.views.y as u16 || !camera.is_noted
+        {
             self.look_again(slots, camera);
         }
     }
 
-    #[inline(never)]
-    fn look_again<D, const N: usize>(&mut self, slots: &mut Slots<D, N>, camera: &Camera) {
+    #[cold]
+    fn look_again<D, const N: usize>(&mut self, slots: &mut Slots<D, N>, camera: &mut Camera) {
         let (corner, size, margin) = (camera.corners().1, camera.size(), camera.wake_margin());
-        self.view = (corner, size, margin);
+        let leeway = |at: i16, size: i16| {
+            let [low, high] =
+                [at.wrapping_sub(margin), at.wrapping_add(size + margin - 1)].map(|edge| edge & (SIDE - 1));
+            (at.wrapping_sub(low.min(high)), SIDE - (low - high).abs())
+        };
+        (self.first_view.x, self.views.x) = leeway(corner.x, size.x);
+        (self.first_view.y, self.views.y) = leeway(corner.y, size.y);
+        camera.is_noted = true;
         let region = Edges {
             left: corner.x.saturating_sub(margin) >> SHIFT,
             top: corner.y.saturating_sub(margin) >> SHIFT,
@@ -134,6 +165,8 @@ impl Sleepers {
             next = entity.next();
             if chosen.map_or_else(|| self.is_near(entity.pixel()), |chosen| chosen == slot) {
                 slots.list(slot);
+                // The game may be walking the list when it wakes one.
+                if chosen.is_some() { slots.is_unsorted = true } else { slots.sort_last() }
             } else {
                 entity.shelve(Status::Asleep, kept.replace(slot));
             }

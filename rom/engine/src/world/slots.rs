@@ -1,139 +1,223 @@
 //! Where entities are kept, and the list of those that are awake.
 
-use core::cell::Cell;
-use core::num::NonZeroU16;
+use core::num::NonZeroI16;
 
+use super::kind_lists::KindLists;
 use crate::entity::Status;
 use crate::{Entity, Handle};
 
-/// An entity's place. It is an offset in bytes where that fits, so that following one takes no multiplying.
-///
-/// A slot is only ever used with the [`Slots`] that made it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Slot(NonZeroU16);
+/// On the console a slot is an offset in bytes, so that following one takes no multiplying.
+const IS_OFFSET: bool = cfg!(target_arch = "m68k");
+
+/// A place in an array of entities or of particles. It is only ever used with the array that it was made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Slot(NonZeroI16);
+
+impl Slot {
+    /// What offsets count from, so that they are never 0 and a signed word reaches all of work RAM.
+    const fn origin<T, const N: usize>() -> isize {
+        assert!(N <= i16::MAX as usize, "a world holds at most 32767 entities");
+        let reach = if IS_OFFSET { size_of::<T>() * N } else { 0 };
+        assert!(reach <= 0x1_0000, "this world is larger than the console's RAM");
+        if reach > i16::MAX as usize { 0x7FFF } else { -1 }
+    }
+
+    /// The place of an index, which must be under `N`, in a `[T; N]`.
+    #[inline(always)]
+    pub const fn of<T, const N: usize>(index: u16) -> Self {
+        let offset = if IS_OFFSET { index.wrapping_mul(size_of::<T>() as u16) } else { index };
+        // SAFETY: an index is under 32,767. An offset is even, since `T` holds words, and its origin is odd.
+        Self(unsafe { NonZeroI16::new_unchecked(offset.wrapping_sub(const { Self::origin::<T, N>() } as u16) as i16) })
+    }
+
+    /// What [`Self::locate`] needs of a `[T; N]`.
+    #[inline(always)]
+    pub fn base<T, const N: usize>(start: *const T) -> *const u8 {
+        let origin = const { Self::origin::<T, N>() };
+        if IS_OFFSET { start.wrapping_byte_offset(origin) } else { start.wrapping_offset(origin) }.cast()
+    }
+
+    /// # Safety
+    /// `base` must be that of the array that it was made for, whose items have that `size`.
+    #[inline(always)]
+    pub unsafe fn locate<T>(self, base: *const u8, size: usize) -> *mut T {
+        let item = base.wrapping_offset(isize::from(self.0.get()) * if IS_OFFSET { 1 } else { size as isize });
+        // SAFETY: it is in the array.
+        unsafe { core::hint::assert_unchecked(!item.is_null()) };
+        item.cast_mut().cast()
+    }
+}
 
 impl<D> Entity<D> {
     /// Puts it before another in the list of the free, or in one of sleepers. No game can change it there.
     #[inline(always)]
     pub(super) fn shelve(&mut self, status: Status, next: Option<Slot>) {
-        (self.status, self.link) = (status, next.map_or(0, |slot| slot.0.get()));
+        self.set_status(status);
+        self.link = next.map_or(0, |slot| slot.0.get() as u16);
     }
 
     /// What it was [shelved](Self::shelve) before. It must still be in that list.
     #[inline(always)]
     pub(super) fn next(&self) -> Option<Slot> {
-        NonZeroU16::new(self.link).map(Slot)
+        NonZeroI16::new(self.link as i16).map(Slot)
     }
 }
 
 /// Every entity is in one list: `awake`, the free ones, or one of the sleepers'.
+#[repr(C)]
 pub(crate) struct Slots<D, const N: usize> {
-    /// It never shrinks, so a slot stays good.
-    pub entities: Entities<D, N>,
+    free: Option<Slot>,
+    /// The entity that a walk has come to, or last came to.
+    pub current: Option<Slot>,
+    /// Whether anything may have put `awake` out of order since the step went over it.
+    pub is_unsorted: bool,
+    /// Those in `awake` that have a collider, again by kind.
+    pub kinds: KindLists,
     /// From front to back, with those despawned since the step began.
     pub awake: heapless::Vec<Slot, N, u16>,
-    free: Option<Slot>,
+    /// It never shrinks, so a slot stays good.
+    pub entities: Entities<D, N>,
 }
 
 pub(crate) struct Entities<D, const N: usize>(heapless::Vec<Entity<D>, N, u16>);
 
 impl<D, const N: usize> Entities<D, N> {
-    /// The bytes that a slot counts in.
-    const UNIT: usize = if size_of::<Entity<D>>() * N <= i16::MAX as usize { 1 } else { size_of::<Entity<D>>() };
+    /// A handle's low bits are an index, and the rest count how often that place has been reused.
+    const GENERATION: u32 = N.next_power_of_two() as u32;
 
     #[inline(always)]
     fn slot(index: u16) -> Slot {
-        const { assert!(N <= i16::MAX as usize, "a world holds at most 32767 entities") };
-        Slot(NonZeroU16::MIN.saturating_add(index * (size_of::<Entity<D>>() / Self::UNIT) as u16))
+        Slot::of::<Entity<D>, N>(index)
+    }
+
+    #[inline(always)]
+    pub fn base(&self) -> *const u8 {
+        Slot::base::<Entity<D>, N>(self.0.as_ptr())
+    }
+
+    /// The same, for changing the entities.
+    #[inline(always)]
+    pub fn base_mut(&mut self) -> *const u8 {
+        Slot::base::<Entity<D>, N>(self.0.as_mut_ptr())
     }
 
     /// # Safety
-    /// `start` must be the first of the entities that the slot was made for.
+    /// `base` must be that of the entities that the slot was made for.
     #[inline(always)]
-    unsafe fn locate(start: *const Entity<D>, slot: Slot) -> *mut Entity<D> {
-        // SAFETY: a slot is made only for an entity that is there.
-        unsafe {
-            let entity = start.byte_offset((slot.0.get() as i16 as isize - 1) * Self::UNIT as isize);
-            core::hint::assert_unchecked(!entity.is_null());
-            entity.cast_mut()
-        }
+    pub unsafe fn locate(base: *const u8, slot: Slot) -> *mut Entity<D> {
+        // SAFETY: by the caller's promise.
+        unsafe { slot.locate(base, size_of::<Entity<D>>()) }
     }
 
     #[inline(always)]
     pub fn get(&self, slot: Slot) -> &Entity<D> {
-        // SAFETY: a slot is only used with the entities that made it.
-        unsafe { &*Self::locate(self.0.as_ptr(), slot) }
+        // SAFETY: a slot is made only for an entity that is there, and is only used with the entities that made it.
+        unsafe { &*Self::locate(self.base(), slot) }
     }
 
     #[inline(always)]
     pub fn get_mut(&mut self, slot: Slot) -> &mut Entity<D> {
         // SAFETY: as in `get`.
-        unsafe { &mut *Self::locate(self.0.as_mut_ptr(), slot) }
+        unsafe { &mut *Self::locate(self.base_mut(), slot) }
     }
 
     /// Two entities, if they differ.
     #[inline(always)]
-    pub fn pair(&mut self, first: Slot, second: Slot) -> Option<[&mut Entity<D>; 2]> {
-        let start = self.0.as_mut_ptr();
+    pub fn pair(&mut self, first: Slot, second: Slot) -> Option<[&mut Entity; 2]> {
+        let base = self.base_mut();
         // SAFETY: as in `get`, and they do not overlap.
-        (first != second).then(|| [first, second].map(|slot| unsafe { &mut *Self::locate(start, slot) }))
+        (first != second).then(|| [first, second].map(|slot| unsafe { &mut *Self::locate(base, slot) }.bare_mut()))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn find(&self, handle: Handle) -> Option<Slot> {
-        let slot = (usize::from(handle.index) < self.0.len()).then(|| Self::slot(handle.index))?;
+        let index = handle.0 as u16 & (Self::GENERATION - 1) as u16;
+        let slot = (usize::from(index) < self.0.len()).then(|| Self::slot(index))?;
         let entity = self.get(slot);
-        (entity.handle == handle && !matches!(entity.status, Status::Gone | Status::Free)).then_some(slot)
+        (entity.handle == handle && entity.is_there()).then_some(slot)
     }
 
     pub fn all(&self) -> &[Entity<D>] {
         &self.0
     }
+
+    pub fn all_mut(&mut self) -> &mut [Entity<D>] {
+        &mut self.0
+    }
 }
 
 impl<D, const N: usize> Slots<D, N> {
     pub const fn new() -> Self {
-        Self { entities: Entities(heapless::Vec::new()), awake: heapless::Vec::new(), free: None }
+        Self {
+            free: None,
+            current: None,
+            is_unsorted: false,
+            kinds: KindLists::new(),
+            awake: heapless::Vec::new(),
+            entities: Entities(heapless::Vec::new()),
+        }
+    }
+
+    /// Finds an entity for the game. If a walk has just handed out that handle, the optimiser sees so, and this is free.
+    #[inline(always)]
+    pub fn find(&self, handle: Handle) -> Option<Slot> {
+        match self.current.map(|slot| (slot, self.entities.get(slot))) {
+            Some((slot, entity)) if entity.handle == handle => entity.is_there().then_some(slot),
+            _ => self.entities.find(handle),
+        }
     }
 
     /// Frees every entity. The sleepers' lists must be emptied too.
     pub fn clear(&mut self) {
         self.awake.clear();
-        self.free = None;
+        (self.free, self.kinds) = (None, KindLists::new());
         for index in (0..self.entities.0.len() as u16).rev() {
             self.release(Entities::<D, N>::slot(index));
         }
     }
 
-    /// Adds an entity, awake and at the back.
+    /// Adds an entity, awake and at the back. `make` must not panic.
     #[inline(always)]
     pub fn insert(&mut self, make: impl FnOnce(Handle) -> Entity<D>) -> Option<Slot> {
-        let slot = if let Some(slot) = self.free {
-            let entity = self.entities.get_mut(slot);
-            self.free = entity.next();
-            *entity = make(Handle { generation: entity.handle.generation.wrapping_add(1), ..entity.handle });
-            slot
-        } else {
-            let index = self.entities.0.len() as u16;
-            self.entities.0.push(make(Handle { index, generation: 0 })).ok()?;
-            Entities::<D, N>::slot(index)
+        let (base, count) = (self.entities.base_mut(), self.entities.0.len());
+        // SAFETY: the place is a free entity's, whose data is moved out and dropped last, or else the first unused one.
+        let (slot, _old_data) = unsafe {
+            let (slot, handle, old_data) = match self.free {
+                Some(slot) => {
+                    let old = &*Entities::<D, N>::locate(base, slot);
+                    self.free = old.next();
+                    (slot, old.handle.0 + Entities::<D, N>::GENERATION, Some(core::ptr::read(&old.data)))
+                }
+                None if count < N => {
+                    self.entities.0.set_len(count + 1);
+                    (Entities::<D, N>::slot(count as u16), count as u32, None)
+                }
+                None => return None,
+            };
+            Entities::<D, N>::locate(self.entities.base_mut(), slot).write(make(Handle(handle)));
+            (slot, old_data)
         };
         self.list(slot);
         Some(slot)
     }
 
     /// Adds an entity that is in no list to the back of those that are awake.
-    #[inline(always)]
+    #[inline(never)]
     pub fn list(&mut self, slot: Slot) {
         self.entities.get_mut(slot).shelve(Status::Awake, None);
         // There is room for every entity.
         let _ = self.awake.push(slot);
+        self.kinds.add(&mut self.entities, slot);
     }
 
-    /// Frees an entity that is in no list.
+    /// Frees an entity that is not in `awake`.
+    #[inline(always)]
     pub fn release(&mut self, slot: Slot) {
         let entity = self.entities.get_mut(slot);
-        entity.shelve(Status::Free, self.free.replace(slot));
+        // A place that has run out of generations is retired, so that no handle comes back. A world lasts for
+        // 2,000 million spawns or more.
+        let is_spent = entity.handle.0.checked_add(Entities::<D, N>::GENERATION).is_none();
+        entity.shelve(Status::Free, if is_spent { None } else { self.free.replace(slot) });
     }
 
     #[inline(always)]
@@ -143,51 +227,8 @@ impl<D, const N: usize> Slots<D, N> {
 
     #[inline(always)]
     pub fn listed_mut(&mut self) -> impl Iterator<Item = &mut Entity<D>> {
-        let start = self.entities.0.as_mut_ptr();
+        let base = self.entities.base_mut();
         // SAFETY: as in `get`, and no entity is in the list twice.
-        self.awake.iter().map(move |&slot| unsafe { &mut *Entities::<D, N>::locate(start, slot) })
+        self.awake.iter().map(move |&slot| unsafe { &mut *Entities::<D, N>::locate(base, slot) })
     }
-
-    /// An insertion sort, since the order changes little from step to step. Equals never swap.
-    #[inline(never)]
-    pub fn sort(&mut self) {
-        let (entities, list) = (&self.entities, Cell::from_mut(self.awake.as_mut_slice()).as_slice_of_cells());
-        let figure = |place: &Cell<Slot>| &entities.get(place.get()).figure;
-        let mut rest = list.iter();
-        let Some((mut z, mut y)) = rest.next().map(figure).map(|first| (first.z, first.y.pixel())) else { return };
-        while let Some(next) = rest.next().map(figure) {
-            if next.z == z && next.y.pixel() <= y {
-                y = next.y.pixel();
-            } else if next.z < z {
-                core::hint::cold_path();
-                (z, y) = (next.z, next.y.pixel());
-            } else {
-                core::hint::cold_path();
-                bring_forward(entities, &list[..list.len() - rest.len()]);
-            }
-        }
-    }
-
-    /// Puts the last entity of the list in its place.
-    pub fn sort_last(&mut self) {
-        bring_forward(&self.entities, Cell::from_mut(self.awake.as_mut_slice()).as_slice_of_cells());
-    }
-}
-
-/// Moves the last of a list, whose others are in order, to its place.
-#[inline(never)]
-fn bring_forward<D, const N: usize>(entities: &Entities<D, N>, list: &[Cell<Slot>]) {
-    let [others @ .., last] = list else { return };
-    let (moving, mut hole) = (last.get(), last);
-    let figure = &entities.get(moving).figure;
-    let (z, y) = (figure.z, figure.y.pixel());
-    for before in others.iter().rev() {
-        let other = &entities.get(before.get()).figure;
-        if if other.z == z { other.y.pixel() >= y } else { other.z > z } {
-            break;
-        }
-        hole.set(before.get());
-        hole = before;
-    }
-    hole.set(moving);
 }

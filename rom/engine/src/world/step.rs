@@ -1,42 +1,64 @@
-//! One step of the world, and of each entity that is awake.
+//! One step of the world.
 
-use mega_formats::Frame;
-use megadrive_math::Fix16;
-
-use super::hits::Seekers;
-use super::{Slot, World};
-use crate::entity::{FULL_PACE, Form, Status, flags};
+use super::sleep::Sleepers;
+use super::{Slots, World, hits};
+use crate::entity::{duties, flags};
 use crate::event::Events;
 use crate::figure::storey_of;
+use crate::linking::OTHER_SHEETS;
 use crate::terrain::Walls;
-use crate::{Cause, Entity, Error, Event, OnMap, Step};
+use crate::{Cause, Entity, Error, Handle, Kinds, Step};
 
-/// How many entities are checked for their distance from the camera in a step.
-const DOZERS: usize = 4;
+/// What an entity meets during a step, besides other entities.
+pub(crate) struct Surroundings<'a> {
+    pub walls: Walls<'a>,
+    pub events: &'a mut Events,
+    pub step: Step,
+    /// The entity that the camera follows.
+    followed: Option<Handle>,
+    /// The kinds in which an entity shows a new frame that its blueprint does not know.
+    pub widened: Kinds,
+    /// Whether a hit has moved any entity.
+    pub has_pushed: bool,
+    /// Fast shots that have met a wall, and are despawned once hits have been found.
+    pub spent_shots: heapless::Vec<Handle, 16, u8>,
+}
 
 impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World<D, ENTITIES, PARTICLES, EDITS> {
-    /// Moves the world on. In order: each entity that is awake ages, animates, moves and meets triggers; entities hit
-    /// each other; particles fly; and the camera follows. Events that were not read are dropped first.
+    /// Moves the world on. In order: each entity that is awake ages, animates, moves and meets triggers; children
+    /// follow their parents; entities hit each other; particles fly; and the camera follows. Events that were not read
+    /// are dropped first.
     ///
     /// The step is taken in full even if it returns [`Error::TooManyEvents`].
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// # static THING: Blueprint = Blueprint::invisible(Kind::new(0));
+    /// # let mut world: World = World::new();
+    /// world.step(Step::ONE)?;
+    /// assert_eq!(world.ticks(), 1);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline(never)]
     pub fn step(&mut self, step: Step) -> Result<(), Error> {
-        self.events.clear();
+        self.drop_events();
         self.ticks = self.ticks.wrapping_add(step.ticks().into());
         if self.camera.is_snapping() && self.camera.target().is_some() {
             self.move_camera();
         }
-        self.sleepers.follow(&mut self.slots, &self.camera);
-        let mut seekers = Seekers::new();
-        self.step_entities(step, &mut seekers);
-        self.visits.report(&mut self.events);
-        if !seekers.is_empty() {
-            self.find_hits(&seekers);
+        self.sleepers.follow(&mut self.slots, &mut self.camera);
+        if self.ticks as u8 & 1 != 0 || step.ticks() > 1 {
+            self.sleepers.check_some(&mut self.slots);
         }
-        if !self.particles.is_empty() {
-            self.step_particles(step);
+        self.step_entities(step);
+        if let Some(step_particles) = self.step_particles {
+            step_particles(self, step);
         }
-        self.hold();
+        self.move_camera();
+        self.sleepers.follow(&mut self.slots, &mut self.camera);
+        if self.slots.is_unsorted {
+            self.slots.sort();
+        }
         if self.events.overflowed { Err(Error::TooManyEvents) } else { Ok(()) }
     }
 
@@ -45,7 +67,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     #[inline(never)]
     pub fn hold(&mut self) {
         self.move_camera();
-        self.sleepers.follow(&mut self.slots, &self.camera);
+        self.sleepers.follow(&mut self.slots, &mut self.camera);
         self.slots.sort();
     }
 
@@ -55,213 +77,134 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
         self.camera.step(target);
     }
 
-    #[inline(never)]
-    fn step_particles(&mut self, step: Step) {
-        let mut index = 0;
-        while let Some(particle) = self.particles.get_mut(index) {
-            if particle.step(step) {
-                index += 1;
-            } else {
-                self.remove_particle(index);
+    #[inline(always)]
+    fn step_entities(&mut self, step: Step) {
+        let Self { camera, map, sleepers, events, children, slots, .. } = self;
+        let (walls, followed, spent_shots) = (map.walls(), camera.target(), heapless::Vec::new());
+        let around =
+            &mut Surroundings { walls, events, step, followed, widened: Kinds::NONE, has_pushed: false, spent_shots };
+        slots.step_all::<EDITS>(sleepers, around);
+        children.follow(slots, sleepers, around.events);
+        hits::find(slots, around);
+        if around.has_pushed {
+            slots.is_unsorted = true;
+            children.follow(slots, sleepers, around.events);
+        }
+        for &shot in &around.spent_shots {
+            if let Some(slot) = slots.entities.find(shot) {
+                slots.entities.get_mut(slot).bare_mut().leave(Cause::Map, around.events);
             }
         }
     }
+}
 
-    /// Keeps them in order of z-index, by moving only the last of each.
-    #[inline(never)]
-    fn remove_particle(&mut self, mut hole: usize) {
-        let last = self.particles.len() - 1;
-        if self.particles[hole].figure.z != self.particles[last].figure.z {
-            for index in hole + 1..last {
-                if self.particles[index].figure.z != self.particles[index + 1].figure.z {
-                    self.particles[hole] = self.particles[index].clone();
-                    hole = index;
-                }
-            }
-        }
-        self.particles.swap_remove(hole);
-    }
-
-    #[inline(never)]
-    fn step_entities(&mut self, step: Step, seekers: &mut Seekers) {
-        self.doze();
-        // Those that stay in the list move up in runs, over the places of those that have left it.
-        let (mut kept, mut run, mut next) = (0, 0, 0);
+impl<D, const N: usize> Slots<D, N> {
+    #[inline(always)]
+    fn step_all<const EDITS: usize>(&mut self, sleepers: &mut Sleepers, around: &mut Surroundings<'_>) {
+        self.is_unsorted = false;
+        let (mut place, mut thinned) = (0, Kinds::NONE);
         loop {
-            let end = self.step_settled(next, step, seekers);
-            let unsettled = self.slots.awake.get(end).copied();
-            if unsettled.is_some_and(|slot| self.settle(slot)) {
-                next = end;
-                continue;
+            place = if around.step.length() == Step::ONE.length() {
+                self.tick_until_one_leaves::<EDITS>(place, sleepers, around)
+            } else {
+                self.step_until_one_leaves(place, sleepers, around)
+            };
+            if place >= self.awake.len() {
+                break;
             }
-            if kept != run {
-                self.slots.awake.copy_within(run..end, kept);
-            }
-            (kept, run, next) = (kept + (end - run), end + 1, end + 1);
-            if unsettled.is_none() {
-                return self.slots.awake.truncate(kept);
-            }
+            let slot = self.awake.remove(place);
+            let entity = self.entities.get(slot);
+            thinned = thinned.union(self.kinds.dismiss(entity.blueprint));
+            if entity.is_awake() { sleepers.add(self, slot) } else { self.release(slot) }
+        }
+        if thinned != Kinds::NONE {
+            self.kinds.prune(&mut self.entities, thinned);
+        }
+        if around.widened != Kinds::NONE && OTHER_SHEETS.has_arisen() {
+            self.kinds.widen(&self.entities, around.widened);
         }
     }
 
-    /// Steps the entities from a place in the list on, and returns that of the first unsettled one, or the end.
+    /// Steps the entities from a place in the list on, and returns the place of the first that is to sleep or be freed.
     #[inline(never)]
-    fn step_settled(&mut self, first: usize, step: Step, seekers: &mut Seekers) -> usize {
-        let Self { slots, walls, events, visits, .. } = self;
-        let mut rest = slots.awake[first..].iter();
-        while let Some(&slot) = rest.next() {
-            let entity = slots.entities.get_mut(slot);
-            if !entity.has(flags::UNSETTLED | flags::ZONES | flags::SEEKS) {
-                entity.step(step, FULL_PACE, walls, events);
-                continue;
+    fn step_until_one_leaves(&mut self, first: usize, sleepers: &Sleepers, around: &mut Surroundings<'_>) -> usize {
+        self.visit_and_sort(first, |entity| {
+            if entity.duties != 0 {
+                return entity.settle_and_step(sleepers, around);
             }
-            if entity.has(flags::UNSETTLED) {
-                return slots.awake.len() - rest.len() - 1;
-            }
-            entity.step(step, entity.pace, walls, events);
-            if entity.has(flags::SEEKS) {
-                _ = seekers.push(slot);
-            }
-            if let Some(terrain) = walls.terrain().filter(|_| entity.may_change_zones()) {
-                visits.check(terrain, entity, events);
-            }
-        }
-        slots.awake.len()
+            entity.step_simply_at_any_length(around);
+            true
+        })
     }
 
-    /// Sees whether a few have strayed far from the camera. All get their turn.
+    /// The same for a step of one tick, in which most entities can take a short path.
     #[inline(never)]
-    fn doze(&mut self) {
-        let rest = self.slots.awake.get(self.next_to_doze.into()..).unwrap_or(&[]);
-        self.next_to_doze = if rest.len() > DOZERS { self.next_to_doze + DOZERS as u16 } else { 0 };
-        for &slot in rest.iter().take(DOZERS) {
-            self.sleepers.check(self.slots.entities.get_mut(slot));
+    fn tick_until_one_leaves<const EDITS: usize>(
+        &mut self,
+        first: usize,
+        sleepers: &Sleepers,
+        around: &mut Surroundings<'_>,
+    ) -> usize {
+        self.visit_and_sort(first, |entity| {
+            let duties = entity.duties;
+            if duties != 0 {
+                if duties <= duties::WALLS | duties::OWN_RATE {
+                    entity.step_among_walls::<EDITS>(around);
+                    return true;
+                }
+                if duties != duties::MORTAL || entity.life <= 1 {
+                    core::hint::cold_path();
+                    return entity.settle_and_step(sleepers, around);
+                }
+                entity.life -= 1;
+            }
+            entity.step_simply(around);
+            true
+        })
+    }
+}
+
+impl Entity {
+    /// Any step of any entity. It returns false, and takes no step, if the entity is to sleep or be freed.
+    #[inline(never)]
+    fn settle_and_step(&mut self, sleepers: &Sleepers, around: &mut Surroundings<'_>) -> bool {
+        if self.duties & duties::UNSETTLED != 0 && !(self.is_awake() && self.settle(sleepers, around)) {
+            return !self.take_leave(around);
         }
+        self.step_fully(around);
+        true
     }
 
-    /// All that is rare at the start of an entity's step. It returns whether the entity stays in the list.
-    #[cold]
-    fn settle(&mut self, slot: Slot) -> bool {
-        let entity = self.slots.entities.get_mut(slot);
-        if entity.status != Status::Awake {
-            self.slots.release(slot);
+    /// Follows what the game has done to it, and says whether it stays awake.
+    #[inline(always)]
+    fn settle(&mut self, sleepers: &Sleepers, around: &mut Surroundings<'_>) -> bool {
+        let blueprint = self.blueprint;
+        self.figure.set_storey(storey_of(self.figure.z, around.walls.terrain()));
+        self.find_room(&around.walls);
+        if let Some(code) = blueprint.trigger_code.filter(|_| !blueprint.reports_triggers) {
+            (code.check)(self, around);
+        }
+        self.widen_bounds(around);
+        let stays = sleepers.is_near(self.pixel())
+            || blueprint.is_always_awake
+            || self.life != 0
+            || around.followed == Some(self.handle);
+        if stays {
+            self.duties &= !duties::UNSETTLED;
+        }
+        stays
+    }
+
+    /// Leaves its triggers. If the events for that find no room, it waits for a step and returns false.
+    #[inline(always)]
+    fn take_leave(&mut self, around: &mut Surroundings<'_>) -> bool {
+        if let Some(code) = self.blueprint.trigger_code.filter(|_| self.has(flags::IN_TRIGGER))
+            && !(code.leave_all)(self, around)
+        {
+            self.figure.previous = self.pixel();
             return false;
         }
-        entity.flags &= !flags::UNSETTLED;
-        entity.figure.set_storey(storey_of(entity.figure.z, self.walls.terrain()));
-        entity.find_room(&self.walls);
-        if let Some(terrain) =
-            self.walls.terrain().filter(|_| entity.has(flags::ZONES) && !entity.blueprint.reports_triggers)
-        {
-            self.visits.check(terrain, entity, &mut self.events);
-        }
-        let is_needed =
-            entity.blueprint.is_always_awake || entity.life != 0 || self.camera.target() == Some(entity.handle);
-        if is_needed || self.sleepers.is_near(entity.pixel()) {
-            return true;
-        }
-        self.sleepers.add(&mut self.slots, slot);
-        false
-    }
-}
-
-#[inline(always)]
-fn accelerate(speed: &mut Fix16, by: Fix16) {
-    if by != Fix16::ZERO {
-        *speed = speed.saturating_add(by);
-    }
-}
-
-impl<D> Entity<D> {
-    #[inline(always)]
-    fn step<const EDITS: usize>(&mut self, step: Step, pace: u8, walls: &Walls<EDITS>, events: &mut Events) {
-        if step.ticks() > 1 {
-            self.tick_again(events);
-        }
-        self.age(events);
-        self.figure.previous = self.pixel();
-        let mut length = step.length();
-        if pace != FULL_PACE {
-            core::hint::cold_path();
-            length = ((i32::from(length) * i32::from(pace)) >> 6) as i16;
-        }
-        accelerate(&mut self.velocity.x, self.acceleration.x);
-        let is_pressed_down = |entity: &Self| entity.velocity.y.to_bits() | entity.acceleration.y.to_bits() >= 0;
-        if let Some(footing) = walls.footing(self.link).filter(|_| is_pressed_down(self)) {
-            return self.keep_track(walls, footing, length);
-        }
-        let on_map = self.blueprint.on_map;
-        if on_map == OnMap::Walk && self.touching.below() && is_pressed_down(self) {
-            return self.walk(walls, length);
-        }
-        accelerate(&mut self.velocity.y, self.acceleration.y);
-        if on_map == OnMap::Pass {
-            self.figure.advance(self.velocity, length);
-        } else {
-            self.travel(walls, length, events);
-        }
-    }
-
-    /// One that sends no events need only look when it has moved.
-    #[inline(always)]
-    fn may_change_zones(&self) -> bool {
-        self.has(flags::ZONES) && (self.blueprint.reports_triggers || self.pixel() != self.figure.previous)
-    }
-
-    /// Lets a sixtieth of a second pass for its animation and its lifetime.
-    #[inline(always)]
-    fn age(&mut self, events: &mut Events) {
-        if !self.figure.stay() {
-            self.change_step(events);
-        }
-        match self.life {
-            0 => {}
-            1 => self.leave(Cause::Lifetime, events),
-            _ => self.life -= 1,
-        }
-    }
-
-    #[cold]
-    fn tick_again(&mut self, events: &mut Events) {
-        self.age(events);
-        accelerate(&mut self.velocity.x, self.acceleration.x);
-        accelerate(&mut self.velocity.y, self.acceleration.y);
-    }
-
-    #[inline(never)]
-    fn change_step(&mut self, events: &mut Events) {
-        if self.has(flags::FINISHED) {
-            self.figure.time_left = u16::MAX;
-            return;
-        }
-        let before = self.figure.frame();
-        if !self.figure.change_step() && events.reserve(2) {
-            self.flags |= flags::FINISHED;
-            events.push(Event::Finished { entity: self.handle });
-            if self.blueprint.despawns_when_finished {
-                self.leave(Cause::Finished, events);
-            }
-        }
-        // Equal lists of colliders are merged in the ROM. Where they are not, this is only slower.
-        let is_alike = |(before, now): (&Frame, &Frame)| {
-            core::ptr::addr_eq(before.colliders, now.colliders) && before.pivot == now.pivot
-        };
-        if !before.zip(self.figure.frame()).is_some_and(is_alike) && matches!(self.blueprint.form, Form::OfFrame(_)) {
-            self.follow_frame();
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn end(&mut self, status: Status) {
-        self.status = status;
-        self.flags |= flags::UNSETTLED;
-    }
-
-    /// Despawns it, if the game can be told.
-    #[cold]
-    pub(super) fn leave(&mut self, cause: Cause, events: &mut Events) {
-        if self.status == Status::Awake && events.push(Event::Despawned { entity: self.handle, cause }) {
-            self.end(Status::Leaving);
-        }
+        self.duties &= !duties::UNSETTLED;
+        true
     }
 }

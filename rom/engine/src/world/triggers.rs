@@ -3,21 +3,31 @@
 use mega_formats::{Terrain, Trigger};
 use megadrive_math::__private::Edges;
 
-use crate::entity::FULL_PACE;
-use crate::event::Events;
+use super::step::Surroundings;
+use crate::entity::{FULL_PACE, flags};
+use crate::event::RESERVE;
 use crate::figure::storey_of;
-use crate::{Entity, Event, Handle};
+use crate::{Entity, Event};
 
-/// A body in a trigger, for an entity that wants events.
-struct Visit {
-    entity: Handle,
-    trigger: &'static Trigger,
-    /// Whether it was there in this step, and whether the game has heard of it.
-    is_present: bool,
-    has_entered: bool,
+/// The code for an entity that obeys triggers.
+#[derive(Debug)]
+pub(crate) struct TriggerCode {
+    /// Applies the triggers that it is in, and sends its events about them.
+    pub check: fn(&mut Entity, &mut Surroundings<'_>),
+    /// Has it leave them all, and says whether the events found room.
+    pub leave_all: fn(&mut Entity, &mut Surroundings<'_>) -> bool,
 }
 
-pub(crate) struct Visits(heapless::Vec<Visit, 32, u8>);
+impl TriggerCode {
+    pub const ALL: Self = Self { check: Entity::check_triggers, leave_all: Entity::leave_triggers };
+}
+
+/// A body on a storey. Two of these tell which triggers were entered and left, so no list of visits is kept.
+#[derive(Clone, Copy)]
+struct Visitor {
+    body: Edges,
+    storey: u8,
+}
 
 /// The triggers that a body may be in, by their indices.
 #[inline(always)]
@@ -32,6 +42,25 @@ fn near(terrain: &Terrain, body: &Edges) -> &'static [u16] {
     terrain.trigger_sets.get(set).copied().unwrap_or(&[])
 }
 
+/// A body touches no trigger's bounds until it has gone that far across or down.
+#[inline(always)]
+fn clearance(terrain: &Terrain, body: &Edges) -> u8 {
+    const SIDE: i16 = 1 << Terrain::TRIGGER_SHIFT;
+    let in_square = |at: i16| ((at & (SIDE - 1)) + 1).min(SIDE - (at & (SIDE - 1)));
+    let mut least = in_square(body.left).min(in_square(body.top));
+    for trigger in near(terrain, body).iter().filter_map(|&index| terrain.triggers.get(usize::from(index))) {
+        let gap = |low: i16, high: i16, start: i16, size: i16| {
+            start.saturating_sub(high).saturating_sub(1).max(low.saturating_sub(start.wrapping_add(size)))
+        };
+        let bounds = &trigger.bounds;
+        let across = gap(body.left, body.right, bounds.x, bounds.width);
+        if across < least {
+            least = least.min(across.max(gap(body.top, body.bottom, bounds.y, bounds.height)));
+        }
+    }
+    least.max(0) as u8
+}
+
 /// Whether a body that touches a trigger's bounds has any of its pixels, or is next to one.
 #[inline(never)]
 fn holds_exactly(trigger: &Trigger, body: &Edges) -> bool {
@@ -43,88 +72,127 @@ fn holds_exactly(trigger: &Trigger, body: &Edges) -> bool {
     spans.iter().any(|&[first, last]| first <= body.right + 1 && body.left - 1 <= last)
 }
 
-impl Visits {
-    pub const fn new() -> Self {
-        Self(heapless::Vec::new())
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    /// Finds the triggers that an entity is in. Where several set the same thing, the last in the editor wins.
-    #[inline(never)]
-    pub fn check<D>(&mut self, terrain: &'static Terrain, entity: &mut Entity<D>, events: &mut Events) {
-        entity.pace = FULL_PACE;
-        let (body, storey) = (entity.blueprint.body.moved(entity.pixel()), entity.figure.storey());
-        for &index in near(terrain, &body) {
-            let trigger = &terrain.triggers[usize::from(index)];
-            let bounds = &trigger.bounds;
-            // Edges that touch count, and the body's last pixels end one further on.
-            if bounds.x.wrapping_sub(1) <= body.right
-                && body.left <= bounds.x.wrapping_add(bounds.width)
-                && bounds.y.wrapping_sub(1) <= body.bottom
-                && body.top <= bounds.y.wrapping_add(bounds.height)
-                && trigger.storeys[0] <= storey
-                && storey <= trigger.storeys[1]
-            {
-                self.meet(terrain, trigger, entity, events);
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn meet<D>(&mut self, terrain: &Terrain, trigger: &'static Trigger, entity: &mut Entity<D>, events: &mut Events) {
-        let (body, bounds) = (entity.blueprint.body.moved(entity.pixel()), trigger.bounds);
-        if !trigger.rows.is_empty() && !holds_exactly(trigger, &body) {
-            return;
-        }
-        entity.pace = trigger.speed.unwrap_or(entity.pace);
-        if let Some([first, second]) = trigger.z {
-            let (start, end, size) = if trigger.climbs_across {
-                (body.left.wrapping_sub(bounds.x), body.right.wrapping_sub(bounds.x), bounds.width)
-            } else {
-                (body.top.wrapping_sub(bounds.y), body.bottom.wrapping_sub(bounds.y), bounds.height)
-            };
-            let z = if i32::from(start) + i32::from(end) < i32::from(size) { first } else { second };
-            if z != entity.figure.z {
-                entity.figure.z = z;
-                entity.figure.set_storey(storey_of(z, Some(terrain)));
-                entity.doubt_footing();
-            }
-        }
-        if !entity.blueprint.reports_triggers {
-            return;
-        }
-        let entity = entity.handle;
-        if let Some(visit) =
-            self.0.iter_mut().find(|visit| visit.entity == entity && core::ptr::eq(visit.trigger, trigger))
-        {
-            visit.is_present = true;
-        } else if self.0.push(Visit { entity, trigger, is_present: true, has_entered: false }).is_err() {
-            events.overflowed = true;
-        }
-    }
-
-    /// Sends the events of a step: each leaving before any entering.
+impl Visitor {
     #[inline(always)]
-    pub fn report(&mut self, events: &mut Events) {
-        if !self.0.is_empty() {
-            self.report_some(events);
+    fn is_in(&self, trigger: &Trigger) -> bool {
+        let (body, bounds) = (&self.body, &trigger.bounds);
+        // Edges that touch count, and the body's last pixels end one further on.
+        bounds.x.wrapping_sub(1) <= body.right
+            && body.left <= bounds.x.wrapping_add(bounds.width)
+            && bounds.y.wrapping_sub(1) <= body.bottom
+            && body.top <= bounds.y.wrapping_add(bounds.height)
+            && trigger.storeys[0] <= self.storey
+            && self.storey <= trigger.storeys[1]
+            && (trigger.rows.is_empty() || holds_exactly(trigger, body))
+    }
+
+    /// Calls `visit` with each trigger that it is in, in the editor's order.
+    #[inline(never)]
+    fn for_each_trigger(&self, terrain: &'static Terrain, visit: &mut dyn FnMut(&'static Trigger)) {
+        for &index in near(terrain, &self.body) {
+            let trigger = &terrain.triggers[usize::from(index)];
+            if self.is_in(trigger) {
+                visit(trigger);
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn is_in(visitor: &Option<Visitor>, trigger: &Trigger) -> bool {
+    visitor.as_ref().is_some_and(|visitor| visitor.is_in(trigger))
+}
+
+impl Entity {
+    /// Where several triggers set the same thing, the last in the editor wins.
+    fn check_triggers(&mut self, around: &mut Surroundings<'_>) {
+        let moved = self.pixel().wrapping_sub(self.trigger_place);
+        let clearance = u16::from(self.trigger_note);
+        if self.has(flags::IN_TRIGGER) || moved.x.unsigned_abs() >= clearance || moved.y.unsigned_abs() >= clearance {
+            self.look_for_triggers(around);
         }
     }
 
     #[inline(never)]
-    fn report_some(&mut self, events: &mut Events) {
-        self.0.retain(|&Visit { entity, trigger, is_present, has_entered }| {
-            is_present || has_entered && !events.push(Event::Leave { entity, trigger: trigger.object })
-        });
-        for visit in self.0.iter_mut().filter(|visit| visit.is_present) {
-            let (entity, trigger) = (visit.entity, visit.trigger.object);
-            let event =
-                if visit.has_entered { Event::Stay { entity, trigger } } else { Event::Enter { entity, trigger } };
-            visit.has_entered |= events.push(event);
-            visit.is_present = false;
+    fn look_for_triggers(&mut self, around: &mut Surroundings<'_>) {
+        let Some(terrain) = around.walls.terrain() else { return };
+        let now = Visitor { body: self.blueprint.body.moved(self.pixel()), storey: self.figure.storey() };
+        self.pace = FULL_PACE;
+        if !self.has(flags::IN_TRIGGER) {
+            (self.trigger_place, self.trigger_note) = (self.pixel(), clearance(terrain, &now.body));
+            if self.trigger_note != 0 {
+                return;
+            }
         }
+        self.visit_triggers(around, terrain, now);
+    }
+
+    #[inline(never)]
+    fn visit_triggers(&mut self, around: &mut Surroundings<'_>, terrain: &'static Terrain, now: Visitor) {
+        let mut is_in_any = false;
+        now.for_each_trigger(terrain, &mut |trigger| {
+            is_in_any = true;
+            self.obey(terrain, trigger, &now.body);
+        });
+        if self.blueprint.reports_triggers && (is_in_any || self.has(flags::IN_TRIGGER)) {
+            self.report_triggers(around, is_in_any.then_some(now));
+        }
+    }
+
+    fn leave_triggers(&mut self, around: &mut Surroundings<'_>) -> bool {
+        self.report_triggers(around, None)
+    }
+
+    #[inline(always)]
+    fn obey(&mut self, terrain: &Terrain, trigger: &Trigger, body: &Edges) {
+        self.pace = trigger.speed.unwrap_or(self.pace);
+        let (Some([first, second]), bounds) = (trigger.z, trigger.bounds) else { return };
+        let (start, end, size) = if trigger.climbs_across {
+            (body.left.wrapping_sub(bounds.x), body.right.wrapping_sub(bounds.x), bounds.width)
+        } else {
+            (body.top.wrapping_sub(bounds.y), body.bottom.wrapping_sub(bounds.y), bounds.height)
+        };
+        let z = if i32::from(start) + i32::from(end) < i32::from(size) { first } else { second };
+        if z != self.figure.z {
+            self.figure.z = z;
+            self.figure.set_storey(storey_of(z, Some(terrain)));
+            self.doubt_footing();
+        }
+    }
+
+    /// Sends each leaving, and then each entering or staying. If they find no room it sends none, and returns false.
+    #[inline(never)]
+    fn report_triggers(&mut self, around: &mut Surroundings<'_>, now: Option<Visitor>) -> bool {
+        let (Some(terrain), events, entity) = (around.walls.terrain(), &mut *around.events, self.handle) else {
+            return true;
+        };
+        let body = self.blueprint.body.moved(self.trigger_place);
+        let before = self.has(flags::IN_TRIGGER).then_some(Visitor { body, storey: self.trigger_note });
+        let for_each = |visitor: &Option<Visitor>, visit: &mut dyn FnMut(&'static Trigger)| {
+            visitor.inspect(|visitor| visitor.for_each_trigger(terrain, visit));
+        };
+        if !events.has_room(RESERVE) {
+            let mut changes = 0;
+            for_each(&before, &mut |trigger| changes += usize::from(!is_in(&now, trigger)));
+            for_each(&now, &mut |trigger| changes += usize::from(!is_in(&before, trigger)));
+            if !events.reserve(changes.min(RESERVE)) {
+                return false;
+            }
+        }
+        for_each(&before, &mut |trigger| {
+            if !is_in(&now, trigger) {
+                events.push(Event::Leave { entity, trigger: trigger.object });
+            }
+        });
+        for_each(&now, &mut |trigger| match is_in(&before, trigger) {
+            true => events.push_repeating(Event::Stay { entity, trigger: trigger.object }),
+            false => events.push(Event::Enter { entity, trigger: trigger.object }),
+        });
+        (self.flags, self.trigger_note) = (self.flags & !flags::IN_TRIGGER, 0);
+        if let Some(now) = now {
+            (self.trigger_place, self.trigger_note) = (self.pixel(), now.storey);
+            self.flags |= flags::IN_TRIGGER;
+        }
+        true
     }
 }

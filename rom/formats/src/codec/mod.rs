@@ -43,6 +43,7 @@ pub const FAST_STEPS: [(u8, u8); 63] = {
 /// How data is compressed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[repr(u8)]
 pub enum Codec {
     /// Quick enough to unpack during play.
     Fast,
@@ -53,7 +54,16 @@ pub enum Codec {
 }
 
 /// Compressed bytes. In a ROM over 4 MiB they may lie in a bank, which is mapped while they are read.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn first_wave(waves: &Packed) -> u8 {
+///     waves.unpack(&mut [0; 256])[0]
+/// }
+/// ```
+#[doc(alias = "unpack", alias = "lz4w_unpack", alias = "aplib_unpack")]
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Packed<'a> {
     codec: Codec,
     /// Bytes, held as words to keep them at an even address.

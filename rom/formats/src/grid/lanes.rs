@@ -1,6 +1,4 @@
-use super::{Blocks, Grid};
-
-type Block = [[u16; 4]; 4];
+use super::{Blocks, Grid, Square};
 
 /// Reads rows (`ACROSS`) or columns of a [`Grid`] of cells, up to `N` whole blocks long. Four neighbouring ones pass
 /// through the same blocks, so it remembers where those lie.
@@ -11,7 +9,7 @@ pub struct Lanes<'a, const ACROSS: bool, const N: usize> {
     row: u16,
     /// Whether any place of the blocks is outside the grid.
     is_ragged: bool,
-    blocks: [&'a Block; N],
+    blocks: [&'a Square; N],
 }
 
 impl<'a, const ACROSS: bool, const N: usize> Lanes<'a, ACROSS, N> {
@@ -39,16 +37,21 @@ impl<'a, const ACROSS: bool, const N: usize> Lanes<'a, ACROSS, N> {
                 }
             }
         } else {
-            let lane = usize::from(column & 3);
-            for (out, block) in out.iter_mut().zip(&self.blocks) {
-                out[0] = block[0][lane].wrapping_add(base);
-                out[1] = block[1][lane].wrapping_add(base);
-                out[2] = block[2][lane].wrapping_add(base);
-                out[3] = block[3][lane].wrapping_add(base);
-            }
+            self.read_down(column, base, out);
         }
         if self.is_ragged {
             Self::clear_outside(grid, column, row, out.as_flattened_mut());
+        }
+    }
+
+    #[inline(always)]
+    fn read_down(&self, column: u16, base: u16, out: &mut [[u16; 4]]) {
+        let lane = usize::from(column & 3);
+        for (out, block) in out.iter_mut().zip(&self.blocks) {
+            out[0] = block[0][lane].wrapping_add(base);
+            out[1] = block[1][lane].wrapping_add(base);
+            out[2] = block[2][lane].wrapping_add(base);
+            out[3] = block[3][lane].wrapping_add(base);
         }
     }
 
@@ -71,10 +74,10 @@ impl<'a, const ACROSS: bool, const N: usize> Lanes<'a, ACROSS, N> {
             (self.is_ragged, count) = (true, inside.div_ceil(4));
         }
         if count != 0 {
-            // SAFETY: each of these blocks starts inside the grid, and a walk from a block's corner gives corners.
+            // SAFETY: each of these blocks starts inside the grid.
             unsafe {
                 let mut walk = Blocks::<ACROSS>::new(grid, column, row);
-                self.blocks[..usize::from(count)].iter_mut().for_each(|block| *block = &*walk.next().cast());
+                self.blocks[..usize::from(count)].iter_mut().for_each(|block| *block = walk.next());
             }
         }
     }
@@ -83,5 +86,59 @@ impl<'a, const ACROSS: bool, const N: usize> Lanes<'a, ACROSS, N> {
     fn clear_outside(grid: &Grid, column: u16, row: u16, out: &mut [u16]) {
         let inside = if ACROSS { Self::inside(grid, column & !3, row) } else { Self::inside(grid, column, row & !3) };
         out.iter_mut().skip(inside.into()).for_each(|value| *value = 0);
+    }
+}
+
+impl<'a> Lanes<'a, false, 9> {
+    /// [`Self::read`] for eight blocks, with the value of row `r` at place `r % 32` of `out`. Start from [`Self::NEW`]
+    /// when changing between the two.
+    #[inline(always)]
+    pub fn read_ring(&mut self, grid: &Grid<'a>, column: u16, row: u16, base: u16, out: &mut [[u16; 4]; 8]) {
+        self.ring(grid, column, row);
+        self.read_down(column, base, out);
+        if self.is_ragged {
+            Self::clear_ring_outside(grid, column, row & !3, out);
+        }
+    }
+
+    /// The blocks that [`Self::read_ring`] reads. Places outside the grid have any values.
+    #[inline(always)]
+    pub fn ring(&mut self, grid: &Grid<'a>, column: u16, row: u16) -> &[&'a Square] {
+        if self.column != column | 3 || self.row != row | 3 {
+            self.find_ring(grid, column & !3, row & !3);
+        }
+        &self.blocks[..8]
+    }
+
+    #[inline(never)]
+    fn find_ring(&mut self, grid: &Grid<'a>, column: u16, row: u16) {
+        (self.column, self.row) = (column | 3, row | 3);
+        self.is_ragged = self.column >= grid.columns || row.saturating_add(31) >= grid.rows;
+        if column >= grid.columns || row >= grid.rows {
+            return;
+        }
+        // The ring is two chunks long. The third chunk has the places of the blocks that the first leaves out.
+        let grid = *grid;
+        let offsets = |down: u16| {
+            // SAFETY: the place is inside the grid. The last row stands in for any below it, which are cleared later.
+            let chunk = unsafe { grid.chunk(column, row.saturating_add(down).min(grid.rows - 1)) };
+            chunk.as_flattened().as_ptr().wrapping_add(usize::from(column >> 2 & 3))
+        };
+        // SAFETY: `offsets` gives the top of a column of a chunk, and each `index` is below 4.
+        let block = |offsets: *const u16, index: usize| unsafe { grid.block_at(*offsets.add(index * 4)) };
+        let [upper, lower] = self.blocks.as_chunks_mut::<4>().0 else { unreachable!() };
+        let (first, second) = if row & 16 == 0 { (upper, lower) } else { (lower, upper) };
+        let middle = offsets(16);
+        *second = [0, 1, 2, 3].map(|index| block(middle, index));
+        let (top, skipped) = (offsets(0), row & 12);
+        let bottom = if skipped == 0 { top } else { offsets(32) };
+        *first = [0, 1, 2, 3].map(|index| block(if (index as u16) * 4 < skipped { bottom } else { top }, index));
+    }
+
+    #[inline(never)]
+    fn clear_ring_outside(grid: &Grid, column: u16, row: u16, out: &mut [[u16; 4]; 8]) {
+        for down in Self::inside(grid, column, row)..32 {
+            out.as_flattened_mut()[usize::from(row.wrapping_add(down) % 32)] = 0;
+        }
     }
 }

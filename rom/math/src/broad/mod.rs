@@ -9,8 +9,14 @@ pub use quadtree::Quadtree;
 pub use sweep::Sweep;
 
 use crate::Rect;
+use crate::shape::Edges;
 
 /// The broad phase that is fastest on the 68000 for bodies spread over an area.
+///
+/// ```
+/// # use megadrive_math::*;
+/// let broad = DefaultBroadPhase::<64>::new();
+/// ```
 pub type DefaultBroadPhase<const N: usize> = Sweep<N>;
 
 /// Finds which of many boxes overlap. Nothing is inserted or removed: each call is given the boxes as they now are.
@@ -39,9 +45,31 @@ pub trait BroadPhase {
     /// # Errors
     /// As [`Self::pairs`].
     fn cells(&mut self, boxes: &[Rect], visit: impl FnMut(Rect)) -> Result<(), TooManyBoxes>;
+
+    /// [`Self::pairs`] for a [`Space`](crate::Space). `place` gives each item's box, once and in any order. `boxes` is
+    /// scratch, with room for all.
+    #[doc(hidden)]
+    #[inline]
+    fn pairs_among<T>(
+        &mut self,
+        items: &mut [T],
+        boxes: &mut [Rect],
+        mut place: impl FnMut(&mut T) -> Edges,
+        mut visit: impl FnMut(&mut T, &mut T),
+    ) -> Result<(), TooManyBoxes> {
+        let boxes = &mut boxes[..items.len()];
+        items.iter_mut().zip(&mut *boxes).for_each(|(item, rect)| *rect = place(item).rect());
+        self.pairs(boxes, |a, b| _ = items.get_disjoint_mut([a, b]).map(|[a, b]| visit(a, b)))
+    }
 }
 
 /// A broad phase was given more boxes than it has room for.
+///
+/// ```
+/// # use megadrive_math::*;
+/// let error: TooManyBoxes = Sweep::<2>::new().pairs(&[Rect::default(); 3], |_, _| {}).unwrap_err();
+/// assert_eq!((error.given, error.room), (3, 2));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TooManyBoxes {
@@ -60,9 +88,9 @@ impl fmt::Display for TooManyBoxes {
 impl core::error::Error for TooManyBoxes {}
 
 #[inline(always)]
-fn check_room<const N: usize>(boxes: &[Rect]) -> Result<(), TooManyBoxes> {
+fn check_room<const N: usize>(count: usize) -> Result<(), TooManyBoxes> {
     const { assert!(N <= 255, "a broad phase holds at most 255 boxes") };
-    if boxes.len() <= N { Ok(()) } else { Err(TooManyBoxes { given: boxes.len(), room: N }) }
+    if count <= N { Ok(()) } else { Err(TooManyBoxes { given: count, room: N }) }
 }
 
 #[inline(always)]

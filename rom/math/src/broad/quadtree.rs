@@ -10,6 +10,13 @@ const LEAF_BOXES: usize = 16;
 ///
 /// The tree is built afresh by each call, while it is walked. So its cost does not depend on how far the boxes have
 /// moved, or on whether they stand in rows or columns.
+///
+/// ```
+/// # use megadrive_math::*;
+/// let boxes = [Rect::new(0, 0, 16, 16), Rect::new(8, 8, 16, 16)];
+/// Quadtree::<32>::new().pairs(&boxes, |a, b| assert_eq!((a, b), (0, 1)))?;
+/// # Ok::<(), TooManyBoxes>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Quadtree<const N: usize> {
     /// Reordered so that the boxes of the cell in hand lie together.
@@ -32,7 +39,7 @@ impl<const N: usize> Quadtree<N> {
     }
 
     fn walk(&mut self, boxes: &[Rect], visit: Visit) -> Result<(), TooManyBoxes> {
-        check_room::<N>(boxes)?;
+        check_room::<N>(boxes.len())?;
         let Some(mut area) = boxes.first().map(Edges::of) else { return Ok(()) };
         for (index, (entry, rect)) in self.entries.iter_mut().zip(boxes).enumerate() {
             *entry = Entry { edges: Edges::of(rect), index: index as u8 };

@@ -2,8 +2,8 @@
 
 use super::{Contact, straight};
 use crate::measured::Measured;
-use crate::number::wide::{muls, mulu};
-use crate::shape::{Edges, Side};
+use crate::number::long::{muls, mulu};
+use crate::shape::{Edges, Side, dot};
 use crate::{Circle, Direction, Fix32, Point, Polygon};
 
 #[inline]
@@ -31,7 +31,14 @@ pub fn circle_box(a: &Circle, b: &Edges) -> Option<Contact> {
 
 #[inline]
 pub fn circle_hits_polygon(a: &Circle, b: &Polygon) -> bool {
-    Edges::of(&a.bounding_box()).overlaps(&b.edges) && nearest_within_reach(a, b).is_some()
+    #[inline(never)]
+    fn reaches_outline(a: &Circle, b: &Polygon) -> bool {
+        let Edges { left, top, .. } = b.middle();
+        // The true middle is under a pixel from that corner.
+        a.radius() > 0 && reaches(a.center() - Point::new(left, top), a.radius() - 1)
+            || nearest_within_reach(a, b).is_some()
+    }
+    Edges::of(&a.bounding_box()).overlaps(&b.edges) && reaches_outline(a, b)
 }
 
 #[inline(never)]
@@ -41,9 +48,9 @@ pub fn circle_polygon(a: &Circle, b: &Polygon) -> Option<Contact> {
     }
     match nearest_within_reach(a, b)? {
         Nearest::Inside => straight::box_polygon(&Edges::at(a.center()), b).map(|contact| deepened(contact, a)),
-        Nearest::Corner { offset } => away(offset, a.radius()),
+        Nearest::Corner { offset } => away(b.flip(offset), a.radius()),
         Nearest::Side { outward, area } => {
-            let outward = Measured::of(outward);
+            let outward = Measured::of(b.flip(outward));
             let depth = Fix32::from_pixel(a.radius()) - outward.height(area);
             Some(Contact { normal: outward.direction, depth: depth.max(Fix32::ZERO) })
         }
@@ -54,7 +61,9 @@ pub fn circle_polygon(a: &Circle, b: &Polygon) -> Option<Contact> {
 #[inline(always)]
 fn reaches(offset: Point, reach: i16) -> bool {
     let (x, y, reach) = (offset.x.unsigned_abs(), offset.y.unsigned_abs(), reach as u16);
-    x <= reach && y <= reach && (x.wrapping_add(y) <= reach || mulu(x, x) + mulu(y, y) <= mulu(reach, reach))
+    // Only between a diamond within the circle and an octagon around it is any multiplying needed.
+    let is_in_circle = |beyond: u16| beyond <= reach / 2 && mulu(x, x) + mulu(y, y) <= mulu(reach, reach);
+    x <= reach && y <= reach && (x <= reach - y || is_in_circle(x - (reach - y)))
 }
 
 /// The contact of a circle whose middle lies at `offset` from a point.
@@ -95,44 +104,56 @@ enum Nearest {
     },
 }
 
-#[inline(never)]
+/// Its vectors are in the polygon's local space.
+#[inline(always)]
 fn nearest_within_reach(circle: &Circle, polygon: &Polygon) -> Option<Nearest> {
-    let center = circle.center();
+    let (center, radius) = (polygon.local_point(circle.center()), circle.radius());
     // Without the box, a point in line with a polygon of no area would seem to be inside it.
-    let mut inside = Edges::at(center).overlaps(&polygon.edges);
-    let (mut corner, mut corner_square) = (Point::ZERO, i32::MAX);
+    let mut is_inside = Edges::at(circle.center()).overlaps(&polygon.edges);
     let mut facing: Option<(Side, u32, u32)> = None;
-    polygon.all_sides(|side| {
-        let height = side.inside(center);
-        if height > 0 {
+    polygon.all_local_sides(|side| {
+        let offset = center.wrapping_sub(side.start);
+        if is_behind(offset.x, side.run.x, side.inward.x) || is_behind(offset.y, side.run.y, side.inward.y) {
             return true;
         }
-        inside &= height == 0;
-        let mut offset = center - side.start;
-        let along = side.run.dot(offset);
-        if along > 0 {
-            let square = side.run.length_squared();
-            if along < square {
-                facing = Some((side, height.unsigned_abs(), square as u32));
-                return false;
-            }
-            offset -= side.run;
+        let height = dot(side.inward, offset);
+        if height >= 0 {
+            return true;
         }
-        let square = offset.length_squared();
-        if square < corner_square {
-            (corner, corner_square) = (offset, square);
+        is_inside = false;
+        let along = dot(side.run, offset);
+        if along > 0 && along < dot(side.run, side.run) {
+            facing = Some((side, height.unsigned_abs(), dot(side.run, side.run) as u32));
         }
-        true
+        facing.is_none()
     });
-
-    let reach = muls(circle.radius(), circle.radius());
     match facing {
-        Some((side, area, square)) => {
-            square_is_within(area, reach as u32, square).then(|| Nearest::Side { outward: -side.inward, area })
-        }
-        None if inside => Some(Nearest::Inside),
-        None => (corner_square <= reach).then_some(Nearest::Corner { offset: corner }),
+        Some((side, area, square)) => square_is_within(area, muls(radius, radius) as u32, square)
+            .then(|| Nearest::Side { outward: -side.inward, area }),
+        None if is_inside => Some(Nearest::Inside),
+        None => nearest_corner(polygon.local_corners(), center, radius).map(|offset| Nearest::Corner { offset }),
     }
+}
+
+/// Whether, along one axis, a place lies inward of both ends of a side. The side then does not face it.
+#[inline(always)]
+fn is_behind(from_start: i16, run: i16, inward: i16) -> bool {
+    let from_end = from_start.wrapping_sub(run);
+    if inward < 0 { from_start & from_end < 0 } else { inward > 0 && from_start > 0 && from_end > 0 }
+}
+
+/// The way to a circle's middle from the nearest corner that it reaches.
+#[inline(never)]
+fn nearest_corner(corners: &[Point], center: Point, radius: i16) -> Option<Point> {
+    let is_near = |offset: i16| offset.wrapping_add(radius) as u16 <= radius.wrapping_mul(2) as u16;
+    let (mut nearest, mut least) = (None, muls(radius, radius) + 1);
+    for &corner in corners {
+        let offset = center.wrapping_sub(corner);
+        if is_near(offset.x) && is_near(offset.y) && dot(offset, offset) < least {
+            (nearest, least) = (Some(offset), dot(offset, offset));
+        }
+    }
+    nearest
 }
 
 /// Whether `root² <= a * b`.

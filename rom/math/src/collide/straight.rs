@@ -3,7 +3,7 @@
 
 use super::Contact;
 use crate::measured::Measured;
-use crate::number::wide::mulu;
+use crate::number::long::mulu;
 use crate::shape::{Edges, Side};
 use crate::{Direction, Fix32, Point, Polygon};
 
@@ -29,11 +29,19 @@ pub fn way_out_of_box(a: &Edges, b: &Edges) -> Contact {
 
 #[inline]
 pub fn box_hits_polygon(a: &Edges, b: &Polygon) -> bool {
-    #[inline(never)]
-    fn slants(a: &Edges, b: &Polygon) -> bool {
-        b.all_sides(|side| is_upright(side) || side.inside(deepest_corner(a, side)) >= 0)
-    }
-    a.overlaps(&b.edges) && slants(a, b)
+    a.overlaps(&b.edges) && (a.holds(&b.middle()) || reaches_past_slants(a, b))
+}
+
+/// Whether a box that overlaps a polygon's box hits the polygon.
+#[inline(never)]
+fn reaches_past_slants(a: &Edges, b: &Polygon) -> bool {
+    // A side can only part them if the box's deepest corner is straight above or below it. At most two are so.
+    let (a, turn) = (b.local_edges(a), b.local_turn());
+    let before_left = a.left.wrapping_sub(1);
+    b.all_local_sides(|side| {
+        let x = (if side.run.y ^ turn < 0 { a.right } else { before_left }).wrapping_sub(side.start.x);
+        x ^ x.wrapping_sub(side.run.x) >= 0 || side.run.y == 0 || side.holds(deepest_corner(&a, side))
+    })
 }
 
 #[inline(never)]
@@ -47,9 +55,29 @@ pub fn box_polygon(a: &Edges, b: &Polygon) -> Option<Contact> {
 pub fn polygon_hits_polygon(a: &Polygon, b: &Polygon) -> bool {
     #[inline(never)]
     fn reaches_past_each_side(a: &Polygon, b: &Polygon) -> bool {
-        b.all_sides(|side| is_upright(side) || a.corners_inside(side).any(|inside| inside >= 0))
+        // A corner that is inside one side is often inside the next, so each search starts where the last one ended.
+        let (b, corners) = (a.local_polygon(b), a.local_corners());
+        let mut rest = corners;
+        b.all_sides(|side| {
+            is_upright(side)
+                || (0..corners.len() as u16).any(|_| {
+                    let [corner, later @ ..] = rest else { return true };
+                    let is_inside = side.holds(*corner);
+                    if !is_inside {
+                        rest = if later.is_empty() { corners } else { later };
+                    }
+                    is_inside
+                })
+        })
     }
-    a.edges.overlaps(&b.edges) && reaches_past_each_side(a, b) && reaches_past_each_side(b, a)
+    /// Unless they only graze, polygons mostly share the middle of what their boxes share, and that is quick to test.
+    #[inline(never)]
+    fn hits_closely(a: &Polygon, b: &Polygon) -> bool {
+        let middle = Edges::at(a.edges.common(&b.edges).rect().center());
+        reaches_past_slants(&middle, a) && reaches_past_slants(&middle, b)
+            || reaches_past_each_side(a, b) && reaches_past_each_side(b, a)
+    }
+    a.edges.overlaps(&b.edges) && hits_closely(a, b)
 }
 
 #[inline(never)]

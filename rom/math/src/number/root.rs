@@ -1,6 +1,6 @@
 //! Square roots, rounded down. Each starts from a guess in one 1 KiB table.
 
-use super::wide::mulu;
+use super::long::mulu;
 
 /// 64 times the root of each index, rounded down.
 static ROOTS: [u16; 512] = {

@@ -1,6 +1,12 @@
 use crate::{Point, Rect};
 
 /// A disc. Its rim belongs to it.
+///
+/// ```
+/// # use megadrive_math::*;
+/// let ball = Circle::new(Point::new(50, 50), 5);
+/// assert!(ball.hits(&Point::new(53, 54)) && !ball.hits(&Point::new(54, 54)));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Circle {
     center: Point,

@@ -6,12 +6,20 @@ mod polygon;
 mod rect;
 
 pub use circle::Circle;
+pub use packed::PackedShape;
 pub(crate) use polygon::Side;
 pub use polygon::{NotConvex, Polygon};
 pub use rect::Edges;
 pub use rect::Rect;
 
 use crate::Point;
+use crate::number::long::muls;
+
+/// [`Point::dot`] for offsets between shapes, which are too short to overflow.
+#[inline(always)]
+pub(crate) const fn dot(a: Point, b: Point) -> i32 {
+    muls(a.x, b.x) + muls(a.y, b.y)
+}
 
 /// Any of the four shapes, for a collider whose kind is not known until the game runs.
 ///

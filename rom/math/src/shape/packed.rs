@@ -1,23 +1,44 @@
 //! Shapes from the colliders and map objects that the asset packer writes.
 
-use core::slice;
-
-use mega_formats as packed;
-
 use crate::{Circle, Point, Polygon, Rect, Shape};
 
-impl From<packed::Point> for Point {
-    #[inline]
-    fn from(point: packed::Point) -> Self {
-        Self::new(point.x, point.y)
-    }
-}
-
-impl From<packed::Rect> for Rect {
-    #[inline]
-    fn from(rect: packed::Rect) -> Self {
-        Self::new(rect.x, rect.y, rect.width, rect.height)
-    }
+/// A collider, or the form of a map object, relative to the frame, tile or object that has it.
+///
+/// This is how the asset packer writes shapes, and games know it as `megadrive::formats::Shape`. [`Shape::pieces`]
+/// turns it into convex shapes that can be tested.
+///
+/// ```
+/// use megadrive_math::{PackedShape, Rect, Shape};
+///
+/// const PILL: PackedShape = PackedShape::Ellipse(Rect::new(0, 0, 16, 8));
+/// assert_eq!(Shape::pieces(&PILL).count(), 3);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[repr(u8)]
+pub enum PackedShape {
+    /// A single place.
+    Point(Point),
+    /// An upright box. A rotated one is packed as a polygon.
+    Box(Rect),
+    /// A circle.
+    Circle {
+        /// The middle.
+        center: Point,
+        /// In pixels.
+        radius: i16,
+    },
+    /// The ellipse that fills this box.
+    Ellipse(Rect),
+    /// A closed polygon.
+    Polygon {
+        /// The corners as drawn.
+        outline: &'static [Point],
+        /// The same area cut into convex polygons, each clockwise on the screen.
+        convex: &'static [&'static [Point]],
+    },
+    /// An open chain of lines.
+    Polyline(&'static [Point]),
 }
 
 impl<'a> Polygon<'a> {
@@ -27,10 +48,8 @@ impl<'a> Polygon<'a> {
     /// If there are no corners.
     #[inline]
     #[track_caller]
-    pub const fn packed(corners: &'a [packed::Point]) -> Self {
-        const { assert!(size_of::<packed::Point>() == size_of::<Point>()) };
-        // SAFETY: both kinds of point are `repr(C)`, with an `i16` x and then an `i16` y.
-        Self::clockwise(unsafe { slice::from_raw_parts(corners.as_ptr().cast(), corners.len()) })
+    pub const fn packed(corners: &'a [Point]) -> Self {
+        Self::clockwise(corners)
     }
 }
 
@@ -38,25 +57,29 @@ impl Shape<'static> {
     /// The shapes that make up a sprite's collider or a map's object. Most have one. A concave polygon gives its convex
     /// pieces, a chain its lines, and an ellipse the two circles and the box of the capsule that has its width and
     /// height.
-    pub fn pieces(shape: &packed::Shape) -> impl Iterator<Item = Self> + Clone + use<> {
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// const WALL: PackedShape = PackedShape::Polyline(&[Point::new(0, 0), Point::new(32, 0), Point::new(32, 32)]);
+    /// assert!(Shape::pieces(&WALL).any(|piece| piece.hits(&Point::new(32, 10))));
+    /// ```
+    pub fn pieces(shape: &PackedShape) -> impl Iterator<Item = Self> + Clone + use<> {
         let shape = *shape;
         (0..).map_while(move |index| Self::piece(&shape, index))
     }
 
     /// One of [`Self::pieces`], also in a `const`.
-    pub const fn piece(shape: &packed::Shape, index: usize) -> Option<Self> {
+    pub const fn piece(shape: &PackedShape, index: usize) -> Option<Self> {
         Some(match (*shape, index) {
-            (packed::Shape::Point(point), 0) => Self::Point(Point::new(point.x, point.y)),
-            (packed::Shape::Box(rect), 0) => Self::Rect(Rect::new(rect.x, rect.y, rect.width, rect.height)),
-            (packed::Shape::Circle { center, radius }, 0) => {
-                Self::Circle(Circle::new(Point::new(center.x, center.y), radius))
-            }
-            (packed::Shape::Ellipse(rect), 0..3) => capsule(rect, index),
-            (packed::Shape::Polygon { convex, .. }, _) if index < convex.len() => {
+            (PackedShape::Point(point), 0) => Self::Point(point),
+            (PackedShape::Box(rect), 0) => Self::Rect(rect),
+            (PackedShape::Circle { center, radius }, 0) => Self::Circle(Circle::new(center, radius)),
+            (PackedShape::Ellipse(rect), 0..3) => capsule(rect, index),
+            (PackedShape::Polygon { convex, .. }, _) if index < convex.len() => {
                 Self::Polygon(Polygon::packed(convex[index]))
             }
-            (packed::Shape::Polyline(points @ [_]), 0) => Self::Polygon(Polygon::packed(points)),
-            (packed::Shape::Polyline(points), _) if index < points.len().saturating_sub(1) => {
+            (PackedShape::Polyline(points @ [_]), 0) => Self::Polygon(Polygon::packed(points)),
+            (PackedShape::Polyline(points), _) if index < points.len().saturating_sub(1) => {
                 Self::Polygon(Polygon::packed(points.split_at(index).1.split_at(2).0))
             }
             _ => return None,
@@ -64,7 +87,7 @@ impl Shape<'static> {
     }
 }
 
-const fn capsule(packed::Rect { x, y, width, height }: packed::Rect, index: usize) -> Shape<'static> {
+const fn capsule(Rect { x, y, width, height }: Rect, index: usize) -> Shape<'static> {
     let radius = if width < height { width } else { height } / 2;
     let (dx, dy) = (width - 2 * radius, height - 2 * radius);
     let end = Circle::new(Point::new(x, y).moved(radius, radius), radius);

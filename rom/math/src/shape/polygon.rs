@@ -1,7 +1,7 @@
 use core::fmt;
 
-use super::Edges;
-use crate::number::wide::muls;
+use super::{Edges, dot};
+use crate::number::long::muls;
 use crate::{Point, Rect};
 
 /// A convex polygon, which borrows its corners. Moving or flipping it does not copy them.
@@ -24,10 +24,18 @@ pub struct Polygon<'a> {
 
 const FLIP_X: u8 = 1;
 const FLIP_Y: u8 = 2;
-/// As seen on the screen, after flipping.
-const ANTICLOCKWISE: u8 = 4;
+/// Just one of those two is set, which reverses the way round.
+const MIRRORED: u8 = 4;
+/// As seen on the screen, before flipping.
+const ANTICLOCKWISE: u8 = 8;
 
 /// The corners given to [`Polygon::try_new`] are none, or their outline has a dent or crosses itself.
+///
+/// ```
+/// # use megadrive_math::*;
+/// let dented = [Point::new(0, 0), Point::new(9, 0), Point::new(2, 2), Point::new(0, 9)];
+/// let error: NotConvex = Polygon::try_new(&dented).unwrap_err();
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct NotConvex;
@@ -54,7 +62,18 @@ impl Side {
     /// How far inside a point lies, times the side's length.
     #[inline(always)]
     pub fn inside(&self, point: Point) -> i32 {
-        self.inward.dot(point - self.start)
+        dot(self.inward, point.wrapping_sub(self.start))
+    }
+
+    /// Whether a point is on the inner hand of a slanted side, or on its line. The signs alone often tell.
+    #[inline(always)]
+    pub fn holds(&self, point: Point) -> bool {
+        let offset = point.wrapping_sub(self.start);
+        match (offset.x ^ self.inward.x >= 0, offset.y ^ self.inward.y >= 0) {
+            (true, true) => true,
+            (false, false) => offset == Point::ZERO,
+            _ => dot(self.inward, offset) >= 0,
+        }
     }
 }
 
@@ -141,8 +160,8 @@ impl<'a> Polygon<'a> {
 
     #[inline]
     pub(super) const fn flipped(&self, horizontally: bool, vertically: bool) -> Self {
-        let x = if horizontally { FLIP_X | ANTICLOCKWISE } else { 0 };
-        let y = if vertically { FLIP_Y | ANTICLOCKWISE } else { 0 };
+        let x = if horizontally { FLIP_X | MIRRORED } else { 0 };
+        let y = if vertically { FLIP_Y | MIRRORED } else { 0 };
         Self {
             corners: self.corners,
             origin: self.origin.flipped(horizontally, vertically),
@@ -153,36 +172,96 @@ impl<'a> Polygon<'a> {
 
     #[inline(always)]
     fn mask(&self, flag: u8) -> i16 {
-        (i16::from(self.flags) << (15 - flag.trailing_zeros())) >> 15
+        if self.flags & flag == 0 { 0 } else { -1 }
     }
 
     #[inline(always)]
-    fn flip(&self, point: Point) -> Point {
+    pub(crate) fn flip(&self, point: Point) -> Point {
         Point::new(negate(point.x, self.mask(FLIP_X)), negate(point.y, self.mask(FLIP_Y)))
     }
 
     #[inline(always)]
     fn place(&self, corner: Point) -> Point {
-        self.flip(corner) + self.origin
+        let (x, y) = (self.mask(FLIP_X), self.mask(FLIP_Y));
+        Point::new(corner.x ^ x, corner.y ^ y).wrapping_add(self.origin.wrapping_sub(Point::new(x, y)))
+    }
+
+    /// The whole pixels around the middle of its box. A convex shape always holds that point, so a shape that covers it
+    /// needs no further test.
+    #[inline(always)]
+    pub(crate) fn middle(&self) -> Edges {
+        let Edges { left, top, right, bottom } = self.edges;
+        let (x, y) = (right.wrapping_sub(left) >> 1, bottom.wrapping_sub(top) >> 1);
+        Edges { left: left + x, top: top + y, right: right - x, bottom: bottom - y }
+    }
+
+    /// Its corners as they were given, before any move or flip. Tests are quickest in this local space, since only the
+    /// other shape has to be brought there.
+    #[inline(always)]
+    pub(crate) fn local_corners(&self) -> &'a [Point] {
+        self.corners
+    }
+
+    /// Another shape's place, box or outline, in this polygon's local space.
+    #[inline(always)]
+    pub(crate) fn local_point(&self, point: Point) -> Point {
+        let point = point.wrapping_sub(self.origin);
+        point.flipped(self.flags & FLIP_X != 0, self.flags & FLIP_Y != 0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn local_edges(&self, edges: &Edges) -> Edges {
+        let Edges { left, top, right, bottom } = edges.moved(Point::ZERO.wrapping_sub(self.origin));
+        let flip = |low: i16, high: i16, flag: u8| match self.flags & flag {
+            0 => (low, high),
+            _ => (high.wrapping_neg(), low.wrapping_neg()),
+        };
+        let ((left, right), (top, bottom)) = (flip(left, right, FLIP_X), flip(top, bottom, FLIP_Y));
+        Edges { left, top, right, bottom }
+    }
+
+    #[inline(always)]
+    pub(crate) fn local_polygon<'b>(&self, other: &Polygon<'b>) -> Polygon<'b> {
+        let flags = other.flags ^ self.flags & (FLIP_X | FLIP_Y | MIRRORED);
+        Polygon { origin: self.local_point(other.origin), flags, ..*other }
+    }
+
+    /// All ones if its corners were given anticlockwise, and otherwise 0.
+    #[inline(always)]
+    pub(crate) fn local_turn(&self) -> i16 {
+        self.mask(ANTICLOCKWISE)
     }
 
     /// Whether `test` holds for every side, stopping at the first for which it does not.
     #[inline(always)]
-    pub(crate) fn all_sides(&self, mut test: impl FnMut(Side) -> bool) -> bool {
+    pub(crate) fn all_sides(&self, test: impl FnMut(Side) -> bool) -> bool {
+        self.walk(self.local_turn() ^ self.mask(MIRRORED), |corner| self.place(corner), test)
+    }
+
+    /// The same in its local space.
+    #[inline(always)]
+    pub(crate) fn all_local_sides(&self, test: impl FnMut(Side) -> bool) -> bool {
+        self.walk(self.local_turn(), |corner| corner, test)
+    }
+
+    #[inline(always)]
+    fn walk(&self, turn: i16, place: impl Fn(Point) -> Point, mut test: impl FnMut(Side) -> bool) -> bool {
         let Some(&last) = self.corners.last() else { return true };
-        let (mut start, turn) = (self.place(last), self.mask(ANTICLOCKWISE));
-        self.corners.iter().all(|&corner| {
-            let run = self.place(corner) - start;
-            let side = Side { start, run, inward: Point::new(negate(run.y, !turn), negate(run.x, turn)) };
-            start += run;
-            test(side)
-        })
+        let mut end = place(last);
+        for &corner in self.corners {
+            let start = core::mem::replace(&mut end, place(corner));
+            let run = end.wrapping_sub(start);
+            if !test(Side { start, run, inward: Point::new(negate(run.y, !turn), negate(run.x, turn)) }) {
+                return false;
+            }
+        }
+        true
     }
 
     /// [`Side::inside`] for each corner. The side is moved and flipped once, in place of every corner.
     #[inline(always)]
     pub(crate) fn corners_inside(&self, side: Side) -> impl Iterator<Item = i32> {
-        let (start, inward) = (self.flip(side.start - self.origin), self.flip(side.inward));
-        self.corners.iter().map(move |&corner| inward.dot(corner - start))
+        let side = Side { start: self.local_point(side.start), inward: self.flip(side.inward), ..side };
+        self.corners.iter().map(move |&corner| side.inside(corner))
     }
 }

@@ -11,11 +11,17 @@ use crate::{Coordinate, Point, Vec2};
 /// assert!(collider.translated(100, 50).overlaps(&wall));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[doc(alias("Box", "AABB"))]
+#[repr(C)]
 pub struct Rect<T = i16> {
-    x: T,
-    y: T,
-    width: T,
-    height: T,
+    /// The left edge.
+    pub x: T,
+    /// The top edge.
+    pub y: T,
+    /// The distance from the left edge to the right. It must not be negative.
+    pub width: T,
+    /// The distance from the top edge to the bottom. It must not be negative.
+    pub height: T,
 }
 
 impl<T: Coordinate> Rect<T> {
@@ -79,12 +85,22 @@ impl<T: Coordinate> Rect<T> {
     }
 
     /// Whether a point lies inside or on an edge.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// assert!(Rect::new(0, 0, 320, 224).contains(Point::new(320, 0)));
+    /// ```
     #[inline]
     pub fn contains(&self, point: Vec2<T>) -> bool {
         self.x <= point.x && point.x <= self.right() && self.y <= point.y && point.y <= self.bottom()
     }
 
     /// What the boxes have in common. It has no width or no height if they only touch.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// assert_eq!(Rect::new(0, 0, 8, 8).intersection(&Rect::new(6, 4, 8, 8)), Some(Rect::new(6, 4, 2, 4)));
+    /// ```
     #[inline]
     pub fn intersection(&self, other: &Self) -> Option<Self> {
         let (left, right) = (self.x.max(other.x), self.right().min(other.right()));

@@ -5,6 +5,13 @@ const EXTRA_BITS: u32 = 16 - Fix32::FRACTION_BITS;
 
 /// A moving shape in a [`Space`](crate::Space), with whatever `data` the game wants to keep beside it. Its position
 /// wraps outside the range of `i16` pixels.
+///
+/// ```
+/// # use megadrive_math::*;
+/// let mut ball = Body::new(Circle::new(Point::ZERO, 8), Point::new(100, 50), ());
+/// ball.velocity.x = Fix32::lit("1.5");
+/// assert_eq!(ball.bounding_box(), Rect::new(92, 42, 16, 16));
+/// ```
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub struct Body<D = ()> {
@@ -50,7 +57,7 @@ impl<D> Body<D> {
     /// The pixel at which it collides, and should be drawn.
     #[inline]
     pub const fn pixel(&self) -> Point {
-        Point::new((self.position.x >> 16) as i16, (self.position.y >> 16) as i16)
+        Point::new(high_word(&self.position.x), high_word(&self.position.y))
     }
 
     /// Puts it somewhere else, whatever is there.
@@ -92,8 +99,9 @@ impl<D> Body<D> {
     /// Moves it, within its own bounds or else those of its space, and gives its new box.
     #[inline(always)]
     pub(super) fn move_by(&mut self, way: Vec2<Fix32>, shared: &Option<Bounds>) -> Rect {
-        self.position += widen(way);
-        let (mut pixel, clear) = (self.pixel(), &self.clear);
+        self.position = self.position.wrapping_add(widen(way));
+        let (mut pixel, clear) =
+            (Point::new((self.position.x >> 16) as i16, (self.position.y >> 16) as i16), &self.clear);
         if pixel.x.wrapping_sub(clear.left) as u16 >= clear.across
             || pixel.y.wrapping_sub(clear.top) as u16 >= clear.down
         {
@@ -105,6 +113,8 @@ impl<D> Body<D> {
     #[cold]
     #[inline(never)]
     fn confine(&mut self, shared: &Option<Bounds>) -> Point {
+        // This keeps the optimiser from loading the bounds ahead of the call, into the registers of the caller's loop.
+        let shared = core::hint::black_box(shared);
         let Some(bounds) = self.bounds.or(*shared) else {
             self.clear = Clear { left: i16::MIN, across: u16::MAX, top: i16::MIN, down: u16::MAX };
             return self.pixel();
@@ -118,6 +128,13 @@ impl<D> Body<D> {
         }
         self.pixel()
     }
+}
+
+/// One load of a word, where a shift would load the long.
+#[inline(always)]
+const fn high_word(long: &i32) -> i16 {
+    // SAFETY: a long is two words.
+    unsafe { *core::ptr::from_ref(long).cast::<i16>().add(cfg!(target_endian = "little") as usize) }
 }
 
 #[inline(always)]

@@ -58,6 +58,13 @@ impl Bounds {
     /// A position within the walls that `is_free` accepts. It tries 16 at random, and then searches the whole area in
     /// steps of half the body's size, or of 4 pixels if that is more. In a crowd the search can take many frames: to
     /// avoid that, try one [`Self::random_place`] in each frame.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// let (screen, hero) = (Bounds::new(Rect::new(0, 0, 320, 224)), Point::new(160, 112));
+    /// let place = screen.free_place(&Rect::new(0, 0, 16, 16), &mut Rng::new(1), |at| !(at - hero).is_within(64));
+    /// assert!(place.is_some());
+    /// ```
     pub fn free_place(&self, extent: &Rect, rng: &mut Rng, mut is_free: impl FnMut(Point) -> bool) -> Option<Point> {
         for _ in 0..DRAWS {
             let place = self.random_place(extent, rng)?;

@@ -40,6 +40,12 @@ pub struct Space<const N: usize, D = (), B = DefaultBroadPhase<N>> {
 }
 
 /// What [`Space::step`] does with two bodies that hit.
+///
+/// ```
+/// # use megadrive_math::*;
+/// let mut space = Space::<8>::new(None);
+/// space.step(Response::Reflect, |_, _, _| {});
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Response {
@@ -56,6 +62,12 @@ pub enum Response {
 }
 
 /// Why [`Space::spawn`] refused a body.
+///
+/// ```
+/// # use megadrive_math::*;
+/// let mut space = Space::<8>::new(Some(Bounds::new(Rect::new(0, 0, 320, 224))));
+/// assert_eq!(space.spawn(Body::new(Point::ZERO, Point::new(400, 0), ())), Err(SpawnError::OutOfBounds));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SpawnError {
@@ -159,28 +171,26 @@ impl<const N: usize, D, B: BroadPhase> Space<N, D, B> {
     /// Moves each body by its velocity. Then, for each two that hit, responds and calls `on_hit` with them and the
     /// first one's contact. No body ends outside its bounds.
     ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// // Each body counts its hits.
+    /// let mut space = Space::<8, u16>::new(None);
+    /// space.step(Response::PushOut, |a, b, _contact| (a.data, b.data) = (a.data + 1, b.data + 1));
+    /// ```
+    ///
     /// # Panics
     /// If the broad phase has less room than there are bodies.
     pub fn step(&mut self, response: Response, on_hit: impl FnMut(&mut Body<D>, &mut Body<D>, Contact)) {
         let Self { bounds, bodies, boxes, broad } = self;
-        advance(bodies, boxes, bounds);
-        let boxes = &boxes[..bodies.len()];
-        let mut step = Step { bodies, bounds, response, on_hit };
-        let found = broad.pairs(boxes, |a, b| meet(&mut step, a, b));
+        let (bounds, mut step) = (&*bounds, Step { bounds, response, on_hit });
+        let advance = move |body: &mut Body<D>| Edges::of(&body.move_by(body.velocity, bounds));
+        let found = broad.pairs_among(bodies, boxes, advance, |a, b| meet(&mut step, a, b));
         assert!(found.is_ok(), "the broad phase has less room than the space");
     }
 }
 
-#[inline(never)]
-fn advance<D>(bodies: &mut [Body<D>], boxes: &mut [Rect], bounds: &Option<Bounds>) {
-    for (body, rect) in bodies.iter_mut().zip(boxes) {
-        *rect = body.move_by(body.velocity, bounds);
-    }
-}
-
 /// What [`meet`] needs, behind one pointer.
-struct Step<'a, D, F> {
-    bodies: &'a mut [Body<D>],
+struct Step<'a, F> {
     bounds: &'a Option<Bounds>,
     response: Response,
     on_hit: F,
@@ -188,10 +198,17 @@ struct Step<'a, D, F> {
 
 /// Kept out of line, so that the broad phase's loops have the registers to themselves.
 #[inline(never)]
-fn meet<D>(step: &mut Step<D, impl FnMut(&mut Body<D>, &mut Body<D>, Contact)>, a: usize, b: usize) {
-    let Ok([a, b]) = step.bodies.get_disjoint_mut([a, b]) else { return };
+fn meet<D>(step: &mut Step<impl FnMut(&mut Body<D>, &mut Body<D>, Contact)>, a: &mut Body<D>, b: &mut Body<D>) {
+    #[inline(never)]
+    fn any_contact(a: &Shape<'_>, b: &Shape<'_>, Point { x, y }: Point) -> Option<Contact> {
+        a.contact(&b.translated(x, y))
+    }
     let offset = b.pixel() - a.pixel();
-    if let Some(contact) = a.shape.contact(&b.shape.translated(offset.x, offset.y)) {
+    let contact = match (&a.shape, &b.shape) {
+        (Shape::Circle(a), Shape::Circle(b)) => a.contact(&b.translated(offset.x, offset.y)),
+        (a, b) => any_contact(a, b, offset),
+    };
+    if let Some(contact) = contact {
         respond(a, b, contact, step.response, step.bounds);
         (step.on_hit)(a, b, contact);
     }

@@ -17,7 +17,7 @@ fn bounds_mirror_at_one_wall_after_another_at_any_speed() {
         let (start, radius) = (rng.i16(-16_000..=15_000), rng.i16(0..20));
         let bounds = Bounds::new(Rect::new(start, -50, 2 * radius + rng.i16(30..1000), 100));
         let (least, most) = (f64::from(start + radius), f64::from(bounds.area().right() - radius));
-        let place = Fix32::from_pixel(start) + Fix32::from_bits(any_bits(rng));
+        let place = Fix32::from_pixel(start).wrapping_add(Fix32::from_bits(any_bits(rng)));
         let (mut x, mut way) = (real(place), if real(place) < least { -1 } else { 1 });
         let (mut position, mut velocity) = (Vec2::new(place, Fix32::ZERO), Point::new(way, 7));
         let outside = x < least || x > most;

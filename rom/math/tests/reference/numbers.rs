@@ -2,7 +2,7 @@ use std::f64::consts::TAU;
 use std::panic::catch_unwind;
 
 use megadrive_math::fixed::types::{I16F16, I22F10};
-use megadrive_math::{Angle, Fix16, Fix32, Rng};
+use megadrive_math::{Angle, FastFix16, FastFix32, Fix16, Fix32, Rng};
 
 use crate::{any_bits, real};
 
@@ -11,7 +11,15 @@ fn every_fix16_has_the_right_root_sign_and_text() {
     for bits in i16::MIN..=i16::MAX {
         let number = Fix16::from_bits(bits);
         assert_eq!(number.checked_sqrt().map(|root| root.to_bits().into()), (i32::from(bits) * 64).checked_isqrt());
-        assert_eq!((number.abs().to_bits(), (-number).to_bits()), (bits.wrapping_abs(), bits.wrapping_neg()));
+        if number != Fix16::MIN {
+            assert_eq!((number.abs().to_bits(), (-number).to_bits()), (bits.abs(), -bits));
+        }
+        let fast = FastFix16::from_bits(bits);
+        assert_eq!(fast.checked_sqrt().map(|root| root.to_bits().into()), (i32::from(bits) * 256).checked_isqrt());
+        assert_eq!((FastFix32::from(fast).to_fast_fix16(), FastFix32::from(number).to_fix16()), (fast, number));
+        let exact = f64::from(bits) / 64.0;
+        let whole = [number.floor(), number.trunc(), number.round()].map(f64::from);
+        assert_eq!(whole, [exact.floor(), exact.trunc(), exact.round()], "{exact}");
         assert_eq!(real(number.into()), f64::from(bits) / 64.0);
         assert_eq!(Fix32::from(number).to_fix16(), number);
         assert_eq!((number.to_string().parse::<f64>().unwrap() * 64.0).round(), f64::from(bits));
@@ -28,15 +36,18 @@ macro_rules! check_arithmetic {
             assert_eq!(checked.map($Fix::to_bits), $Bits::try_from(exact).ok(), "{a} and {b}");
             assert_eq!(saturated.to_bits(), exact.clamp($Bits::MIN.into(), $Bits::MAX.into()) as $Bits, "{a} and {b}");
         };
-        check(a + b, x + y, x.checked_add(y), x.saturating_add(y));
-        check(a - b, x - y, x.checked_sub(y), x.saturating_sub(y));
-        check((a * b).div_euclid($one), x * y, x.checked_mul(y), x.saturating_mul(y));
-        assert_eq!(($b * x).to_bits(), (a * b) as $Bits);
+        check(a + b, x.wrapping_add(y), x.checked_add(y), x.saturating_add(y));
+        check(a - b, x.wrapping_sub(y), x.checked_sub(y), x.saturating_sub(y));
+        check((a * b).div_euclid($one), x.wrapping_mul(y), x.checked_mul(y), x.saturating_mul(y));
+        // Wherever there is a result, the operators give it and do not panic.
+        assert!(x.checked_add(y).is_none_or(|sum| sum == x + y) && x.checked_sub(y).is_none_or(|rest| rest == x - y));
+        assert!(x.checked_mul(y).is_none_or(|it| it == x * y) && x.checked_div(y).is_none_or(|it| it == x / y));
+        assert!($Bits::try_from(a * b).ok().is_none_or(|bits| bits == ($b * x).to_bits()));
         if b == 0 {
             assert_eq!(x.checked_div(y), None);
         } else {
-            check(a * $one / b, x / y, x.checked_div(y), x.saturating_div(y));
-            assert_eq!(x.div_int($b).to_bits(), (a / b) as $Bits);
+            check(a * $one / b, x.wrapping_div(y), x.checked_div(y), x.saturating_div(y));
+            assert!($Bits::try_from(a / b).ok().is_none_or(|bits| bits == x.div_int($b).to_bits()));
         }
     }};
 }
@@ -47,16 +58,21 @@ fn arithmetic_is_right_to_the_last_bit_or_follows_the_overflow_rule() {
     let edges = [i32::MIN, -1536, -1024, -1, 0, 1, 1024, 2048, 0x8000, 1_482_910, 1_482_911, 0x7FFF_8000, i32::MAX];
     for (a, b) in edges.into_iter().flat_map(|a| edges.map(|b| (a, b))) {
         check_arithmetic!(Fix32, i32, 1024, a, b);
+        check_arithmetic!(FastFix32, i32, 65_536, a, b);
     }
     let rng = &mut fastrand::Rng::with_seed(1);
-    for _ in 0..200_000 {
+    for _ in 0..100_000 {
         let (a, b) = (any_bits(rng), any_bits(rng));
         check_arithmetic!(Fix32, i32, 1024, a, b);
+        check_arithmetic!(FastFix32, i32, 65_536, a, b);
         check_arithmetic!(Fix16, i16, 64, a as i16, b as i16);
+        check_arithmetic!(FastFix16, i16, 256, a as i16, b as i16);
         // A quotient that is only just reached, or only just missed, is where a guess goes wrong.
         let multiple = ((i64::from(b) * rng.i64(0..20_000)) >> 10) as i32;
         check_arithmetic!(Fix32, i32, 1024, multiple, b);
         check_arithmetic!(Fix32, i32, 1024, multiple.wrapping_add(1), b);
+        let multiple = ((i64::from(b) * rng.i64(0..200_000)) >> 16) as i32 ^ rng.i32(0..2);
+        check_arithmetic!(FastFix32, i32, 65_536, multiple, b);
     }
 }
 
@@ -69,6 +85,8 @@ fn fix32_converts_and_takes_roots_exactly() {
         let whole = [number.floor(), number.trunc(), number.round()].map(f64::from);
         assert_eq!(whole, [exact.floor(), exact.trunc(), exact.round()], "{exact}");
         assert_eq!(number.checked_sqrt().map(|root| root.to_bits().into()), (i64::from(bits) * 1024).checked_isqrt());
+        let root = FastFix32::from_bits(bits).checked_sqrt();
+        assert_eq!(root.map(|root| root.to_bits().into()), (i64::from(bits) << 16).checked_isqrt());
         assert_eq!([(number << 3).to_bits(), (number >> 3).to_bits()], [bits << 3, bits >> 3]);
     }
     assert_eq!(format!("{:8.2}|{}", Fix32::lit("-16384.126"), Fix32::lit("0.5")), "-16384.13|0.5");
@@ -80,6 +98,34 @@ fn lerp_reaches_both_ends_of_the_whole_range() {
     let lerp = |t| Fix16::MIN.lerp(Fix16::MAX, Fix16::lit(t));
     assert_eq!([lerp("0"), lerp("0.5"), lerp("1")], [Fix16::MIN, Fix16::from_bits(-1), Fix16::MAX]);
     assert_eq!(Fix32::from_int(16_000).lerp(Fix32::from_int(-4000), Fix32::lit("0.25")), Fix32::from_int(11_000));
+    assert_eq!(FastFix32::MIN.lerp(FastFix32::MAX, FastFix32::lit("0.5")).to_bits(), -1);
+    assert_eq!(Fix16::ZERO.lerp(Fix16::from_int(300), Fix16::from_int(2)), Fix16::MAX);
+}
+
+#[test]
+#[cfg_attr(not(debug_assertions), ignore = "needs overflow checks")]
+fn an_overflow_panics_where_integers_would() {
+    use megadrive_math::{Point, Vec2};
+    let overflows: [fn(); 15] = [
+        || _ = Fix16::from_int(300) * Fix16::from_int(224),
+        || _ = Fix32::from_int(2000) * Fix32::from_int(2000),
+        || _ = Fix16::from_int(300) / Fix16::lit("0.5"),
+        || _ = FastFix32::MIN / -FastFix32::ONE,
+        || _ = Fix16::MAX + Fix16::ONE,
+        || _ = FastFix16::MIN - FastFix16::ONE,
+        || _ = -Fix32::MIN,
+        || _ = Fix16::MIN.abs(),
+        || _ = Fix16::MIN.div_int(-1),
+        || _ = 600 * Fix16::ONE,
+        || _ = Fix16::from_int(640),
+        || _ = Fix32::from_int(640).to_fix16(),
+        || _ = Fix32::from_int(40_000).pixel(),
+        || _ = Point::new(30_000, 0) + Point::new(30_000, 0),
+        || _ = Vec2::new(Fix16::ONE, Fix16::MAX) * Fix16::from_int(2),
+    ];
+    for (index, overflow) in overflows.into_iter().enumerate() {
+        assert!(catch_unwind(overflow).is_err(), "case {index}");
+    }
 }
 
 #[test]
@@ -98,6 +144,8 @@ fn every_sine_and_cosine_is_the_nearest() {
         let fine = [Fix32::sin(angle), Fix32::cos(angle)].map(|number| f64::from(number.to_bits()));
         assert_eq!(coarse, [(sin * 64.0).round(), (cos * 64.0).round()], "{steps}");
         assert_eq!(fine, [(sin * 1024.0).round(), (cos * 1024.0).round()], "{steps}");
+        assert_eq!(f64::from(FastFix16::sin(angle).to_bits()), (sin * 256.0).round(), "{steps}");
+        assert_eq!(f64::from(FastFix32::cos(angle).to_bits()), (cos * 65_536.0).round(), "{steps}");
         assert_eq!(angle.direction().angle(), angle);
     }
 }

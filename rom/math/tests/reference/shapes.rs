@@ -3,7 +3,7 @@
 //! nothing with separating axes.
 
 use geo::{ConvexHull, Distance, Euclidean, Geometry, Intersects, Line, MultiPoint};
-use mega_formats as packed;
+use megadrive_math::PackedShape;
 use megadrive_math::{Circle, Collide, Contact, Direction, Fix32, Point, Polygon, Rect, Shape};
 
 use crate::real;
@@ -176,24 +176,23 @@ fn boxes_intersect_in_the_points_that_they_share() {
 
 #[test]
 fn packed_shapes_give_their_pieces() {
-    const fn at(x: i16, y: i16) -> packed::Point {
-        packed::Point { x, y }
+    const fn at(x: i16, y: i16) -> Point {
+        Point { x, y }
     }
-    let covers = |shape: packed::Shape, points: [(i16, i16); 3]| {
+    let covers = |shape: PackedShape, points: [(i16, i16); 3]| {
         points.map(|(x, y)| Shape::pieces(&shape).any(|piece| piece.hits(&Point::new(x, y))))
     };
-    const ARROW: &[&[packed::Point]] = &[&[at(0, 0), at(20, 10), at(8, 10)], &[at(8, 10), at(20, 10), at(0, 20)]];
-    const CHAIN: &[packed::Point] = &[at(0, 0), at(10, 10), at(20, 0)];
-    let (wide, tall) =
-        (packed::Rect { x: 10, y: 0, width: 40, height: 20 }, packed::Rect { x: 0, y: 10, width: 20, height: 40 });
+    const ARROW: &[&[Point]] = &[&[at(0, 0), at(20, 10), at(8, 10)], &[at(8, 10), at(20, 10), at(0, 20)]];
+    const CHAIN: &[Point] = &[at(0, 0), at(10, 10), at(20, 0)];
+    let (wide, tall) = (Rect { x: 10, y: 0, width: 40, height: 20 }, Rect { x: 0, y: 10, width: 20, height: 40 });
     for (shape, points) in [
-        (packed::Shape::Point(at(3, 4)), [(3, 4), (3, 4), (4, 3)]),
-        (packed::Shape::Box(wide), [(10, 0), (50, 20), (51, 20)]),
-        (packed::Shape::Circle { center: at(10, 0), radius: 5 }, [(13, 4), (5, 0), (14, 4)]),
-        (packed::Shape::Ellipse(wide), [(30, 0), (50, 10), (49, 1)]),
-        (packed::Shape::Ellipse(tall), [(0, 30), (10, 50), (1, 49)]),
-        (packed::Shape::Polygon { outline: &[], convex: ARROW }, [(8, 6), (8, 14), (4, 10)]),
-        (packed::Shape::Polyline(CHAIN), [(5, 5), (15, 5), (10, 5)]),
+        (PackedShape::Point(at(3, 4)), [(3, 4), (3, 4), (4, 3)]),
+        (PackedShape::Box(wide), [(10, 0), (50, 20), (51, 20)]),
+        (PackedShape::Circle { center: at(10, 0), radius: 5 }, [(13, 4), (5, 0), (14, 4)]),
+        (PackedShape::Ellipse(wide), [(30, 0), (50, 10), (49, 1)]),
+        (PackedShape::Ellipse(tall), [(0, 30), (10, 50), (1, 49)]),
+        (PackedShape::Polygon { outline: &[], convex: ARROW }, [(8, 6), (8, 14), (4, 10)]),
+        (PackedShape::Polyline(CHAIN), [(5, 5), (15, 5), (10, 5)]),
     ] {
         assert_eq!(covers(shape, points), [true, true, false], "{shape:?}");
     }

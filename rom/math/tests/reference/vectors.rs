@@ -1,6 +1,6 @@
 use std::f64::consts::TAU;
 
-use megadrive_math::{Angle, Coordinate, Direction, Fix16, Fix32, Point, Vec2};
+use megadrive_math::{Angle, Coordinate, Direction, FastFix16, FastFix32, Fix16, Fix32, Point, Vec2};
 
 use crate::any_bits;
 
@@ -44,12 +44,14 @@ fn check<T: Coordinate + std::fmt::Debug>(most: i32, make: fn(i32) -> T, steps: 
 fn vectors_of_every_type_agree_with_floats() {
     check(23_000, |steps| steps as i16, i32::from);
     check(23_001, |steps| Fix16::from_bits(steps as i16), |number| number.to_bits().into());
+    check(23_002, |steps| FastFix16::from_bits(steps as i16), |number| number.to_bits().into());
+    check(1_500_000_000, FastFix32::from_bits, FastFix32::to_bits);
     check(700_000_000, |steps| steps, |number| number);
     check(700_000_001, Fix32::from_bits, Fix32::to_bits);
 }
 
 #[test]
-fn dot_and_cross_products_are_exact() {
+fn dot_and_cross_products_are_exact_or_saturate() {
     let rng = &mut fastrand::Rng::with_seed(4);
     for parts in (0..100_000).map(|_| [(); 4].map(|()| any_bits(rng))).chain([[-32_768; 4], [i32::MIN; 4]]) {
         let exact = |[a, b, c, d]: [i128; 4]| [a * c + b * d, a * d - b * c];
@@ -57,12 +59,33 @@ fn dot_and_cross_products_are_exact() {
             [Vec2::new(a, b).dot(Vec2::new(c, d)), Vec2::new(a, b).cross(Vec2::new(c, d))]
         }
         let (long, words) = (exact(parts.map(i128::from)), parts.map(|part| part as i16));
-        assert_eq!(ours(parts), long.map(|product| product as i64));
-        assert_eq!(ours(parts.map(Fix32::from_bits)), long.map(|product| Fix32::from_bits((product >> 10) as i32)));
+        let fit = |product: i128| product.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+        assert_eq!(ours(parts), long.map(|product| product.min(i64::MAX.into()) as i64));
+        assert_eq!(ours(parts.map(FastFix32::from_bits)), long.map(|product| Fix32::from_bits(fit(product >> 22))));
+        assert_eq!(ours(parts.map(Fix32::from_bits)), long.map(|product| Fix32::from_bits(fit(product >> 10))));
         let short = exact(words.map(i128::from));
-        assert_eq!(ours(words), short.map(|product| product as i32));
-        assert_eq!(ours(words.map(Fix16::from_bits)), short.map(|product| Fix32::from_bits((product >> 2) as i32)));
+        assert_eq!(ours(words), short.map(fit));
+        assert_eq!(ours(words.map(FastFix16::from_bits)), short.map(|product| Fix32::from_bits(fit(product >> 6))));
+        assert_eq!(ours(words.map(Fix16::from_bits)), short.map(|product| Fix32::from_bits(fit(product >> 2))));
     }
+}
+
+#[test]
+fn a_result_that_does_not_fit_saturates() {
+    let long = Point::new(400, 400).to_fix16();
+    assert_eq!([long.length(), long.approx_length()], [Fix16::MAX; 2]);
+    assert_eq!(Point::new(30_000, 20_000).length(), i16::MAX);
+    let longest = Vec2::new(i32::MIN, i32::MIN);
+    assert_eq!([longest.length(), longest.approx_length()], [i32::MAX; 2]);
+    let [near, far] = [100, 1500].map(|x| Point::new(x, 0).to_fix32());
+    assert_eq!([far, near].into_iter().min_by_key(|way| way.length_squared()), Some(near));
+
+    let diagonal = Angle::from_degrees(45);
+    assert_eq!((long.rotated(diagonal).y, diagonal.direction().along(long)), (Fix16::MAX, Fix16::MAX));
+    assert_eq!(longest.rotated(diagonal).y, i32::MIN);
+    assert_eq!(long.reflected(Angle::from_degrees(22).direction()).x, Fix16::MIN);
+    assert_eq!(Direction::LEFT.scaled(i16::MIN).x, i16::MAX);
+    assert_eq!(Point::ZERO.lerp(Point::new(20_000, -20_000), Fix32::from_int(2)), Point::new(i16::MAX, i16::MIN));
 }
 
 #[test]

@@ -16,12 +16,25 @@ const FEW_COLLIDERS: u16 = 6;
 /// |---|---|
 /// | Solid corners, arcs or crosses | A collider: a box, a circle, or a polygon's corners |
 /// | Dotted corners | A body, where that differs |
-/// | Dashed corners | A cell of the broad phase that holds a collider |
 /// | `CPU` | The share of the last frame that had passed when the stage was drawn, without this view |
 /// | `SPR` | Its hardware sprites, without this view's |
-/// | `DMA` | The share of its vertical blank that was spoken for |
+/// | `DMA` | The share of its vblank that DMA used |
 ///
 /// It is all sprites, and so needs no plane, no window and no colours of its own.
+///
+/// ```
+/// # use megadrive::{engine::*, video::Video};
+/// # fn example(video: &mut Video, world: &World, stage: &mut Stage, clock: &Clock) -> Result<(), megadrive::video::Error> {
+/// let mut debug = DebugView::new(video)?;
+///
+/// // In each frame:
+/// let mut frame = video.frame();
+/// debug.draw(&mut frame, world);
+/// stage.draw(&mut frame, world, clock)?;
+/// frame.commit();
+/// # Ok(()) }
+/// ```
+#[doc(alias("SYS_showFrameLoad"))]
 #[derive(Debug)]
 #[must_use = "its tiles are freed when it is dropped"]
 pub struct DebugView {
@@ -33,7 +46,7 @@ pub struct DebugView {
 }
 
 impl DebugView {
-    /// Takes 25 tiles. It uses the lightest and the darkest colour of a palette line, so load those first.
+    /// Takes 24 tiles. It uses the lightest and the darkest colour of a palette line, so load those first.
     pub fn new(video: &mut Video) -> Result<Self, Error> {
         Ok(Self { marks: Marks::new(video)?, meter: Meter::default(), sprites: 0, colliders: 0 })
     }
@@ -61,11 +74,6 @@ impl DebugView {
                     self.collider(frame, shape.translated(-view.left(), -view.top()), is_whole);
                 }
                 Outline::Body(body) => self.corners(frame, marks::DOTTED, on_screen(body), false),
-                Outline::Cell(cell) => {
-                    // A little outside, since a cell may be just one collider's box.
-                    let around = Rect::new(cell.left() - 3, cell.top() - 3, cell.width() + 6, cell.height() + 6);
-                    self.corners(frame, marks::GRID, on_screen(around), false);
-                }
             }
             self.sprites < most
         });

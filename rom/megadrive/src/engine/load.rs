@@ -1,4 +1,4 @@
-//! How much of a frame a game takes, told by the line that the video chip has reached.
+//! How much of a frame a game takes, told by the scanline that the VDP has reached.
 
 use core::cell::Cell;
 
@@ -19,7 +19,7 @@ pub fn note_end(video: &Video) {
 /// Adds up the time before the debug view is drawn, and that from then until the stage is.
 #[derive(Debug, Default)]
 pub struct Meter {
-    /// The lines from the vertical blank to the debug view.
+    /// The lines from the vblank to the debug view.
     before: u16,
     /// The frame and the line in which that was done.
     resumed: Option<(u8, u8)>,
@@ -37,7 +37,7 @@ impl Meter {
             Some((resumed_in, _)) if frame.wrapping_sub(resumed_in) <= 3 => lines,
             _ => 0,
         };
-        // In the blank the chip's count repeats some numbers. A game that gets here so early can wait for its end.
+        // In the vblank the VDP's count repeats some numbers. A game that gets here so early can wait for its end.
         let (mut waited, mut line) = (0, hw::line());
         while waited < lines && video.is_in_vblank() {
             let last = core::mem::replace(&mut line, hw::line());

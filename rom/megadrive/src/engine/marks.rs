@@ -8,9 +8,8 @@ pub const CORNER: u16 = 0;
 pub const ARC: u16 = 1;
 pub const DOTTED: u16 = 2;
 pub const CROSS: u16 = 3;
-pub const GRID: u16 = 4;
 /// Then the characters of `0123456789%CPUSPRDMA`.
-pub const DIGITS: u16 = 5;
+pub const DIGITS: u16 = 4;
 pub const PERCENT: u16 = DIGITS + 10;
 pub const LABELS: u16 = PERCENT + 1;
 
@@ -20,7 +19,6 @@ const MARKS: [[u8; 8]; DIGITS as usize] = [
     [0x07, 0x18, 0x20, 0x40, 0x40, 0x80, 0x80, 0x80],
     [0xA8, 0x00, 0x80, 0x00, 0x80, 0x00, 0x00, 0x00],
     [0x40, 0xE0, 0x40, 0x00, 0x00, 0x00, 0x00, 0x00],
-    [0xEE, 0xC0, 0x80, 0x00, 0x80, 0x80, 0x80, 0x00],
 ];
 
 /// An octal digit for each of five rows.

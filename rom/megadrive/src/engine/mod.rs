@@ -32,14 +32,14 @@ mod debug;
 mod load;
 mod marks;
 mod painter;
-mod poses;
+mod projectiles;
+mod sprite_cache;
 mod stage;
-mod wardrobe;
 
 pub use debug::DebugView;
 pub use megadrive_engine::{
-    Blueprint, Camera, Cause, Clock, Emitter, Entity, Error, Event, Handle, Kind, Kinds, OnHit, OnMap, Sides, Step,
-    Steps, World,
+    Blueprint, Camera, Cause, Clock, Emitter, Entity, Error, Event, Handle, Kind, Kinds, OnHit, OnMap, Projectiles,
+    Sides, Step, Steps, World,
 };
 pub use stage::Stage;
 
@@ -47,6 +47,15 @@ use crate::video::Video;
 
 impl Video {
     /// The steps that a game must take in this frame to keep up with the console. Call it once after each commit.
+    ///
+    /// ```
+    /// # use megadrive::engine::{Clock, World};
+    /// # fn example(video: &megadrive::video::Video, world: &mut World, clock: &mut Clock) {
+    /// for step in video.steps(clock) {
+    ///     world.step(step).unwrap();
+    /// }
+    /// # }
+    /// ```
     #[inline]
     pub fn steps(&self, clock: &mut Clock) -> Steps {
         clock.advance(self.frames_shown(), self.is_pal())

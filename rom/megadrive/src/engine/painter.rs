@@ -1,138 +1,247 @@
-//! From figures to hardware sprites.
+//! From figures to hardware sprites. Each figure caches what its frame comes to, so most take only a few additions.
 
-use megadrive_engine::__private::{Canvas, Figure, Lens};
+use megadrive_engine::__private::{Canvas, DrawCache, Figure, Figures, Lens, Picture, STREAMED_SHEETS};
+use megadrive_math::__private::Edges;
 
-use super::poses::Pose;
-use super::wardrobe::Wardrobe;
+use super::sprite_cache::SpriteCache;
+use crate::formats::metasprite::ORIGIN;
+use crate::formats::{Animation, FrameData, SpriteSheet};
 use crate::math::{Point, Rect};
 use crate::video::{Error, Frame, TileCell};
 
-const LARGEST_PIECE: i16 = 32;
+/// What a painter sometimes needs to ask about the world.
+pub trait Scenery {
+    /// Whether the map is drawn over a figure that fills a part of the screen.
+    fn is_covered(&self, figure: &Figure, area: Rect) -> bool;
+    /// Hands over every figure, with its place on screen.
+    fn for_each_figure(&self, visit: &mut dyn FnMut(&Figure, Point));
+}
+
+impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> Scenery
+    for Picture<'_, D, ENTITIES, PARTICLES, EDITS>
+{
+    fn is_covered(&self, figure: &Figure, area: Rect) -> bool {
+        self.is_covered(figure, area)
+    }
+
+    fn for_each_figure(&self, visit: &mut dyn FnMut(&Figure, Point)) {
+        self.all_figures(&mut |figure| visit(figure, place(&self.lens, figure)));
+    }
+}
+
+#[inline(never)]
+fn place(lens: &Lens, figure: &Figure) -> Point {
+    lens.place(figure)
+}
 
 /// Draws the figures of one frame.
 pub struct Painter<'a, 'f> {
     pub frame: &'a mut Frame<'f>,
-    pub wardrobe: &'a mut Wardrobe,
+    pub cache: &'a mut SpriteCache,
     pub lens: Lens,
-    /// Sprites of the storeys below the first never have priority, and those from the second up always have.
-    pub cover_range: [u16; 2],
-    /// The part of the screen that the window leaves, if there is one. A sprite with priority would be drawn over it.
-    pub open: Option<Rect>,
-    /// Whether the map is drawn over a figure that fills a part of the screen.
-    pub is_covered: &'a dyn Fn(&Figure, Rect) -> bool,
+    /// Sprites of the storeys below the first never have priority, and those from the second up are never covered.
+    cover_range: [u16; 2],
+    /// Where a sprite is clear of the window, if there is one. A sprite with priority would be drawn over the window.
+    clear_of_window: Option<Edges>,
+    scenery: &'a dyn Scenery,
     pub result: Result<(), Error>,
 }
 
 impl Canvas for Painter<'_, '_> {
-    /// The common case is a plain pose that has been drawn before.
     #[inline(never)]
-    fn draw<'a>(&mut self, figures: impl Iterator<Item = &'a Figure>) {
-        let (mut lens, mut batch) = (self.lens, self.frame.batch());
-        lens.corner -= Frame::BATCH_CORNER;
-        for figure in figures {
-            let Some((shown, _)) = figure.shown else { continue };
-            if let Some(pose) = self.wardrobe.pose(figure, shown) {
-                let at = lens.place(figure) + pose.offset;
-                if pose.is_plain() && batch.try_draw(pose.cell, pose.size(), at.x, at.y) {
-                    continue;
-                }
-                let (cell, size) = (pose.cell, pose.size());
-                self.frame.end_batch(batch);
-                self.draw_carefully(figure, cell, size, at.x, at.y);
+    fn draw(&mut self, mut figures: Figures<'_>) {
+        // From a cached offset and a place in the world to a place in a batch.
+        let mut lens = self.lens;
+        lens.corner = lens.corner.wrapping_add(Point::new(ORIGIN, ORIGIN) - Frame::BATCH_CORNER);
+        while let Some(first) = figures.clone().next() {
+            let special = if first.cache.size.get() & DrawCache::SPECIAL != 0 {
+                figures.next()
+            } else if self.frame.room_left() == 0 {
+                sit_out(self.frame, &mut figures, lens)
             } else {
-                self.frame.end_batch(batch);
-                self.draw_slowly(figure);
-            }
-            batch = self.frame.batch();
+                match lens.interpolates() {
+                    true => draw_plain(self.frame, &mut figures, lens, Lens::between_steps),
+                    false => draw_plain(self.frame, &mut figures, lens, Lens::now),
+                }
+                None
+            };
+            special.inspect(|figure| self.draw_special(figure));
         }
-        self.frame.end_batch(batch);
     }
 }
 
-impl Painter<'_, '_> {
-    /// A pose of several hardware sprites, one that may lose its priority at this place, or one that finds no room.
-    /// The place is a batch's.
+/// Draws figures for as long as each is one hardware sprite and there is sure to be room.
+#[inline(always)]
+fn draw_plain(frame: &mut Frame<'_>, figures: &mut Figures<'_>, lens: Lens, place: impl Fn(&Lens, &Figure) -> Point) {
+    let (room, context) = (frame.room_left(), (lens, frame.screen()));
+    let batch = figures.take_while_at_most(room, frame.batch(), context, move |batch, (lens, screen), figure| {
+        let size = figure.cache.size.get();
+        size & DrawCache::SPECIAL == 0 && {
+            let at = place(&lens, figure).wrapping_add(offset(&figure.cache));
+            if screen.may_show(at) {
+                // SAFETY: no more come here than there was room for.
+                unsafe { batch.draw(figure.cache.cell.get(), size, at) };
+            }
+            true
+        }
+    });
+    // SAFETY: it is this frame's batch, and nothing else has been drawn.
+    unsafe { frame.end_batch(batch) };
+}
+
+/// Passes over the figures that are not to be shown in this frame, now that the room has run out, and returns the next.
+#[inline(never)]
+fn sit_out<'a>(frame: &Frame<'_>, figures: &mut Figures<'a>, lens: Lens) -> Option<&'a Figure> {
+    figures.take_while_at_most(u16::MAX, (), (lens, frame.screen()), |(), (lens, screen), figure| {
+        // Whether it is in view at all is judged by where it is now, since it is not drawn.
+        figure.cache.size.get() & DrawCache::SPECIAL == 0
+            && (!screen.may_show(lens.now(figure).wrapping_add(offset(&figure.cache))) || Frame::sit_out())
+    });
+    figures.next()
+}
+
+/// From a figure's position to its sprite, in the VDP's terms.
+#[inline(always)]
+pub fn offset(cache: &DrawCache) -> Point {
+    Point::new(cache.x.get().into(), cache.y.get().into())
+}
+
+impl<'a, 'f> Painter<'a, 'f> {
+    #[inline(always)]
+    pub fn new(frame: &'a mut Frame<'f>, cache: &'a mut SpriteCache, lens: Lens, scenery: &'a dyn Scenery) -> Self {
+        Self { frame, cache, lens, cover_range: [u16::MAX; 2], clear_of_window: None, scenery, result: Ok(()) }
+    }
+
+    /// Lets upper storeys have priority, in the part of the screen that a window leaves open.
+    #[inline(always)]
+    pub fn allow_priority(&mut self, cover_range: [u16; 2], open: Option<Rect>) {
+        let (width, height) = self.frame.resolution();
+        self.cover_range = cover_range;
+        // A sprite may reach off the screen wherever the open part does.
+        self.clear_of_window = open.as_ref().map(Edges::of).map(|Edges { left, top, right, bottom }| Edges {
+            left: if left <= 0 { i16::MIN } else { left },
+            top: if top <= 0 { i16::MIN } else { top },
+            right: if right >= width { i16::MAX } else { right },
+            bottom: if bottom >= height { i16::MAX } else { bottom },
+        });
+    }
+
+    /// Draws any figure.
     #[inline(never)]
-    fn draw_carefully(&mut self, figure: &Figure, cell: u16, size: u8, x: i16, y: i16) {
-        let Some((shown, animation)) = figure.shown else { return };
-        let Point { x, y } = Point::new(x, y) - Frame::BATCH_CORNER;
-        let (first_tile, has_priority) = (TileCell::from_bits(cell).tile(), TileCell::from_bits(cell).priority());
-        let is_clear_of_window = |open: Rect| {
-            let fits = |at: i16, start: i16, len: i16| at >= start && at.wrapping_sub(start) <= len - LARGEST_PIECE;
-            size != Pose::SEVERAL && fits(x, open.left(), open.width()) && fits(y, open.top(), open.height())
-        };
-        let is_covered = || {
-            let (corner, sheet) = (figure.corner(self.lens.place(figure)), animation.sheet);
-            (self.is_covered)(figure, Rect::new(corner.x, corner.y, sheet.width as i16, sheet.height as i16))
-        };
-        if has_priority
-            && (!self.open.is_none_or(is_clear_of_window)
-                || u16::from(figure.storey()) < self.cover_range[1] && is_covered())
-        {
-            self.draw_slowly(figure);
-        } else if size == Pose::SEVERAL {
-            let style = TileCell::from_bits(figure.cell_bits()).with_priority(has_priority);
-            self.frame.draw_shared(shown, first_tile, style, figure.style() & Figure::RECOLORED != 0, x, y);
-        } else {
-            self.frame.draw_piece(cell, size, x, y);
+    pub fn draw_special(&mut self, figure: &Figure) {
+        if figure.cache.size.get() == DrawCache::STALE && !self.resolve(figure) && !self.load_and_resolve(figure) {
+            return;
+        }
+        if figure.cache.size.get() != DrawCache::INVISIBLE {
+            self.draw_resolved(figure);
         }
     }
 
+    /// Fills a figure's cache, unless its sheet is streamed or is not loaded.
     #[inline(never)]
-    fn draw_slowly(&mut self, figure: &Figure) {
-        let Some((shown, animation)) = figure.shown.filter(|_| figure.style() & Figure::HIDDEN == 0) else { return };
-        let (sheet, at, (width, height)) = (animation.sheet, self.lens.place(figure), self.frame.resolution());
-        let corner = figure.corner(at);
-        let reaches = |start: i16, size: u16, screen: i16| (start as u16).wrapping_add(size) < screen as u16 + size;
-        if !(reaches(corner.x, sheet.width, width) && reaches(corner.y, sheet.height, height)) {
-            return;
+    pub fn resolve(&self, figure: &Figure) -> bool {
+        let cache = &figure.cache;
+        let Some((animation, shown)) = visible(figure) else {
+            cache.size.set(DrawCache::INVISIBLE);
+            return true;
+        };
+        let Some(first_tile) = self.cache.first_tile(animation.sheet) else { return false };
+        let storey = u16::from(figure.storey());
+        let has_priority = storey >= self.cover_range[0];
+        let base = TileCell::from_bits(first_tile + shown.first_tile).with_priority(has_priority).to_bits();
+        let shortcut = &cache.metasprite(shown).shortcut;
+        if shortcut.single_lines == 0 {
+            cache.cell.set(base);
+            cache.size.set(DrawCache::METASPRITE);
+            return true;
         }
-        let area = || Rect::new(corner.x, corner.y, sheet.width as i16, sheet.height as i16);
-        let may_have_priority = u16::from(figure.storey()) >= self.cover_range[0];
-        let meets_window = may_have_priority
-            && self.open.is_some_and(|open| {
-                let seen = area().intersection(&Rect::new(0, 0, width, height));
-                seen.is_some_and(|seen| seen.union(&open) != open)
-            });
-        let depends_on_place = may_have_priority && (u16::from(figure.storey()) < self.cover_range[1] || meets_window);
-        let has_priority =
-            may_have_priority && !(depends_on_place && (meets_window || (self.is_covered)(figure, area())));
-        let style = TileCell::from_bits(figure.cell_bits()).with_priority(has_priority);
-        let is_recolored = figure.style() & Figure::RECOLORED != 0;
-        match self.wardrobe.find(self.frame, figure, sheet) {
-            Ok(Some(sprite)) if sheet.streamed => {
-                sprite.set_frame(animation.steps[usize::from(figure.step())].frame);
+        let cell = TileCell::from_bits((shortcut.cell_and_x >> 16) as u16 + base);
+        cache.cell.set(line(figure).map_or(cell, |line| cell.with_palette(line)).to_bits());
+        cache.set_shape(shortcut);
+        if has_priority && (storey < self.cover_range[1] || self.clear_of_window.is_some()) {
+            // Whether it keeps its priority depends on where it is.
+            cache.size.set(cache.size.get() | DrawCache::SPECIAL);
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn draw_resolved(&mut self, figure: &Figure) {
+        let (cache, at) = (&figure.cache, self.lens.place(figure));
+        let (mut cell, size) = (TileCell::from_bits(cache.cell.get()), cache.size.get());
+        if cell.priority() && !self.has_priority(figure, at) {
+            cell = cell.with_priority(false);
+        }
+        if size != DrawCache::METASPRITE {
+            let Point { x, y } = at.wrapping_add(offset(cache) - Point::new(ORIGIN, ORIGIN));
+            self.frame.draw_piece(cell.to_bits(), size & !DrawCache::SPECIAL, x, y);
+        } else if let Some((_, step)) = figure.shown() {
+            self.frame.draw_metasprite(cache.metasprite(step.data), cell, line(figure), at.x, at.y);
+        }
+    }
+
+    /// Whether a figure has priority at a place on screen.
+    #[inline(never)]
+    fn has_priority(&self, figure: &Figure, at: Point) -> bool {
+        let storey = u16::from(figure.storey());
+        let Some(animation) = figure.animation().filter(|_| storey >= self.cover_range[0]) else { return false };
+        let area = area(figure, animation.sheet, at);
+        self.clear_of_window.is_none_or(|clear| clear.holds(&Edges::of(&area)))
+            && (storey >= self.cover_range[1] || !self.scenery.is_covered(figure, area))
+    }
+
+    /// Finds or loads the sheet of a figure that is in view, and says whether that has filled the figure's cache. A
+    /// streamed sheet fills none, and is drawn at once.
+    #[inline(never)]
+    fn load_and_resolve(&mut self, figure: &Figure) -> bool {
+        let (at, screen, scenery) = (place(&self.lens, figure), self.frame.resolution(), self.scenery);
+        let Some((animation, step)) = in_view(figure, at, screen).and(figure.shown()) else { return false };
+        let is_streamed = animation.sheet.streamed && STREAMED_SHEETS.has_arisen();
+        let has_priority = is_streamed && self.has_priority(figure, at);
+        let sheets_in_view = |keep: &mut dyn FnMut(&'static SpriteSheet)| {
+            scenery.for_each_figure(&mut |figure, at| _ = in_view(figure, at, screen).inspect(|it| keep(it.sheet)));
+        };
+        match self.cache.find(self.frame, figure, animation.sheet, &sheets_in_view) {
+            Ok(Some(sprite)) if is_streamed => {
+                let style = TileCell::from_bits(figure.cell_bits());
+                sprite.set_frame(step.frame);
                 sprite.set_flip(style.flip().0, style.flip().1);
                 sprite.set_priority(has_priority);
-                sprite.set_palette(is_recolored.then_some(style.palette()));
+                sprite.set_palette(line(figure));
                 self.frame.draw(sprite, at.x, at.y);
             }
-            Ok(Some(sprite)) => {
-                let first_tile = sprite.first_shared_tile();
-                let (offset, cell, size) = match shown.pieces {
-                    [piece] => {
-                        let (x, y, cell, size) =
-                            Frame::piece(piece, first_tile + shown.first_tile, style, is_recolored);
-                        self.frame.draw_piece(cell, size, corner.x + x, corner.y + y);
-                        (Point::new(x, y), cell, size)
-                    }
-                    _ => {
-                        self.frame.draw_shared(shown, first_tile, style, is_recolored, corner.x, corner.y);
-                        (
-                            Point::ZERO,
-                            TileCell::from_bits(first_tile).with_priority(has_priority).to_bits(),
-                            Pose::SEVERAL,
-                        )
-                    }
-                };
-                // A pose has its storey's priority. What loses that in some place is worked out there each time.
-                if has_priority == may_have_priority && self.wardrobe.pose(figure, shown).is_none() {
-                    let pose = Pose::new(corner - at + offset, cell, size);
-                    self.wardrobe.remember(figure, shown, pose);
-                }
-            }
+            Ok(Some(_)) => return self.resolve(figure),
             Ok(None) => {}
             Err(error) => self.result = Err(error),
         }
+        false
     }
+}
+
+#[inline(always)]
+fn visible(figure: &Figure) -> Option<(&'static Animation, &'static FrameData)> {
+    let (animation, step) = figure.shown().filter(|_| figure.style() & (Figure::HIDDEN | Figure::GONE) == 0)?;
+    Some((animation, step.data))
+}
+
+/// The palette line that replaces the sheet's own.
+#[inline(always)]
+fn line(figure: &Figure) -> Option<u8> {
+    (figure.style() & Figure::RECOLORED != 0).then(|| TileCell::from_bits(figure.cell_bits()).palette())
+}
+
+/// The box of a figure's frame, when the figure is at a place.
+#[inline(always)]
+fn area(figure: &Figure, sheet: &SpriteSheet, at: Point) -> Rect {
+    let corner = figure.corner(at);
+    Rect::new(corner.x, corner.y, sheet.width as i16, sheet.height as i16)
+}
+
+/// A figure's animation, if any of its frame is on a screen of that size.
+#[inline(never)]
+fn in_view(figure: &Figure, at: Point, (width, height): (i16, i16)) -> Option<&'static Animation> {
+    let (animation, _) = visible(figure)?;
+    let area = area(figure, animation.sheet, at);
+    let reaches = |start: i16, size: i16, screen: i16| (start.wrapping_add(size) as u16) < (screen + size) as u16;
+    (reaches(area.x, area.width, width) && reaches(area.y, area.height, height)).then_some(animation)
 }

@@ -1,23 +1,39 @@
 //! The seam between the library and the machine: bus accesses on the console, a model of the chips on the host.
 //! Both sides offer the same functions, and nothing above this module knows which it has.
 
+pub mod beam;
 pub mod driver;
 #[cfg(not(target_arch = "m68k"))]
 pub mod host;
+pub mod interlace;
 #[cfg(target_arch = "m68k")]
 mod m68k;
 mod source;
+pub mod steps;
 
+pub use beam::{between_h_interrupts, h_interrupt_is_on};
 #[cfg(not(target_arch = "m68k"))]
 pub use host::*;
 #[cfg(target_arch = "m68k")]
 pub use m68k::*;
 pub use source::Source;
 
+pub const Z80_RAM_BYTES: usize = 0x2000;
+
 pub const VERSION_OVERSEAS: u8 = 0x80;
 pub const VERSION_PAL: u8 = 0x40;
 
-/// The video chip's register numbers.
+/// What an H-interrupt can be sent to. Each such type gets entry code of its own.
+pub trait HandlesLines {
+    fn on_line();
+}
+
+/// Rare work of a handler's: see [`call_aside`].
+pub trait Aside {
+    fn run(word: u16);
+}
+
+/// The VDP's register numbers.
 pub mod register {
     pub const MODE_1: u8 = 0;
     pub const MODE_2: u8 = 1;
@@ -40,7 +56,7 @@ pub mod register {
     pub const DEBUG_TEXT: u8 = 30;
 }
 
-/// Bits of the video chip's status word.
+/// Bits of the VDP's status word.
 pub mod status {
     pub const DMA_BUSY: u16 = 1 << 1;
     pub const VBLANK: u16 = 1 << 3;
@@ -48,17 +64,20 @@ pub mod status {
     pub const OVERFLOW: u16 = 1 << 6;
 }
 
-/// One of the video chip's three memories.
+/// One of the VDP's three memories.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Memory {
-    Video,
-    Color,
-    Scroll,
+    /// The 64 KiB of tiles, nametables, the sprite table and the H-scroll table.
+    Vram,
+    /// The 64 colours.
+    Cram,
+    /// The 40 vertical scroll values.
+    Vsram,
 }
 
 /// Two words for the control port that choose a memory, an address and what to do there. Interrupts must be masked
-/// between them.
-#[derive(Clone, Copy)]
+/// between them, unless they go as one long.
+#[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Command(u16, u16);
 
@@ -75,9 +94,19 @@ impl Command {
     #[inline(always)]
     pub const fn write(memory: Memory, address: u16) -> Self {
         match memory {
-            Memory::Video => Self::new(0x4000, 0, address),
-            Memory::Color => Self::new(0xC000, 0, address),
-            Memory::Scroll => Self::new(0x4000, 0x10, address),
+            Memory::Vram => Self::new(0x4000, 0, address),
+            Memory::Cram => Self::new(0xC000, 0, address),
+            Memory::Vsram => Self::new(0x4000, 0x10, address),
+        }
+    }
+
+    /// Points the data port at `address`, to be read.
+    #[inline(always)]
+    pub const fn read(memory: Memory, address: u16) -> Self {
+        match memory {
+            Memory::Vram => Self::new(0, 0, address),
+            Memory::Cram => Self::new(0, 0x20, address),
+            Memory::Vsram => Self::new(0, 0x10, address),
         }
     }
 
@@ -88,15 +117,42 @@ impl Command {
         Self(first, second | Self::DMA)
     }
 
-    /// Starts a copy within video memory.
+    /// The same command for an address this many bytes further on, within the same 16 KiB.
+    #[inline(always)]
+    pub const fn plus(self, bytes: u16) -> Self {
+        Self(self.0.wrapping_add(bytes), self.1)
+    }
+
+    pub const fn address(self) -> u16 {
+        self.0 & 0x3FFF | self.1 << 14
+    }
+
+    /// It holds the address within its 16 KiB.
+    #[inline(always)]
+    pub const fn first_word(self) -> u16 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub const fn with_first_word(self, word: u16) -> Self {
+        Self(word, self.1)
+    }
+
+    /// Starts a copy within VRAM.
     pub const fn copy_to(address: u16) -> Self {
         Self::new(0, Self::COPY, address)
     }
 }
 
+/// What the control port takes to set a register.
+#[inline(always)]
+pub const fn register_word(number: u8, value: u8) -> u16 {
+    0x8000 | (number as u16) << 8 | value as u16
+}
+
 #[inline(always)]
 pub fn set_register(number: u8, value: u8) {
-    write_control(0x8000 | u16::from(number) << 8 | u16::from(value));
+    write_control(register_word(number, value));
 }
 
 /// Points the data port at `address`. Interrupts must stay masked from here to the last [`write_data`], because a

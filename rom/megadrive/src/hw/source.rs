@@ -1,6 +1,6 @@
 use crate::formats::{Banked, Tile};
 
-/// Words for the video chip to fetch, at an even address.
+/// Words for the VDP to fetch, at an even address.
 #[derive(Clone, Copy)]
 pub struct Source<'a> {
     words: &'a [u16],
@@ -58,7 +58,7 @@ impl<'a> Source<'a> {
         self.words.len()
     }
 
-    /// The address in words, which is how the video chip counts.
+    /// The address in words, which is how the VDP counts.
     #[inline(always)]
     pub fn word_address(&self) -> u32 {
         self.words.as_ptr().expose_provenance() as u32 >> 1

@@ -12,6 +12,11 @@ global! {
     pub static MICE: [Cell<Option<Mouse>>; 2] = [const { Cell::new(None) }; 2];
 }
 
+global! {
+    /// How many players the ports counted for in the last frame, and in the one before.
+    static PLAYERS_BEFORE: Cell<[u8; 2]> = Cell::new([0; 2]);
+}
+
 /// What one socket holds.
 #[derive(Clone, Copy)]
 pub enum Reading {
@@ -32,22 +37,48 @@ pub fn poll() {
     let second_is_free = !second_is_tap && matches!(second[0], Reading::Nothing);
     let first_is_tap = second_is_free && multitap::read_ea(&mut first) || read_port(0, &mut first);
 
-    let mut readings = first[..if first_is_tap { SOCKETS } else { 1 }].iter().chain(&second);
-    let mut mice = MICE.get().iter();
-    for pad in PADS.get() {
-        let (kind, held) = match readings.next() {
-            Some(&Reading::Pad(kind, held)) => (Some(kind), held),
-            Some(&Reading::Mouse(mouse)) => {
-                if let Some(place) = mice.next() {
+    let mut seats = Seats { players: 0, mice: 0 };
+    for (sockets, is_tap) in [(&first, first_is_tap), (&second, second_is_tap)] {
+        seats.fill(&sockets[0]);
+        if is_tap {
+            sockets[1..].iter().for_each(|reading| seats.fill(reading));
+        }
+    }
+    MICE.get().iter().skip(seats.mice.into()).for_each(|place| place.set(None));
+
+    // A player who has gone needs two frames to be at rest: one in which the buttons are released, and one after it.
+    let [last, before_last] = PLAYERS_BEFORE.get().get();
+    PLAYERS_BEFORE.get().set([seats.players, last]);
+    while seats.players < last.max(before_last) {
+        seats.fill(&Reading::Nothing);
+    }
+}
+
+/// How many players and mice have been given their readings.
+struct Seats {
+    players: u8,
+    mice: u8,
+}
+
+impl Seats {
+    #[inline(never)]
+    fn fill(&mut self, reading: &Reading) {
+        let (kind, held) = match *reading {
+            Reading::Pad(kind, held) => (Some(kind), held),
+            Reading::Mouse(mouse) => {
+                if let Some(place) = MICE.get().get(usize::from(self.mice)) {
                     place.set(Some(mouse.after(place.get())));
+                    self.mice += 1;
                 }
                 (None, Buttons::NONE)
             }
-            Some(Reading::Nothing) | None => (None, Buttons::NONE),
+            Reading::Nothing => (None, Buttons::NONE),
         };
-        pad.set(pad.get().followed_by(kind, held));
+        if let Some(pad) = PADS.get().get(usize::from(self.players)) {
+            pad.set(pad.get().followed_by(kind, held));
+        }
+        self.players += 1;
     }
-    mice.for_each(|place| place.set(None));
 }
 
 /// Returns whether the port holds Sega's multitap.

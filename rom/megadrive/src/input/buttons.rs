@@ -1,6 +1,17 @@
 use core::ops::{BitAnd, BitOr, BitOrAssign};
 
 /// A set of a pad's buttons. Join them with `|`.
+///
+/// ```
+/// use megadrive::input::Buttons;
+///
+/// const JUMP: Buttons = Buttons::A.union(Buttons::C);
+///
+/// let held = Buttons::A | Buttons::C | Buttons::LEFT;
+/// assert!(held.contains(JUMP));
+/// assert_eq!(Buttons::from_bits(held.to_bits()), held);
+/// ```
+#[doc(alias("BUTTON_A", "BUTTON_START"))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Buttons(u16);
 
@@ -34,17 +45,18 @@ impl Buttons {
     /// All twelve.
     pub const ALL: Self = Self(0xFFF);
 
-    /// From [`Self::to_bits`]. Bits that are no button are dropped.
+    /// The reverse of [`Self::to_bits`]. Bits that stand for no button are dropped.
     pub const fn from_bits(bits: u16) -> Self {
         Self(bits & Self::ALL.0)
     }
 
-    /// From bit 0 up: up, down, left, right, B, C, A, Start, Z, Y, X, Mode. It suits recording a demo.
+    /// The set as a number, to record a replay. From bit 0, the bits are up, down, left, right, B, C, A, Start, Z, Y, X
+    /// and Mode.
     pub const fn to_bits(self) -> u16 {
         self.0
     }
 
-    /// `|` for constants.
+    /// The buttons of both sets. Unlike `|`, it works in a constant.
     #[must_use]
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
@@ -59,7 +71,7 @@ impl Buttons {
         self.0 & other.0 != 0
     }
 
-    pub(super) const fn without(self, other: Self) -> Self {
+    pub(crate) const fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 }

@@ -1,4 +1,4 @@
-//! Pads, multitaps and mice. They are read once a frame, by every commit, and may be plugged in or pulled out at any time.
+//! Pads, multitaps and mice. Every commit of a frame reads them. They may be plugged in or pulled out at any time.
 
 mod accessories;
 mod buttons;
@@ -6,6 +6,7 @@ mod mouse;
 mod multitap;
 mod pad;
 mod port;
+mod repeat;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ use core::marker::PhantomData;
 pub use buttons::Buttons;
 pub use mouse::{Mouse, MouseButton};
 pub use pad::{Pad, PadKind};
+pub use repeat::Repeat;
 
 use crate::global::global;
 
@@ -30,7 +32,18 @@ global! {
     static POLL_ACCESSORIES: Cell<Option<fn()>> = Cell::new(None);
 }
 
-/// What is plugged into the console.
+/// The state of the controllers, as the last commit read it.
+///
+/// ```
+/// use megadrive::input::Buttons;
+///
+/// # let (mut console, machine) = megadrive::testing::console();
+/// # machine.hold(0, Buttons::START);
+/// while !console.input.pad(0).pressed(Buttons::START) {
+///     console.video.commit();
+/// }
+/// ```
+#[doc(alias("joypad", "controller", "JOY_init"))]
 #[derive(Debug)]
 pub struct Input(PhantomData<*mut ()>);
 
@@ -40,7 +53,18 @@ impl Input {
         Self(PhantomData)
     }
 
-    /// A player's pad as of the last commit. Players count from 0; one who has no pad holds nothing.
+    /// A player's pad, as the last commit read it. Players count from 0. A player with no pad holds no buttons.
+    ///
+    /// ```
+    /// use megadrive::input::Buttons;
+    ///
+    /// # let (mut console, machine) = megadrive::testing::console();
+    /// # machine.hold(1, Buttons::B);
+    /// console.video.commit(); // The second player is holding B.
+    /// assert!(console.input.pad(1).held(Buttons::B));
+    /// assert!(!console.input.pad(0).held(Buttons::B));
+    /// ```
+    #[doc(alias = "JOY_readJoypad")]
     #[inline]
     pub fn pad(&self, player: usize) -> Pad {
         PADS.get().get(player).map_or(Pad::ABSENT, Cell::get)
@@ -48,19 +72,47 @@ impl Input {
 
     /// Looks for Sega's and EA's multitaps and for mice from now on, which makes each read longer.
     ///
-    /// Players are numbered through port 1 and then port 2. A port counts for one, or for four if it has a multitap.
+    /// Players are numbered through port 1 and then port 2. A port counts for one player, or for four if it has a multitap.
+    ///
+    /// ```
+    /// # let (mut console, machine) = megadrive::testing::console();
+    /// # machine.plug_multitap(megadrive::testing::Multitap::Ea);
+    /// # (0..4).for_each(|player| machine.plug(player, Some(megadrive::input::PadKind::ThreeButton)));
+    /// console.input.enable_accessories();
+    /// console.video.commit();
+    /// let players = (0..8).filter(|&player| console.input.pad(player).kind().is_some()).count();
+    /// # assert_eq!(players, 4);
+    /// ```
+    #[doc(alias("JOY_setSupport", "multitap", "Team Player"))]
     pub fn enable_accessories(&mut self) {
         POLL_ACCESSORIES.get().set(Some(accessories::poll));
     }
 
     /// The first (0) or second (1) mouse as of the last commit, wherever it is plugged in. There is none until
     /// [`Self::enable_accessories`] has been called.
+    ///
+    /// ```
+    /// # let (mut console, machine) = megadrive::testing::console();
+    /// console.input.enable_accessories();
+    /// # machine.use_mouse(0, 5, -2, &[megadrive::input::MouseButton::Left]);
+    /// console.video.commit();
+    /// let has_mouse = console.input.mouse(0).is_some();
+    /// # assert!(has_mouse);
+    /// ```
     pub fn mouse(&self, number: usize) -> Option<Mouse> {
         accessories::MICE.get().get(number)?.get()
     }
 
-    /// Reads the pads. Only a game that commits [in steps](crate::video::Queued) calls this, once a frame: a
-    /// six-button pad needs 2 ms of rest between reads.
+    /// Reads the pads. A commit does this, so only a game that commits [in steps](crate::video::Queued) calls it.
+    ///
+    /// Call it once a frame, since a six-button pad needs 2 ms between reads.
+    ///
+    /// ```
+    /// # let (mut console, machine) = megadrive::testing::console();
+    /// console.video.frame().finish().wait().upload();
+    /// console.input.poll();
+    /// ```
+    #[doc(alias = "JOY_update")]
     pub fn poll(&mut self) {
         poll();
     }

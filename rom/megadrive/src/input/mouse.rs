@@ -5,6 +5,17 @@ use super::port::Packet;
 pub(super) const GREETING: [u8; 2] = [0x0, 0xB];
 
 /// One of a mouse's buttons.
+///
+/// ```
+/// use megadrive::input::MouseButton;
+///
+/// # let (mut console, machine) = megadrive::testing::console();
+/// console.input.enable_accessories();
+/// # machine.use_mouse(0, 5, -2, &[megadrive::input::MouseButton::Left]);
+/// console.video.commit();
+/// let clicked = console.input.mouse(0).is_some_and(|mouse| mouse.pressed(MouseButton::Left));
+/// # assert!(clicked);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum MouseButton {
     /// The left button.
@@ -17,7 +28,20 @@ pub enum MouseButton {
     Start,
 }
 
-/// One mouse in one frame.
+/// The motion and buttons of a mouse in one frame.
+///
+/// ```
+/// # let (mut console, machine) = megadrive::testing::console();
+/// console.input.enable_accessories();
+/// # machine.use_mouse(0, 5, -2, &[megadrive::input::MouseButton::Left]);
+/// console.video.commit();
+/// let (mut x, mut y) = (160, 112);
+/// if let Some(mouse) = console.input.mouse(0) {
+///     x += mouse.dx();
+///     y += mouse.dy();
+/// }
+/// # assert_eq!((x, y), (165, 110));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mouse {
     motion: [i16; 2],
@@ -27,11 +51,13 @@ pub struct Mouse {
 
 impl Mouse {
     /// How far it moved to the right since the last frame, from -256 to 256.
+    #[doc(alias = "JOY_readJoypadX")]
     pub const fn dx(self) -> i16 {
         self.motion[0]
     }
 
     /// How far it moved down the screen since the last frame, from -256 to 256.
+    #[doc(alias = "JOY_readJoypadY")]
     pub const fn dy(self) -> i16 {
         self.motion[1]
     }

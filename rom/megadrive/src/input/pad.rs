@@ -5,6 +5,16 @@ use super::port::{Greeting, SELECT};
 use crate::hw;
 
 /// What sort of pad a player has.
+///
+/// ```
+/// use megadrive::input::{Buttons, PadKind};
+///
+/// # let (mut console, machine) = megadrive::testing::console();
+/// console.video.commit();
+/// let has_six = console.input.pad(0).kind() == Some(PadKind::SixButton);
+/// let map_button = if has_six { Buttons::X } else { Buttons::START };
+/// # assert_eq!(map_button, Buttons::X);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PadKind {
@@ -15,7 +25,7 @@ pub enum PadKind {
     SixButton,
 }
 
-/// One pad in one frame.
+/// The buttons of a pad in one frame.
 ///
 /// ```
 /// use megadrive::input::Buttons;
@@ -34,6 +44,13 @@ pub struct Pad {
     kind: Option<PadKind>,
 }
 
+impl Default for Pad {
+    /// No pad, which holds no buttons.
+    fn default() -> Self {
+        Self::ABSENT
+    }
+}
+
 impl Pad {
     pub(super) const ABSENT: Self = Self { now: Buttons::NONE, before: Buttons::NONE, kind: None };
 
@@ -41,7 +58,13 @@ impl Pad {
         Self { now: held, before: self.now, kind }
     }
 
-    /// `None` while nothing is plugged in.
+    #[inline(always)]
+    pub(super) const fn presses(self) -> Buttons {
+        self.now.without(self.before)
+    }
+
+    /// The sort of pad, or `None` while none is plugged in.
+    #[doc(alias("JOY_getJoypadType", "JOY_getPortType"))]
     pub const fn kind(self) -> Option<PadKind> {
         self.kind
     }
@@ -52,16 +75,48 @@ impl Pad {
     }
 
     /// Whether any of `buttons` is down.
+    ///
+    /// ```
+    /// use megadrive::input::Buttons;
+    ///
+    /// # let (mut console, machine) = megadrive::testing::console();
+    /// # machine.hold(0, Buttons::A);
+    /// console.video.commit(); // The player is holding A.
+    /// assert!(console.input.pad(0).held(Buttons::A | Buttons::B));
+    /// ```
     pub const fn held(self, buttons: Buttons) -> bool {
         self.now.intersects(buttons)
     }
 
     /// Whether any of `buttons` went down in this frame.
+    ///
+    /// ```
+    /// use megadrive::input::Buttons;
+    ///
+    /// # let (mut console, machine) = megadrive::testing::console();
+    /// # machine.hold(0, Buttons::A);
+    /// console.video.commit(); // The player presses A,
+    /// assert!(console.input.pad(0).pressed(Buttons::A));
+    /// console.video.commit(); // and goes on holding it.
+    /// assert!(!console.input.pad(0).pressed(Buttons::A));
+    /// ```
+    #[doc(alias("JOY_setEventHandler", "JOY_waitPress"))]
     pub const fn pressed(self, buttons: Buttons) -> bool {
-        self.now.without(self.before).intersects(buttons)
+        self.presses().intersects(buttons)
     }
 
     /// Whether any of `buttons` came up in this frame.
+    ///
+    /// ```
+    /// use megadrive::input::Buttons;
+    ///
+    /// # let (mut console, machine) = megadrive::testing::console();
+    /// # machine.hold(0, Buttons::A);
+    /// # console.video.commit();
+    /// # machine.hold(0, Buttons::NONE);
+    /// console.video.commit(); // The player has just let go of A.
+    /// assert!(console.input.pad(0).released(Buttons::A));
+    /// ```
     pub const fn released(self, buttons: Buttons) -> bool {
         self.before.without(self.now).intersects(buttons)
     }

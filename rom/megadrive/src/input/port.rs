@@ -10,7 +10,7 @@ const REQUEST: u8 = 0x20;
 const ACKNOWLEDGE: u8 = 0x10;
 
 /// How many times in one packet a device may be found not ready: about 2 ms.
-const PATIENCE: u8 = 128;
+const MAX_RETRIES: u8 = 128;
 
 /// Ports may be touched only in here. Keep it short, as it holds up interrupts and sound.
 #[inline(always)]
@@ -50,7 +50,7 @@ impl Greeting {
 pub struct Packet {
     port: usize,
     request: u8,
-    patience: u8,
+    retries_left: u8,
 }
 
 impl Packet {
@@ -59,7 +59,7 @@ impl Packet {
             hw::write_port(port, REQUEST);
             hw::set_port_outputs(port, SELECT | REQUEST);
         });
-        Self { port, request: REQUEST, patience: PATIENCE }
+        Self { port, request: REQUEST, retries_left: MAX_RETRIES }
     }
 
     /// `None` if the device has stopped answering. Interrupts are let in meanwhile, since a mouse is slow.
@@ -72,7 +72,7 @@ impl Packet {
             hw::read_port(port)
         });
         while (pins & ACKNOWLEDGE) << 1 != request {
-            self.patience = self.patience.checked_sub(1)?;
+            self.retries_left = self.retries_left.checked_sub(1)?;
             pins = exclusively(|| hw::read_port(port));
         }
         Some(pins & 0xF)

@@ -107,6 +107,19 @@ fn any_mixture_of_pads_is_read_while_multitaps_come_and_go() {
 }
 
 #[test]
+fn unplugging_a_multitap_releases_its_players_buttons_once() {
+    let (mut console, machine) = with_accessories(Multitap::SegaInBoth);
+    machine.plug(7, Some(SixButton));
+    machine.hold(7, Buttons::A);
+    console.video.commit();
+    machine.plug_multitap(Multitap::None);
+    for is_released in [true, false, false] {
+        assert_eq!(next_pads(&mut console)[7], None);
+        assert_eq!(console.input.pad(7).released(Buttons::A), is_released);
+    }
+}
+
+#[test]
 fn accessories_that_were_not_asked_for_press_nothing() {
     let (mut console, machine) = testing::console();
     machine.plug_multitap(Multitap::SegaInFirst);

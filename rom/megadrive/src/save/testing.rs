@@ -16,6 +16,7 @@ impl Machine {
     pub fn set_save_ram(&self, bytes: &[u8]) {
         let chip = &mut *save_ram();
         (chip.bytes, chip.writes_left) = (bytes.into(), None);
+        super::storage::READABLE.get().set(None);
     }
 
     /// Lets only so many more bytes be written to save RAM.

@@ -1,30 +1,14 @@
 //! The song and its volume.
 
-use super::command;
-use super::time::{self, Instant};
+use super::time::{self, Duration, Instant};
+use super::volume::{SILENT, attenuation};
+use super::{command, jingle, pace, parts};
 use crate::bank::Pin;
 use crate::formats::Music;
-use crate::hw::driver;
 
-/// Volumes here are how much quieter the music is, in the FM chip's steps of 0.75 dB.
-const SILENT: u8 = driver::SILENT as u8;
 const AT_ONCE: u16 = (SILENT as u16) << 8;
 /// The ticks by which the driver may start or end later than was reckoned.
 const LATENCY: u32 = 3;
-
-static QUIETER_BY_PERCENT: [u8; 101] = {
-    let (mut table, mut percent) = ([SILENT; 101], 100);
-    // The amplitude that lies half a step below `quieter`.
-    let (mut quieter, mut threshold) = (0, 95.775);
-    while percent > 0 {
-        while (percent as f64) < threshold {
-            (quieter, threshold) = (quieter + 1, threshold * 0.917_276);
-        }
-        table[percent] = quieter;
-        percent -= 1;
-    }
-    table
-};
 
 struct Song {
     music: &'static Music,
@@ -43,34 +27,49 @@ struct Fade {
     then_stop: bool,
 }
 
-pub struct Jukebox {
+pub struct MusicPlayer {
     song: Option<Song>,
     /// What songs start with.
-    quieter: u8,
+    attenuation: u8,
     fade: Fade,
+}
+
+impl Song {
+    /// How long it has been since it started, less its pauses.
+    #[inline(always)]
+    fn running_time(&self) -> Duration {
+        self.started.until(self.paused.unwrap_or_else(Instant::now))
+    }
+
+    #[inline(always)]
+    fn has_ended(&self) -> bool {
+        if jingle::is_alone() {
+            return !jingle::lasts_at(self.running_time());
+        }
+        !self.music.loops() && pace::played(self.running_time()) >= Duration::ticks(self.music.ticks() + LATENCY)
+    }
 }
 
 impl Fade {
     /// How far it has still to go after some more ticks.
     #[inline(never)]
     fn left_after(&self, ticks: u32) -> u16 {
-        let ticks = (self.started.ticks_until(Instant::now()) + ticks).min(0xFFFF) as u16;
+        let ticks = (self.started.until(Instant::now()).whole_ticks() + ticks).min(0xFFFF) as u16;
         let whole = self.from.abs_diff(u16::from(self.goal) << 8);
         u32::from(whole).saturating_sub(u32::from(ticks) * u32::from(self.step)) as u16
     }
 }
 
-impl Jukebox {
+impl MusicPlayer {
     pub const fn new() -> Self {
         let fade = Fade { started: Instant::START, from: 0, goal: 0, step: 0, then_stop: false };
-        Self { song: None, quieter: 0, fade }
+        Self { song: None, attenuation: 0, fade }
     }
 
     #[inline(never)]
     pub fn current(&self) -> Option<&'static Music> {
         let song = self.song.as_ref()?;
-        let played = || song.started.ticks_until(song.paused.unwrap_or_else(Instant::now));
-        let has_ended = !song.music.loops() && played() >= song.music.ticks() + LATENCY;
+        let has_ended = song.has_ended();
         // The driver takes a fade's first step at once, and must not stop a song that still counts as playing.
         let has_faded = self.fade.then_stop && self.fade.left_after(2) == 0;
         (!has_ended && !has_faded).then_some(song.music)
@@ -80,9 +79,14 @@ impl Jukebox {
         self.current().is_some() && self.song.as_ref().is_some_and(|song| song.paused.is_none())
     }
 
-    pub fn settle(&mut self) {
-        if self.current().is_none() {
+    #[inline(always)]
+    pub fn remove_ended(&mut self) {
+        let may_end = self.song.as_ref().is_some_and(|song| !song.music.loops() || self.fade.then_stop);
+        if (may_end || jingle::is_alone()) && self.current().is_none() {
             self.stop();
+        }
+        if let Some(song) = self.song.as_ref().filter(|_| jingle::is_held()) {
+            jingle::release_if_over(song.running_time());
         }
     }
 
@@ -90,7 +94,9 @@ impl Jukebox {
     pub fn stop(&mut self) {
         if let Some(song) = self.song.take() {
             command::stop_song();
-            command::let_go(song.pin);
+            command::finish_with(&song.pin);
+            jingle::release();
+            pace::reset();
         }
     }
 
@@ -101,12 +107,56 @@ impl Jukebox {
         let (score, periods) = music.__parts();
         let Some(pin) = Pin::new(score.bytes) else { return false };
         if self.fade.then_stop {
-            self.start_fade(self.quieter, 0, false);
+            self.start_fade(self.attenuation, 0, false);
         }
         command::start_tracks(score.tracks, &pin, false);
         command::start_song(periods[time::region()]);
         self.song = Some(Song { music, pin, started: Instant::now(), paused: None });
         true
+    }
+
+    /// As [`Self::play`].
+    #[inline(never)]
+    pub fn play_jingle(&mut self, music: &'static Music) -> bool {
+        if self.fade.then_stop {
+            self.stop();
+            self.start_fade(self.attenuation, 0, false);
+        }
+        let Some(pin) = Pin::new(music.__parts().0.bytes) else { return false };
+        let (now, is_alone) = (Instant::now(), self.song.is_none() || jingle::is_alone());
+        // With no song to wait, the jingle stands in for one, so that it can be paused, faded and stopped.
+        let song = match &mut self.song {
+            Some(song) => song,
+            none => {
+                let Some(pin) = Pin::new(music.__parts().0.bytes) else { return false };
+                none.insert(Song { music, pin, started: now, paused: None })
+            }
+        };
+        if let Some(paused) = song.paused.take() {
+            song.started = song.started.delayed(paused, now);
+        }
+        let running_time = song.started.until(now);
+        pace::wait(running_time, jingle::start(music, pin, running_time, is_alone));
+        true
+    }
+
+    pub fn is_jingle_playing(&self) -> bool {
+        self.current().is_some() && self.song.as_ref().is_some_and(|song| jingle::lasts_at(song.running_time()))
+    }
+
+    pub fn set_tempo(&mut self, percent: u16) {
+        if let Some(song) = &self.song {
+            let period = song.music.__parts().1[time::region()];
+            parts::settings::load();
+            command::set_period(pace::set_tempo(song.running_time(), percent, period));
+        }
+    }
+
+    /// The song that is playing or paused, and how much of it has been played.
+    #[inline(always)]
+    pub fn played(&self) -> Option<(&'static Music, Duration)> {
+        let music = self.current().filter(|_| !jingle::is_alone())?;
+        Some((music, pace::played(self.song.as_ref()?.running_time())))
     }
 
     pub fn set_paused(&mut self, is_paused: bool) {
@@ -120,8 +170,8 @@ impl Jukebox {
     }
 
     pub fn fade_to(&mut self, percent: u8, ticks: u16) {
-        self.quieter = QUIETER_BY_PERCENT[usize::from(percent.min(100))];
-        self.start_fade(self.quieter, ticks, false);
+        self.attenuation = attenuation(percent);
+        self.start_fade(self.attenuation, ticks, false);
     }
 
     pub fn fade_out(&mut self, ticks: u16) {

@@ -2,11 +2,10 @@
 
 use core::cell::Cell;
 
+use crate::formats::sound::TICK_FRACTION as FRACTION;
 use crate::global::global;
 use crate::{hw, video};
 
-/// The fraction bits of a tick.
-const FRACTION: u32 = 12;
 /// The ticks in a frame at 59.92 and 49.70 Hz.
 const FRAME_TICKS: [u32; 2] = [4101, 4945];
 
@@ -25,6 +24,35 @@ pub fn region() -> usize {
     IS_PAL.get().get().into()
 }
 
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub struct Duration(pub u32);
+
+impl Duration {
+    pub const ZERO: Self = Self(0);
+    pub const FOR_EVER: Self = Self(u32::MAX);
+
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        Self(self.0.wrapping_add(other.0))
+    }
+
+    /// Zero if `other` is the longer.
+    #[inline(always)]
+    pub fn less(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+
+    #[inline(always)]
+    pub fn ticks(ticks: u32) -> Self {
+        Self(ticks << FRACTION)
+    }
+
+    #[inline(always)]
+    pub fn whole_ticks(self) -> u32 {
+        self.0 >> FRACTION
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Instant(u32);
 
@@ -39,8 +67,8 @@ impl Instant {
 
     /// It wraps after nearly five hours.
     #[inline(always)]
-    pub fn ticks_until(self, later: Self) -> u32 {
-        later.0.wrapping_sub(self.0) >> FRACTION
+    pub fn until(self, later: Self) -> Duration {
+        Duration(later.0.wrapping_sub(self.0))
     }
 
     /// This instant, put off by the time from `from` to `to`.

@@ -10,6 +10,19 @@ const SELECT: u8 = 0x40;
 const REQUEST: u8 = 0x20;
 
 /// The multitaps of a [`testing`](crate::testing) console.
+///
+/// ```
+/// use megadrive::input::{Buttons, PadKind};
+/// use megadrive::testing::Multitap;
+///
+/// let (mut console, machine) = megadrive::testing::console();
+/// console.input.enable_accessories();
+/// machine.plug_multitap(Multitap::SegaInFirst);
+/// machine.plug(3, Some(PadKind::ThreeButton));
+/// machine.hold(3, Buttons::A);
+/// console.video.commit();
+/// assert!(console.input.pad(3).held(Buttons::A));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Multitap {

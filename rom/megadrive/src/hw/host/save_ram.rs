@@ -20,20 +20,23 @@ pub fn save_ram() -> RefMut<'static, SaveRam> {
     SAVE_RAM.get().borrow_mut()
 }
 
-pub fn read_save_ram(offset: u16) -> u32 {
+pub fn read_save_ram(offset: u16, stride: u16, longs: &mut [[u16; 2]]) {
     let bytes = &save_ram().bytes;
-    let byte = |index: usize| (usize::from(offset) + index).checked_rem(bytes.len()).map_or(0xFF, |at| bytes[at]);
-    u32::from_be_bytes(core::array::from_fn(byte))
+    let byte = |at: usize| at.checked_rem(bytes.len()).map_or(0xFF, |at| bytes[at]);
+    for (at, long) in (usize::from(offset)..).step_by(stride.into()).zip(longs) {
+        *long = [at, at + 2].map(|at| u16::from_ne_bytes([byte(at), byte(at + 1)]));
+    }
 }
 
-pub fn write_save_ram(offset: u16, long: u32) {
+pub fn write_save_ram(offset: u16, longs: &[[u16; 2]]) -> bool {
     let SaveRam { bytes, writes_left } = &mut *save_ram();
-    for (at, byte) in (usize::from(offset)..).zip(long.to_be_bytes()) {
-        if *writes_left == Some(0) || bytes.is_empty() {
-            return;
+    let mut reads_back = true;
+    for (at, byte) in (usize::from(offset)..).zip(longs.as_flattened().iter().flat_map(|word| word.to_ne_bytes())) {
+        let Some(at) = at.checked_rem(bytes.len()) else { return false };
+        if *writes_left != Some(0) {
+            (bytes[at], *writes_left) = (byte, writes_left.map(|left| left - 1));
         }
-        *writes_left = writes_left.map(|left| left - 1);
-        let size = bytes.len();
-        bytes[at % size] = byte;
+        reads_back &= bytes[at] == byte;
     }
+    reads_back
 }

@@ -1,4 +1,4 @@
-//! The video chip's registers and memories.
+//! The VDP's registers and memories.
 
 use std::string::String;
 use std::vec::Vec;
@@ -13,7 +13,7 @@ pub struct VdpModel {
     /// The flags that the next status read gives and clears.
     pub status: u16,
     pub log: Vec<String>,
-    /// Bytes sent by DMA since the vertical blank began.
+    /// Bytes sent by DMA since the vblank began.
     pub transferred: usize,
     line: Vec<u8>,
     memory: Memory,
@@ -33,7 +33,7 @@ impl Default for VdpModel {
             log: Vec::new(),
             transferred: 0,
             line: Vec::new(),
-            memory: Memory::Video,
+            memory: Memory::Vram,
             address: 0,
             filling: false,
         }
@@ -75,9 +75,9 @@ impl VdpModel {
     pub fn write_command(&mut self, Command(first, second): Command) {
         self.address = first & 0x3FFF | second << 14;
         self.memory = match (first & 0xC000, second & 0x30) {
-            (0xC000, 0) => Memory::Color,
-            (0x4000, 0x10) => Memory::Scroll,
-            _ => Memory::Video,
+            (0xC000, 0) | (0, 0x20) => Memory::Cram,
+            (0x4000 | 0, 0x10) => Memory::Vsram,
+            _ => Memory::Vram,
         };
         self.filling = second & Command::COPY == Command::DMA;
         if second & Command::COPY == Command::COPY {
@@ -92,14 +92,25 @@ impl VdpModel {
     pub fn write_data(&mut self, word: u16) {
         let (address, [high, low]) = (usize::from(self.address), word.to_be_bytes());
         match self.memory {
-            Memory::Video => (self.video[address], self.video[address ^ 1]) = (high, low),
-            Memory::Color => self.colors[address / 2 % 64] = word & 0xEEE,
-            Memory::Scroll => self.scroll[address / 2 % 64] = word,
+            Memory::Vram => (self.video[address], self.video[address ^ 1]) = (high, low),
+            Memory::Cram => self.colors[address / 2 % 64] = word & 0xEEE,
+            Memory::Vsram => self.scroll[address / 2 % 64] = word,
         }
         self.advance();
         if core::mem::take(&mut self.filling) {
             (0..self.dma_length()).for_each(|_| self.write_byte(high));
         }
+    }
+
+    pub fn read_data(&mut self) -> u16 {
+        let index = usize::from(self.address) / 2 % 64;
+        let word = match self.memory {
+            Memory::Vram => self.word(self.address),
+            Memory::Cram => self.colors[index],
+            Memory::Vsram => self.scroll[index],
+        };
+        self.advance();
+        word
     }
 
     fn dma_length(&self) -> u32 {

@@ -10,7 +10,7 @@ pub fn version() -> u8 {
     unsafe { register_at::<RO<u8>>(0xA1_0001) }.read()
 }
 
-/// Satisfies TMSS, without which later consoles hang at the first use of the video chip, and undoes what a game may
+/// Satisfies TMSS, without which later consoles hang at the first use of the VDP, and undoes what a game may
 /// have left in the cartridge and the ports before a reset.
 pub fn unlock() {
     // SAFETY: this is the console's memory map. Only consoles with a version number have the TMSS register.
@@ -49,4 +49,27 @@ pub fn write_port(port: usize, pins: u8) {
 #[inline(always)]
 pub fn read_port(port: usize) -> u8 {
     data(port).read()
+}
+
+/// Whether the last call was before a press of the reset button, and no loss of power came between. Interrupts must be
+/// masked, and the Z80 off the bus.
+pub fn is_soft_reset() -> bool {
+    const EXPANSION_OUTPUTS: usize = 0xA1_000D;
+    const MARK: u32 = u32::from_be_bytes(*b"WARM");
+    #[unsafe(link_section = ".uninit.soft_reset")]
+    static mut LAST_RUN: core::mem::MaybeUninit<u32> = core::mem::MaybeUninit::uninit();
+
+    // The port alone would be fooled by a flash cartridge's menu, and RAM alone by a short loss of power.
+    // SAFETY: this is the console's memory map, and only this function uses the static. Assembly reads it, since
+    // it may never have been written.
+    unsafe {
+        let outputs = register_at::<volatile_register::RW<u8>>(EXPANSION_OUTPUTS);
+        let mut mark = 0;
+        if outputs.read() != 0 {
+            m68k_rt::asm!("move.l ({0}),{1}", in(reg_addr) &raw const LAST_RUN, out(reg_data) mark, options(nostack));
+        }
+        outputs.write(0x40);
+        (&raw mut LAST_RUN).cast::<u32>().write_volatile(MARK);
+        mark == MARK
+    }
 }

@@ -9,7 +9,38 @@ use crate::global::global;
 
 m68k_rt::global_asm!(include_str!("../../../asm/banks.s"), options(raw));
 
-/// The lines of a vertical blank that are left for DMA once sources have been checked for banks.
+// `mega-formats` declares the next three, and reads banked assets through them.
+
+#[unsafe(no_mangle)]
+unsafe fn __mega_rom_copy(from: *const u8, to: *mut u8, mut count: usize) {
+    // SAFETY: by the caller's promise. With banks the routine copies all; without, the linker removes the call.
+    unsafe {
+        m68k_rt::asm!(
+            "bsr __mega_bank_copy",
+            inout("a0") to => _,
+            inout("a1") from => _,
+            inout("d0") count,
+            out("d1") _,
+        );
+        core::ptr::copy_nonoverlapping(from, to, count);
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe fn __mega_rom_map(mut address: *const u8) -> (*const u8, u16) {
+    let old_page: u16;
+    // SAFETY: no reference leads into the last slot, and the caller puts its page back.
+    unsafe { m68k_rt::asm!("bsr __mega_bank_enter", inout("a0") address, out("d0") old_page, out("d1") _) };
+    (address, old_page)
+}
+
+#[unsafe(no_mangle)]
+unsafe fn __mega_rom_unmap(old_page: u16) {
+    // SAFETY: the caller has this page from `__mega_rom_map`.
+    unsafe { m68k_rt::asm!("bsr __mega_bank_leave", in("d0") old_page) };
+}
+
+/// The lines of a vblank that are left for DMA once sources have been checked for banks.
 #[inline(always)]
 pub fn less_bank_checks(mut lines: u16) -> u16 {
     // SAFETY: it changes only its operand.

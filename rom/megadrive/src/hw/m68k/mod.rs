@@ -1,5 +1,6 @@
 //! The real machine.
 
+mod h_interrupt;
 mod io;
 mod mapper;
 mod save_ram;
@@ -7,14 +8,33 @@ mod transfer;
 mod vdp;
 mod z80;
 
-pub use io::{read_port, set_port_outputs, unlock, version, write_port};
+pub use h_interrupt::{
+    Callee, Entry, call_aside, enter_at, ignore_h_interrupts, mark, mask_until_return, owns_h_interrupt, play,
+    short_address,
+};
+pub use io::{is_soft_reset, read_port, set_port_outputs, unlock, version, write_port};
 pub use mapper::{less_bank_checks, pin, plus_bank_switch, unpin};
 pub use save_ram::{read_save_ram, write_save_ram};
 pub use transfer::{Transfer, send};
-pub use vdp::{await_interrupt, line, read_status, write_command, write_control, write_data};
-pub use z80::{
-    await_driver, driver_runs, queue_for_driver, release_to_driver, silence, start_driver, with_z80_off_bus,
+pub use vdp::{
+    await_interrupt, await_next_line, hv_counter, line, read_data, read_status, repeat_data, write_command,
+    write_control, write_data, write_data_pair, write_whole_command,
 };
+pub use z80::{
+    await_driver, driver_runs, has_own_driver, queue_for_driver, read_z80, release_to_driver, silence, start_driver,
+    start_own_driver, with_z80_off_bus, write_z80,
+};
+
+/// Whether a transfer from work RAM can cross a 128 KiB boundary.
+pub const DMA_SPLITS_RAM: bool = false;
+
+/// The linker has put the handler into its vector already.
+#[inline(always)]
+pub fn connect_vblank(_handler: fn()) {}
+
+/// Only a host can start a second console.
+#[inline(always)]
+pub fn set_video_in_use(_in_use: bool) {}
 
 /// Runs `f` with interrupts masked.
 #[inline(always)]
@@ -22,7 +42,7 @@ pub fn masked<R>(f: impl FnOnce() -> R) -> R {
     m68k_rt::interrupt::free(|_| f())
 }
 
-/// Whether the vertical blank's interrupt is shut out.
+/// Whether the vblank's interrupt is shut out.
 #[inline(always)]
 pub fn is_masked() -> bool {
     let status: u16;
@@ -39,14 +59,4 @@ pub fn is_masked() -> bool {
 unsafe fn register_at<T>(address: usize) -> &'static T {
     // SAFETY: by the caller's promise; registers last for ever.
     unsafe { &*core::ptr::with_exposed_provenance(address) }
-}
-
-#[m68k_rt::interrupt(level = 6)]
-fn vertical_blank() {
-    crate::video::on_vblank();
-}
-
-#[m68k_rt::interrupt(level = 4)]
-fn horizontal_blank() {
-    crate::video::on_line();
 }

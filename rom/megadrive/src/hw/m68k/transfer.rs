@@ -2,7 +2,7 @@
 
 use super::vdp::CONTROL;
 use super::with_z80_off_bus;
-use crate::hw::{Command, Memory, Source, register, set_register};
+use crate::hw::{Command, Source, register, set_register};
 
 #[repr(C)]
 pub struct Transfer {
@@ -21,10 +21,15 @@ impl Transfer {
         self.registers = [0x8F00, 0x9700, 0x9600, 0x9500, 0x9400, 0x9300];
     }
 
+    pub fn address(&self) -> u16 {
+        self.command.address()
+    }
+
     /// `source` holds from 1 to 65,535 words within one 128 KiB block. They are read when the transfer is sent.
+    /// `command` is a [`Command::dma`].
     #[inline(always)]
-    pub fn set(&mut self, source: Source<'_>, memory: Memory, address: u16, step: u8) {
-        self.command = Command::dma(memory, address);
+    pub fn set(&mut self, source: Source<'_>, command: Command, step: u8) {
+        self.command = command;
         let step_and_source = u32::from(step) << 24 | source.word_address() & 0x7F_FFFF;
         // SAFETY: it writes the odd bytes of `registers`. No Rust compiles to `movep`, which is made for this.
         unsafe {
@@ -47,9 +52,10 @@ pub fn send(transfers: &[Transfer]) {
     with_z80_off_bus(|| {
         // SAFETY: it reads the transfers, and the chip reads their sources; without `nomem`, both are up to date.
         // Some consoles need the last word, which starts the transfer, to be a word write from work RAM.
-        // The linker keeps the call only in a ROM with banks. There it does the loop's work, and skips its 14 bytes.
+        // The linker keeps the call and its `pea` only in a ROM with banks. There it does the loop's work instead.
         unsafe {
             m68k_rt::asm!(
+                "pea 2f(pc)",
                 "bsr __mega_bank_send",
                 "1: move.l (a0)+,(a1)",
                 "move.l (a0)+,(a1)",
@@ -57,6 +63,7 @@ pub fn send(transfers: &[Transfer]) {
                 "move.w (a0)+,(a1)",
                 "move.w (a0)+,(a1)",
                 "dbra d0,1b",
+                "2:",
                 inout("a0") transfers.as_ptr() => _,
                 in("a1") CONTROL,
                 inout("d0") last => _,

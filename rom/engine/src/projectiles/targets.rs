@@ -1,0 +1,169 @@
+//! The few boxes that a pool of projectiles is tested against.
+
+use megadrive_math::__private::Edges;
+use megadrive_math::{Point, Rect};
+
+use super::{LONGEST_SCROLL, Projectile, pack, pixel_of, unpack};
+
+/// With the tables first, the loop over all projectiles reaches both from one register.
+#[repr(C)]
+pub(super) struct Targets<'a> {
+    /// For each of 32 columns and then 32 rows of 16 pixels, a bit for each target that is near. Every eighth shares a bit.
+    cells: [u8; 64],
+    /// The places in whose rows some target is near: from the first, and up to the second. Both are in the view.
+    pub band: [u32; 2],
+    /// No projectile moves more pixels than this in a tick.
+    speed: i16,
+    boxes: &'a [Rect],
+    hit_box: Edges,
+    corner: Point,
+    on_hit: &'a mut dyn FnMut(usize, Point),
+}
+
+impl<'a> Targets<'a> {
+    #[inline(always)]
+    pub fn new(boxes: &'a [Rect], hit_box: Edges, corner: Point, on_hit: &'a mut dyn FnMut(usize, Point)) -> Self {
+        Self { cells: [0; 64], band: [0; 2], speed: 0, boxes, hit_box, corner, on_hit }
+    }
+
+    /// The places, from the pool's corner, at which a projectile touches a target.
+    #[inline(always)]
+    fn zone(&self, target: &Rect) -> Edges {
+        let (target, own) = (Edges::of(target).moved(Point::ZERO.wrapping_sub(self.corner)), &self.hit_box);
+        Edges {
+            left: target.left.wrapping_sub(own.right),
+            top: target.top.wrapping_sub(own.bottom),
+            right: target.right.wrapping_sub(own.left),
+            bottom: target.bottom.wrapping_sub(own.top),
+        }
+    }
+
+    /// Fills in the columns, the rows and the band. No velocity, in 64ths of a pixel, lies outside `velocities`.
+    #[inline(never)]
+    pub fn index(&mut self, velocities: &Edges, height: i16) {
+        // A projectile that has touched a target in this tick is at most so far past each of its edges.
+        let Edges { left, top, right, bottom } = *velocities;
+        let past = Edges { left: left >> 6, top: top >> 6, right: (right >> 6) + 1, bottom: (bottom >> 6) + 1 };
+        let (mut bit, mut first_row, mut last_row) = (1u8, height, -1);
+        for target in self.boxes {
+            let Edges { left, top, right, bottom } = self.zone(target);
+            let (top, bottom) = (top.saturating_add(past.top), bottom.saturating_add(past.bottom));
+            let [columns, rows] = self.cells.as_chunks_mut().0 else { return };
+            mark(columns, left.saturating_add(past.left), right.saturating_add(past.right), bit);
+            mark(rows, top, bottom, bit);
+            (first_row, last_row, bit) = (first_row.min(top), last_row.max(bottom), bit.rotate_left(1));
+        }
+        let start = |row: i16| pack(0, row.clamp(0, height) << 6);
+        self.band = [start(first_row), start(last_row.saturating_add(1))];
+        self.speed = past.right | past.bottom | -past.left | -past.top;
+    }
+
+    /// Whether a place in the view is near any target.
+    #[inline(always)]
+    pub fn may_hit(&self, place: u32) -> bool {
+        let column = self.column(place);
+        column != 0 && column & self.row(place) != 0
+    }
+
+    #[inline(always)]
+    fn column(&self, place: u32) -> u8 {
+        self.cells[usize::from(place as u16 >> 10) % 32]
+    }
+
+    #[inline(always)]
+    fn row(&self, place: u32) -> u8 {
+        self.cells[32 + usize::from((place >> 16) as u16 >> 10) % 32]
+    }
+
+    /// Whether any place is within one move of a target. Out of the view places wrap, so this goes round too.
+    #[inline(never)]
+    fn is_near(&self, place: u32) -> bool {
+        // One more pixel allows for what x borrows from y.
+        let (at, own, slack) = (pixel_of(place).wrapping_add(self.corner), &self.hit_box, self.speed + 1);
+        let reaches = |at: i16, start: i16, size: i16, low: i16, high: i16| {
+            let far = at.wrapping_add(high).wrapping_add(slack).wrapping_sub(start) & 0x3FF;
+            far.wrapping_sub(high.wrapping_sub(low)).wrapping_sub(2 * slack) <= size
+        };
+        self.boxes.iter().any(|target| {
+            reaches(at.x, target.left(), target.width(), own.left, own.right)
+                && reaches(at.y, target.top(), target.height(), own.top, own.bottom)
+        })
+    }
+
+    /// Reports the first target on a projectile's last move. Says whether there was one, or it has left the view.
+    #[inline(always)]
+    pub fn ends(&mut self, projectile: &Projectile, is_in_view: bool) -> bool {
+        if is_in_view {
+            let near = self.column(projectile.place) & self.row(projectile.place);
+            return near != 0 && self.hit_exactly(projectile, near);
+        }
+        if self.is_near(projectile.place) {
+            self.hit_exactly(projectile, u8::MAX);
+        }
+        true
+    }
+
+    /// Tests only the targets whose bits are in `near`.
+    #[inline(never)]
+    fn hit_exactly(&mut self, projectile: &Projectile, mut near: u8) -> bool {
+        // A scroll may have taken the start a little way out of the view, where places would wrap.
+        const SLACK: i16 = LONGEST_SCROLL as i16;
+        let start = projectile.place.wrapping_sub(projectile.velocity).wrapping_add(pack(SLACK << 6, SLACK << 6));
+        let (from, velocity) = (pixel_of(start) - Point::new(SLACK, SLACK), unpack(projectile.velocity));
+        let moved = |fraction: u32, speed: i16| ((fraction as i32 + i32::from(speed)) >> 6) as i16;
+        let way = Point::new(moved(start & 63, velocity.x), moved(start >> 16 & 63, velocity.y));
+        let swept = Edges::at(from).union(Edges::at(from + way));
+
+        let mut first: Option<(u16, usize, Point)> = None;
+        for (index, target) in self.boxes.iter().enumerate() {
+            near = near.rotate_right(1);
+            if near & 0x80 != 0
+                && let zone = self.zone(target)
+                && zone.overlaps(&swept)
+                && let Some((time, at)) = entry(from, way, &zone)
+                && first.is_none_or(|(earliest, ..)| time < earliest)
+            {
+                first = Some((time, index, at));
+            }
+        }
+        first.inspect(|&(_, index, at)| (self.on_hit)(index, at.wrapping_add(self.corner))).is_some()
+    }
+}
+
+/// Sets a bit in the cells of the pixels from `low` to `high`.
+#[inline(always)]
+fn mark(cells: &mut [u8; 32], low: i16, high: i16, bit: u8) {
+    let (first, last) = (low.max(0) >> 4, (high >> 4).min(31));
+    if first <= last {
+        let mut cell = cells.as_mut_ptr().wrapping_offset(first.into());
+        for _ in 0..(last - first) as u16 + 1 {
+            // SAFETY: both `first` and `last` are from 0 to 31.
+            unsafe { *cell |= bit };
+            cell = cell.wrapping_add(1);
+        }
+    }
+}
+
+/// How many pixels along a way it first enters a zone, and where that is.
+#[inline(never)]
+fn entry(from: Point, way: Point, zone: &Edges) -> Option<(u16, Point)> {
+    let length = way.x.unsigned_abs().max(way.y.unsigned_abs());
+    // It moves at most a pixel each way at a time, so it cannot be there any sooner than this.
+    let gap = |at: i16, low: i16, high: i16| low.saturating_sub(at).max(at.saturating_sub(high));
+    let soonest = gap(from.x, zone.left, zone.right).max(gap(from.y, zone.top, zone.bottom)).max(0) as u16;
+    (soonest..length + 1).find_map(|time| {
+        let at = from + Point::new(along(way.x, time, length), along(way.y, time, length));
+        Edges::at(at).overlaps(zone).then_some((time, at))
+    })
+}
+
+/// How much of one part of a way has been gone after `time` of its `length` pixels, to the nearest pixel.
+#[inline(never)]
+fn along(part: i16, time: u16, length: u16) -> i16 {
+    let gone = match part.unsigned_abs() {
+        0 => 0,
+        size if size == length => time,
+        size => ((u32::from(size) * u32::from(time) + u32::from(length / 2)) / u32::from(length)) as u16,
+    };
+    if part < 0 { -(gone as i16) } else { gone as i16 }
+}

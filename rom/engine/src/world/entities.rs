@@ -1,0 +1,155 @@
+//! Spawning entities, finding them, and going over them.
+
+use megadrive_math::{Fix32, Vec2};
+
+use super::{Slot, World};
+use crate::entity::{Status, duties, fine};
+use crate::figure::storey_of;
+use crate::{Blueprint, Entity, Error, Handle};
+
+const SLOT: u16 = size_of::<Slot>() as u16;
+
+impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World<D, ENTITIES, PARTICLES, EDITS> {
+    /// Adds an entity, awake. It is placed as by [`Entity::set_position`].
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// # static THING: Blueprint = Blueprint::invisible(Kind::new(0));
+    /// # let mut world: World = World::new();
+    /// let arrow = world.spawn(&THING, Point::new(100, 50).to_fix32(), 0, ())?;
+    /// arrow.velocity = Vec2::from_angle(Angle::UP, Fix16::from_int(4));
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[doc(alias("SPR_addSprite"))]
+    pub fn spawn(
+        &mut self,
+        blueprint: &'static Blueprint,
+        position: Vec2<Fix32>,
+        z: i16,
+        data: D,
+    ) -> Result<&mut Entity<D>, Error> {
+        let slot = self.insert(blueprint, position, z, data)?;
+        if self.walk_end == 0 {
+            self.slots.sort_last();
+        }
+        Ok(self.slots.entities.get_mut(slot))
+    }
+
+    #[inline(never)]
+    pub(super) fn insert(
+        &mut self,
+        blueprint: &'static Blueprint,
+        position: Vec2<Fix32>,
+        z: i16,
+        data: D,
+    ) -> Result<Slot, Error> {
+        let (at, storey) = ([fine(position.x), fine(position.y)], storey_of(z, self.map.terrain));
+        // All that can panic comes before the place is taken.
+        blueprint.animation.inspect(|animation| _ = &animation.steps[0]);
+        blueprint.needs.raise();
+        let make = |handle| Entity::new(blueprint, handle, at, z, storey, data);
+        let slot = self.slots.insert(make).ok_or(Error::TooManyEntities)?;
+        let entity = self.slots.entities.get_mut(slot);
+        if blueprint.duties & (duties::WALLS | duties::ZONES) != 0 || !self.sleepers.is_near(entity.pixel()) {
+            entity.duties |= duties::UNSETTLED;
+        }
+        Ok(slot)
+    }
+
+    /// Removes an entity, with no event, and says whether it was there.
+    #[doc(alias("SPR_releaseSprite"))]
+    #[inline]
+    pub fn despawn(&mut self, handle: Handle) -> bool {
+        self.get_mut(handle).map(Entity::despawn).is_some()
+    }
+
+    /// An entity, awake or not, unless it is gone.
+    #[inline]
+    pub fn get(&self, handle: Handle) -> Option<&Entity<D>> {
+        self.slots.find(handle).map(|slot| self.slots.entities.get(slot))
+    }
+
+    /// The same, to change it. A sleeper wakes; if it is still far away, the next step puts it back to sleep.
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// # use mega_formats::{Animation, Collider, Terrain};
+    /// # fn example(world: &mut World, hero: Handle) -> Result<(), Error> {
+    /// if let Some(hero) = world.get_mut(hero) {
+    ///     hero.velocity.x = Fix16::ONE;
+    /// }
+    /// # Ok(()) }
+    /// ```
+    #[inline]
+    pub fn get_mut(&mut self, handle: Handle) -> Option<&mut Entity<D>> {
+        let slot = self.slots.find(handle)?;
+        if self.slots.entities.get(slot).is_shelved() {
+            self.sleepers.wake(&mut self.slots, slot);
+        }
+        Some(self.slots.entities.get_mut(slot))
+    }
+
+    /// Every entity, asleep or awake.
+    pub fn entities(&self) -> impl Iterator<Item = &Entity<D>> {
+        self.slots.entities.all().iter().filter(|entity| entity.is_awake() || entity.is(Status::Asleep))
+    }
+
+    /// The entities that are awake, from front to back.
+    #[inline]
+    pub fn awake(&self) -> impl Iterator<Item = &Entity<D>> {
+        self.slots.listed().filter(|entity| entity.is_awake())
+    }
+
+    /// The same, to change them. This is where a game's behaviour goes.
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// # static THING: Blueprint = Blueprint::invisible(Kind::new(0));
+    /// # let mut world: World = World::new();
+    /// for walker in world.awake_mut().filter(|entity| entity.touching().right()) {
+    ///     walker.velocity.x = -Fix16::ONE;
+    /// }
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn awake_mut(&mut self) -> impl Iterator<Item = &mut Entity<D>> {
+        self.slots.listed_mut().filter(|entity| entity.is_awake())
+    }
+
+    /// Calls `behave` for each entity that is awake, with the whole world, so that it can spawn, despawn and look
+    /// around. Those that it spawns or wakes are left out.
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// # static THING: Blueprint = Blueprint::invisible(Kind::new(0));
+    /// # let mut world: World = World::new();
+    /// # static BULLET: Blueprint = Blueprint::invisible(Kind::new(1));
+    /// world.for_each_awake(|world, handle| {
+    ///     let place = world.get(handle).unwrap().position();
+    ///     if world.rng().chance(1, 60) {
+    ///         _ = world.spawn(&BULLET, place, 0, ());
+    ///     }
+    /// });
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn for_each_awake(&mut self, mut behave: impl FnMut(&mut Self, Handle)) {
+        let (count, epoch) = (self.slots.awake.len() as u16, self.epoch);
+        let (outer_end, mut place) = (core::mem::replace(&mut self.walk_end, count * SLOT), 0);
+        while place < self.walk_end {
+            // SAFETY: this place in the list has held a slot, and a slot stays good even if the list has since shrunk.
+            let slot = unsafe { *self.slots.awake.as_ptr().byte_add(place.into()) };
+            place += SLOT;
+            self.slots.current = Some(slot);
+            let entity = self.slots.entities.get(slot);
+            if entity.is_awake() {
+                behave(self, entity.handle);
+            }
+        }
+        let new_count = self.slots.awake.len() as u16;
+        self.walk_end = if self.epoch == epoch { outer_end.min(new_count * SLOT) } else { 0 };
+        if outer_end == 0 && new_count != count {
+            self.slots.sort();
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! A world's particles, kept in order of z-index.
+
+use megadrive_math::{Angle, Point};
+
+use super::{FIRST_RNG, World};
+use crate::figure::storey_of;
+use crate::{Emitter, Error, Step};
+
+impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World<D, ENTITIES, PARTICLES, EDITS> {
+    /// Sends out a burst of particles from a pixel, around a direction.
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// # use mega_formats::{Animation, Collider, Terrain};
+    /// # fn example(world: &mut World, sparks: &Emitter) -> Result<(), Error> {
+    /// world.emit(sparks, Point::new(160, 112), 0, Angle::UP)?;
+    /// # Ok(()) }
+    /// ```
+    pub fn emit(&mut self, emitter: &Emitter, at: Point, z: i16, toward: Angle) -> Result<(), Error> {
+        let (first, template) = (self.particles.len(), emitter.particle(at, z, storey_of(z, self.map.terrain)));
+        self.step_particles = Some(Self::step_particles);
+        let rng = self.rng.get_or_insert(FIRST_RNG);
+        let result = (0..emitter.count).try_for_each(|_| {
+            self.particles.push(template.clone()).map_err(|_| Error::TooManyParticles)?;
+            let last = self.particles.len() - 1;
+            emitter.launch(&mut self.particles[last], toward, rng.next_u32());
+            Ok(())
+        });
+        // Order counts only between z-indices, so the new ones can change places with the lower ones in their way.
+        for mut hole in first..self.particles.len() {
+            while let Some(lower) =
+                self.particles[..hole].last().map(|before| before.figure.z).filter(|&lower| lower < z)
+            {
+                let start = self.particles[..hole].partition_point(|particle| particle.figure.z > lower);
+                self.particles.swap(start, hole);
+                hole = start;
+            }
+        }
+        result
+    }
+
+    /// How many particles there are.
+    pub fn particle_count(&self) -> usize {
+        self.particles.len()
+    }
+
+    #[inline(never)]
+    fn step_particles(&mut self, step: Step) {
+        let mut index = 0;
+        while let Some(particle) = self.particles.get_mut(index) {
+            if particle.step(step) {
+                index += 1;
+            } else {
+                self.remove_particle(index);
+            }
+        }
+    }
+
+    /// Keeps them in order of z-index, by moving only the last of each.
+    #[inline(never)]
+    fn remove_particle(&mut self, mut hole: usize) {
+        let last = self.particles.len() - 1;
+        if self.particles[hole].figure.z != self.particles[last].figure.z {
+            for index in hole + 1..last {
+                if self.particles[index].figure.z != self.particles[index + 1].figure.z {
+                    self.particles[hole] = self.particles[index].clone();
+                    hole = index;
+                }
+            }
+        }
+        self.particles.swap_remove(hole);
+    }
+}

@@ -1,0 +1,167 @@
+//! One step of one entity: its animation, its lifetime and its motion. There is a short path for each common sort.
+
+use megadrive_math::{Fix16, Vec2};
+
+use super::step::Surroundings;
+use crate::entity::{FULL_PACE, flags};
+use crate::figure::{FULL_RATE, StepChange};
+use crate::{Cause, Entity, Step};
+
+#[inline(always)]
+pub(super) fn accelerate(speed: &mut Fix16, by: Fix16) {
+    if by != Fix16::ZERO {
+        *speed = speed.saturating_add(by);
+    }
+}
+
+/// With x in the high word.
+#[inline(always)]
+fn as_long(vector: &Vec2<Fix16>) -> i32 {
+    if cfg!(target_arch = "m68k") {
+        // SAFETY: a vector of words is four bytes with no padding, and a long needs only an even address. Being
+        // volatile, the load stays one instruction.
+        return unsafe { core::ptr::from_ref(vector).cast::<i32>().read_volatile() };
+    }
+    i32::from(vector.x.to_bits()) << 16 | i32::from(vector.y.to_bits() as u16)
+}
+
+impl Entity {
+    /// One tick, for an entity with no duties.
+    #[inline(always)]
+    pub(super) fn step_simply(&mut self, around: &mut Surroundings<'_>) {
+        self.animate(FULL_RATE, around);
+        if as_long(&self.acceleration) != 0 {
+            core::hint::cold_path();
+            self.accelerate();
+        }
+        self.figure.previous = self.pixel();
+        let both = as_long(&self.velocity);
+        if both != 0 {
+            // A speed in the high word is its distance, 64 times over.
+            self.figure.x.add((both & !0xFFFF) >> 6);
+            self.figure.y.add(both << 16 >> 6);
+        }
+    }
+
+    /// One tick, for an entity whose only duties are walls and its own rate of animation.
+    #[inline(always)]
+    pub(super) fn step_simply_at_any_length(&mut self, around: &mut Surroundings<'_>) {
+        for _ in 0..around.step.ticks().max(1) {
+            self.animate(FULL_RATE, around);
+            if as_long(&self.acceleration) != 0 {
+                self.accelerate();
+            }
+        }
+        self.figure.previous = self.pixel();
+        if as_long(&self.velocity) != 0 {
+            self.figure.advance(self.velocity, around.step.length());
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn step_among_walls<const EDITS: usize>(&mut self, around: &mut Surroundings<'_>) {
+        self.animate(self.rate, around);
+        self.figure.previous = self.pixel();
+        if !self.keep_track_for_one_tick::<EDITS>(&around.walls) {
+            self.advance_one_tick(around);
+        }
+    }
+
+    #[inline(never)]
+    fn advance_one_tick(&mut self, around: &mut Surroundings<'_>) {
+        accelerate(&mut self.velocity.x, self.acceleration.x);
+        self.advance(Step::ONE.length(), around);
+    }
+
+    /// Any step of an entity that is settled.
+    #[inline(always)]
+    pub(super) fn step_fully(&mut self, around: &mut Surroundings<'_>) {
+        let step = around.step;
+        if step.ticks() > 1 {
+            self.tick_again(around);
+        }
+        self.animate(self.rate, around);
+        self.age(around);
+        accelerate(&mut self.velocity.x, self.acceleration.x);
+        self.figure.previous = self.pixel();
+        let Some(code) = self.blueprint.trigger_code else {
+            return self.advance(step.length(), around);
+        };
+        let length = match self.pace {
+            FULL_PACE => step.length(),
+            pace => ((i32::from(step.length()) * i32::from(pace)) >> 6) as i16,
+        };
+        self.advance(length, around);
+        // One that sends no events need only look when it has moved.
+        if self.blueprint.reports_triggers || self.pixel() != self.figure.previous {
+            (code.check)(self, around);
+        }
+    }
+
+    /// Accelerates it downwards and moves it, for a step of that length.
+    #[inline(always)]
+    fn advance(&mut self, length: i16, around: &mut Surroundings<'_>) {
+        #[inline(never)]
+        fn fly(entity: &mut Entity, length: i16) {
+            accelerate(&mut entity.velocity.y, entity.acceleration.y);
+            entity.figure.advance(entity.velocity, length);
+        }
+        match &self.blueprint.wall_code {
+            Some(code) => (code.advance)(self, around, length),
+            None => fly(self, length),
+        }
+    }
+
+    #[inline(never)]
+    fn accelerate(&mut self) {
+        self.velocity = self.velocity.saturating_add(self.acceleration);
+    }
+
+    #[inline(always)]
+    fn animate(&mut self, rate: u8, around: &mut Surroundings<'_>) {
+        if self.figure.tick(rate) {
+            core::hint::cold_path();
+            let outcome = self.figure.change_step();
+            if outcome != StepChange::Done || self.shows_other_sheet() {
+                self.finish_change(outcome, around);
+            }
+        }
+    }
+
+    /// Takes a tick off its lifetime.
+    #[inline(always)]
+    fn age(&mut self, around: &mut Surroundings<'_>) {
+        match self.life {
+            0 => {}
+            1 => self.leave(Cause::Lifetime, around.events),
+            _ => self.life -= 1,
+        }
+    }
+
+    #[cold]
+    fn tick_again(&mut self, around: &mut Surroundings<'_>) {
+        self.animate(self.rate, around);
+        self.age(around);
+        self.accelerate();
+    }
+
+    #[cold]
+    fn finish_change(&mut self, mut outcome: StepChange, around: &mut Surroundings<'_>) {
+        while outcome == StepChange::DueAgain {
+            outcome = self.figure.change_step();
+        }
+        if outcome == StepChange::Ended && !self.has(flags::FINISHED) {
+            self.finish(around.events);
+        }
+        self.widen_bounds(around);
+    }
+
+    /// Has the bounds of its kind take in its present frame, if its blueprint's do not.
+    #[inline(always)]
+    pub(super) fn widen_bounds(&self, around: &mut Surroundings<'_>) {
+        if self.shows_other_sheet() {
+            core::hint::cold_path();
+            around.widened = around.widened.union(self.blueprint.kinds);
+        }
+    }
+}
