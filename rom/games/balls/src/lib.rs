@@ -8,13 +8,17 @@ use megadrive::math::{Body, Bounds, Fix32, Point, Rect, Response, Rng, Shape, Sp
 megadrive::include_assets!();
 
 /// The console has time for this many in every frame.
-pub const MOST_BODIES: usize = 64;
+pub const MOST_BODIES: usize = 80;
 
 /// The kinds of body.
 pub static SHEETS: [&SpriteSheet; 8] = [&BALL_8, &BALL_12, &BALL_16, &BALL_24, &BALL_32, &BOX_8, &BOX_16, &BOX_24];
 
 /// The kinds in the order in which they are added. Small ones come most often, so that all fit on the table.
 const ORDER: [u8; 24] = [1, 6, 0, 3, 2, 5, 1, 0, 4, 1, 5, 0, 7, 1, 0, 2, 5, 1, 0, 5, 1, 0, 0, 0];
+
+/// With this many on the table, only the smallest ball and box are added.
+const CROWDED: usize = 64;
+const SMALLEST: [u8; 2] = [0, 5];
 
 /// The walls of the world.
 pub const TABLE: Bounds = Bounds::new(Rect::new(8, 24, 304, 176));
@@ -39,12 +43,14 @@ pub struct Look {
     /// Its picture while it overlaps no other body.
     usual: u8,
     red: u8,
+    /// Its place among the bodies.
+    index: u8,
 }
 
 impl Look {
-    fn new(kind: u8, color: u8) -> Self {
+    fn new(index: u8, kind: u8, color: u8) -> Self {
         let usual = kind * FRAMES + color;
-        Self { picture: usual, usual, red: kind * FRAMES + RED }
+        Self { picture: usual, usual, red: kind * FRAMES + RED, index }
     }
 
     /// Whether it overlaps another body.
@@ -66,6 +72,8 @@ pub struct Table {
     turn: usize,
     /// How many bodies there should be. A new one may have to wait for a free place.
     wanted: usize,
+    /// The indices of the bodies that the last step turned red, and how many there are.
+    reds: ([u8; MOST_BODIES], usize),
 }
 
 impl Table {
@@ -80,6 +88,7 @@ impl Table {
             penned: false,
             turn: 0,
             wanted: 0,
+            reds: ([0; MOST_BODIES], 0),
         }
     }
 
@@ -129,12 +138,21 @@ impl Table {
             self.turn += 1;
         }
 
-        for body in self.space.bodies_mut() {
-            body.data.picture = body.data.usual;
+        let (reds, count) = &mut self.reds;
+        for &index in &reds[..core::mem::take(count)] {
+            if let Some(body) = self.space.bodies_mut().get_mut(usize::from(index)) {
+                body.data.picture = body.data.usual;
+            }
         }
-        let mut met = false;
-        self.space
-            .step(self.bounce, |a, b, _contact| (a.data.picture, b.data.picture, met) = (a.data.red, b.data.red, true));
+        self.space.step(self.bounce, |a, b, _contact| {
+            for look in [&mut a.data, &mut b.data] {
+                if !look.is_red() {
+                    (look.picture, reds[*count]) = (look.red, look.index);
+                    *count += 1;
+                }
+            }
+        });
+        let met = *count > 0;
 
         // A search could outlast the frame, so try just one place in each.
         if self.bodies().len() < self.wanted
@@ -161,7 +179,10 @@ impl Table {
     }
 
     fn next_kind(&self) -> u8 {
-        ORDER[self.bodies().len() % ORDER.len()]
+        match self.bodies().len() {
+            count @ ..CROWDED => ORDER[count % ORDER.len()],
+            count => SMALLEST[count % SMALLEST.len()],
+        }
     }
 
     /// The packer has fitted a collider to each picture. It is each sheet's only one, so one name does for all.
@@ -171,7 +192,7 @@ impl Table {
     }
 
     fn spawn(&mut self, place: Point) {
-        let look = Look::new(self.next_kind(), self.rng.below(4) as u8);
+        let look = Look::new(self.bodies().len() as u8, self.next_kind(), self.rng.below(4) as u8);
         let mut body = Body::new(self.next_shape(), place, look);
         body.velocity = Vec2::from_angle(self.rng.angle(), self.rng.between(self.speed, 3 * self.speed));
         if self.penned {
@@ -186,7 +207,7 @@ impl Table {
 fn pen(body: &mut Body<Look>) {
     let (place, middle) = (body.bounding_box().center(), TABLE.area().center());
     let color = u8::from(place.x >= middle.x) + 2 * u8::from(place.y >= middle.y);
-    body.data = Look::new(body.data.usual / FRAMES, color);
+    body.data = Look::new(body.data.index, body.data.usual / FRAMES, color);
     body.set_bounds(Some(PENS[usize::from(color)]));
 }
 

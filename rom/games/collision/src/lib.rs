@@ -32,7 +32,7 @@ fn from_map(object: &'static Object) -> impl Iterator<Item = Shape<'static>> {
 
 /// The top left corner of the ghost's picture.
 pub fn ghost() -> Point {
-    objects::GHOST.position.into()
+    objects::GHOST.position
 }
 
 /// All that the robot can hit: the ghost's box, the round moon, the castle's polygons and the point of a star.
@@ -68,7 +68,7 @@ pub struct Robot {
 
 impl Default for Robot {
     fn default() -> Self {
-        let start = Point::from(objects::ROBOT.position);
+        let start = objects::ROBOT.position;
         // These two were drawn over the robot's starting place.
         let part = |object| from_map(object).next().unwrap().translated(-start.x, -start.y);
         let colliders = [

@@ -3,7 +3,7 @@
 #![no_main]
 
 use megadrive::input::Buttons;
-use megadrive::save::{Savable, Save, Slot};
+use megadrive::save::{Error, Savable, Save, Slot};
 use megadrive::video::Plane;
 
 #[derive(Savable, Default)]
@@ -32,8 +32,10 @@ fn main(mut console: megadrive::Console) -> ! {
             tally = Tally::default();
             result = console.saves.erase(FILE);
         }
-        if result.is_err() {
-            console.video.text(Plane::A, 2, 6).print("This cartridge cannot save");
+        if let Err(error) = result {
+            let is_unreadable = matches!(error, Error::Unreadable { .. });
+            let advice = if is_unreadable { "Erase the unreadable save " } else { "This cartridge cannot save" };
+            console.video.text(Plane::A, 2, 6).print(advice);
         }
         write!(console.video.text(Plane::A, 2, 2), "Presses: {:5}", tally.presses);
         console.video.commit();

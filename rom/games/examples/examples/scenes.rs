@@ -15,7 +15,7 @@ fn main(mut console: Console) -> ! {
     }
 }
 
-// A scene's video memory is freed when its function returns.
+// A scene's VRAM is freed when its function returns.
 fn night(console: &mut Console) -> Result<(), Error> {
     let _scene = console.video.load_scene(&scenes::NIGHT)?;
     let sky = console.video.load_image(&images::NIGHT)?;

@@ -20,7 +20,7 @@ fn main(console: Console) -> ! {
     wreck.set_flip(true, true);
     let mut coin = video.sprite(&COIN).unwrap();
     coin.play(&coin::SPIN);
-    // The manifest has this sheet streamed, so only the frame on show is in video memory.
+    // The manifest has this sheet streamed, so only the frame on show is in VRAM.
     let mut robot = video.sprite(&ROBOT).unwrap();
     robot.set_frame(9);
 

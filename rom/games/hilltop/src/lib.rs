@@ -6,7 +6,7 @@ use assets::sprites::{campfire, ember, fox, slime};
 use assets::{classes, sounds};
 use megadrive::engine::{Blueprint, Event, Handle, Kind, Kinds, OnHit, OnMap, Step, World};
 use megadrive::formats::Effect;
-use megadrive::math::{Fix16, Point, Vec2};
+use megadrive::math::{Fix16, Vec2};
 
 megadrive::include_assets!();
 
@@ -55,7 +55,7 @@ impl Game {
         };
         world.load(&hill::TERRAIN, |object| blueprint(object.class?)).unwrap();
 
-        let start = Point::from(hill::objects::START.position);
+        let start = hill::objects::START.position;
         let fox = world.spawn(&A_FOX, start.to_fix32(), 0, ()).unwrap().handle();
         world.camera.follow(fox);
         Self { world, fox, embers: 0, is_home: false }
@@ -113,7 +113,7 @@ impl Game {
                 Some(&sounds::STOMP)
             }
             SLIME => {
-                fox.set_position(Point::from(hill::objects::START.position).to_fix32());
+                fox.set_position(hill::objects::START.position.to_fix32());
                 self.world.camera.reset();
                 Some(&sounds::HURT)
             }

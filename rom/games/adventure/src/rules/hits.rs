@@ -81,7 +81,7 @@ impl Game {
         self.emit(&cast::SMOKE, place + CHEST, z);
         self.play(&sounds::POP);
         if was_king {
-            let beacon = Point::from(objects::BEACON.position).to_fix32();
+            let beacon = objects::BEACON.position.to_fix32();
             if let Ok(flame) = self.world.spawn(&cast::FLAME, beacon, 0, Stats::default()).map(|flame| flame.handle()) {
                 self.world.camera.follow(flame);
             }

@@ -60,6 +60,8 @@ pub enum Phase {
     Playing,
     /// The world waits while these words show.
     Talking(&'static str),
+    /// The world waits while the pause menu shows.
+    Paused,
     /// The world waits while the pad moves the camera.
     Looking,
     /// The world has waited this many ticks for the gate to open.
@@ -126,14 +128,13 @@ impl Game {
         self.controls.update(buttons);
         let start = self.controls.pressed(Buttons::START);
         match self.phase {
-            Phase::Playing if start => self.phase = Phase::Looking,
+            Phase::Playing if start => self.phase = Phase::Paused,
             Phase::Playing => {
                 self.move_hero();
                 self.move_foes();
                 self.move_world();
             }
-            Phase::Talking(_) if start || self.controls.pressed(Buttons::B) => self.phase = Phase::Playing,
-            Phase::Talking(_) => {}
+            Phase::Talking(_) | Phase::Paused => {}
             Phase::Looking if start => {
                 self.world.camera.reset();
                 self.phase = Phase::Playing;
@@ -216,7 +217,17 @@ impl Game {
         self.sounds.push(effect).ok();
     }
 
-    /// Stops the world to show up to three lines.
+    /// Goes on after a speech or a pause.
+    pub fn resume(&mut self) {
+        self.phase = Phase::Playing;
+    }
+
+    /// Lets the pad move the camera, until START is pressed.
+    pub fn look_around(&mut self) {
+        self.phase = Phase::Looking;
+    }
+
+    /// Stops the world for a speech, until it is [resumed](Self::resume).
     pub fn say(&mut self, words: &'static str) {
         self.phase = Phase::Talking(words);
     }

@@ -39,7 +39,7 @@ impl Game {
 
     fn try_gate(&mut self) {
         if self.progress.embers.contains(&false) {
-            self.say("The lock is cold. It needs three embers.");
+            self.say("The lock is cold. It needs ^1three embers^0.");
             return;
         }
         self.gate_is_open = true;

@@ -1,17 +1,12 @@
-//! The bar of hearts and embers, and the speech box that unrolls below it. Both are on the window plane, which never
-//! scrolls. Only what has changed is written.
+//! The bar of hearts and embers. It is on the window plane, which never scrolls. Only what has changed is written.
 
-use megadrive::sound::Sound;
-use megadrive::video::{LoadedFont, LoadedImage, Pen, Plane, Video, Window, wrap};
+use megadrive::video::{LoadedFont, LoadedImage, Pen, Plane, Video, Window};
 
-use crate::assets::{fonts, images, sounds};
+use crate::assets::{fonts, images};
 use crate::rules::{Game, HERO_HEALTH, KING_HEALTH, Phase};
 
 /// Rows of cells.
-const BAR_HEIGHT: u16 = 3;
-const BOX_HEIGHT: u16 = 11;
-/// The speech box has three lines of this many characters.
-const SPEECH_WIDTH: u16 = 37;
+pub const BAR_HEIGHT: u16 = 3;
 
 /// Columns of `icons.png`. Each has its empty form to its right.
 const HEART: u16 = 0;
@@ -37,11 +32,6 @@ pub struct Hud {
     hearts: Option<u8>,
     embers: Option<u8>,
     notice: Option<Notice>,
-    speech: Option<&'static str>,
-    /// The rows that show.
-    height: u16,
-    /// What is still to be typed of each line of the speech, and in which column.
-    untyped: [(&'static str, u16); 3],
 }
 
 impl Hud {
@@ -52,17 +42,14 @@ impl Hud {
             hearts: None,
             embers: None,
             notice: None,
-            speech: None,
-            height: BAR_HEIGHT,
-            untyped: Default::default(),
         };
         hud.fill(video, (0, 0), (40, BAR_HEIGHT), BLANK);
         hud.fill(video, (0, BAR_HEIGHT - 1), (40, 1), RULE);
-        hud.fill(video, (0, BOX_HEIGHT - 1), (40, 1), RULE);
+        video.set_window(Window::Top(BAR_HEIGHT as u8));
         hud
     }
 
-    pub fn update(&mut self, video: &mut Video, sound: &mut Sound, game: &Game) {
+    pub fn update(&mut self, video: &mut Video, game: &Game) {
         if changed(&mut self.hearts, game.hearts()) {
             self.draw_icons(video, 1, HEART, game.hearts(), HERO_HEALTH);
         }
@@ -77,23 +64,6 @@ impl Hud {
         if changed(&mut self.notice, notice) {
             self.draw_notice(video, notice);
         }
-
-        let speech = match game.phase() {
-            Phase::Talking(words) => Some(words),
-            Phase::Won => Some("The beacon burns again, and the vale is saved. Well done, Pip!\nTHE END. Press START."),
-            Phase::Lost => Some("The gloom closes in... Press START, and try again from your last campfire."),
-            _ => None,
-        };
-        if speech != self.speech {
-            (self.speech, self.height) = (speech, BAR_HEIGHT);
-        }
-        match speech {
-            Some(words) if self.height < BOX_HEIGHT => self.unroll(video, words),
-            Some(_) if self.type_next(video, sound) => {}
-            Some(_) if !game.is_over() => _ = self.pen(video, 37, 9).print("B▼"),
-            _ => {}
-        }
-        video.set_window(Window::Top(self.height as u8));
     }
 
     fn draw_icons(&self, video: &mut Video, column: u16, icon: u16, full: u8, count: u8) {
@@ -117,30 +87,6 @@ impl Hud {
                 self.fill(video, (27, 1), (health.into(), 1), GAUGE_FULL);
             }
         }
-    }
-
-    /// Shows one more row of the box, wiping the last speech from it.
-    fn unroll(&mut self, video: &mut Video, words: &'static str) {
-        if self.height < BOX_HEIGHT - 1 {
-            self.fill(video, (0, self.height), (40, 1), BLANK);
-        } else {
-            let mut lines = wrap(words, SPEECH_WIDTH);
-            self.untyped = core::array::from_fn(|_| (lines.next().unwrap_or(""), 1));
-        }
-        self.height += 1;
-    }
-
-    /// Types one more character, if there is one.
-    fn type_next(&mut self, video: &mut Video, sound: &mut Sound) -> bool {
-        let Some(index) = self.untyped.iter().position(|(line, _)| !line.is_empty()) else { return false };
-        let (line, column) = self.untyped[index];
-        let (letter, rest) = line.split_at(line.ceil_char_boundary(1));
-        self.pen(video, column, 4 + 2 * index as u16).print(letter);
-        self.untyped[index] = (rest, column + 1);
-        if column % 4 == 1 {
-            sound.play(&sounds::BLIP);
-        }
-        true
     }
 
     fn fill(&self, video: &mut Video, (column, row): (u16, u16), (columns, rows): (u16, u16), (x, y): (u16, u16)) {

@@ -1,6 +1,7 @@
 //! What the player sees and hears. Each screen is a function that loads its scene, runs its own loop of frames and
-//! returns when it is over, which frees its video memory.
+//! returns when it is over, which frees its VRAM.
 
+mod boxes;
 mod hud;
 pub mod play;
 pub mod title;

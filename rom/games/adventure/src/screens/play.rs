@@ -6,16 +6,17 @@ use megadrive::formats::Music;
 use megadrive::input::Buttons;
 use megadrive::video::{LoadedScene, Video};
 
+use super::boxes::{Boxes, Outcome};
 use super::hud::Hud;
 use super::{FADE_FRAMES, leave};
 use crate::assets::scenes;
 use crate::progress::SLOT;
 use crate::rules::{Game, Phase};
 
-/// Plays until the game is won or lost, and the player presses START.
+/// Plays until the player quits, or presses START when the game is won or lost.
 pub fn run(console: &mut Console, game: &mut Game) {
     let mut screen = Screen::new(console, game);
-    while !(game.is_over() && console.input.pad(0).pressed(Buttons::START)) {
+    while !(screen.has_quit || game.is_over() && console.input.pad(0).pressed(Buttons::START)) {
         screen.frame(console, game);
     }
     leave(console);
@@ -29,6 +30,8 @@ pub struct Screen {
     debug_view: DebugView,
     debugging: bool,
     hud: Hud,
+    boxes: Boxes,
+    has_quit: bool,
     music: &'static Music,
     clock: Clock,
 }
@@ -43,13 +46,15 @@ impl Screen {
             debug_view: DebugView::new(video).unwrap(),
             debugging: false,
             hud: Hud::new(video),
+            boxes: Boxes::new(video),
+            has_quit: false,
             music: game.music(),
             // Sixty steps a second at 50 Hz too, with the drawing smoothed between them.
             clock: Clock::fixed(),
         };
         sound.play_music(screen.music);
         video.fade_in(FADE_FRAMES);
-        screen.hud.update(video, sound, game);
+        screen.hud.update(video, game);
         // The first picture draws the whole map, and the clock should not try to make up for that time.
         screen.draw(video, game);
         screen
@@ -64,10 +69,18 @@ impl Screen {
         }
 
         // Text reaches the screen at once, so it is written first, while the beam is above the HUD.
-        self.hud.update(video, sound, game);
+        self.hud.update(video, game);
+        let outcome = self.boxes.update(video, sound, pad, game.phase());
 
         for _ in video.steps(&mut self.clock) {
             game.step(pad.buttons());
+        }
+        // This follows the steps, so that the button that closes a box does not swing the sword too.
+        match outcome {
+            Some(Outcome::Resume) => game.resume(),
+            Some(Outcome::LookAround) => game.look_around(),
+            Some(Outcome::Quit) => self.has_quit = true,
+            None => {}
         }
 
         while let Some(effect) = game.sounds.pop() {

@@ -2,6 +2,7 @@
 
 use megadrive::Console;
 use megadrive::input::Buttons;
+use megadrive::save::Error;
 use megadrive::video::{Color, Plane, Window};
 
 use super::{FADE_FRAMES, leave};
@@ -10,8 +11,9 @@ use crate::progress::{Progress, SLOT};
 
 /// Shows the title until the player picks a game to play.
 pub fn run(console: &mut Console) -> Progress {
-    // A blank or damaged save is no save.
-    let saved = console.saves.load(SLOT).ok();
+    // A blank or damaged save is no save. Another release's save stays until the player agrees to lose it.
+    let loaded = console.saves.load(SLOT);
+    let (saved, is_unreadable) = (loaded.ok(), matches!(loaded, Err(Error::Unreadable { .. })));
 
     let Console { video, input, sound, .. } = console;
     video.fade_out(Color::BLACK, 0);
@@ -23,7 +25,7 @@ pub fn run(console: &mut Console) -> Progress {
     video.draw_image(Plane::A, 9, 1, &logo);
 
     let mut font = video.load_font(&fonts::PANEL).unwrap();
-    video.text(Plane::A, 2, 26).font(&mut font).print("A FIRE  B SWORD  C DASH  START LOOK");
+    video.text(Plane::A, 2, 26).font(&mut font).print("A FIRE  B SWORD  C DASH  START MENU");
 
     let mut fox = video.sprite(&sprites::FOX).unwrap();
     fox.play(&sprites::fox::IDLE_SIDE);
@@ -39,6 +41,7 @@ pub fn run(console: &mut Console) -> Progress {
             sound.play(&sounds::BLIP);
         }
         let menu = match (saved, choice) {
+            _ if is_unreadable => "START ERASES OLD SAVE",
             (None, _) => "    PRESS  START     ",
             (_, Some(_)) => "►CONTINUE    NEW GAME",
             (_, None) => " CONTINUE   ►NEW GAME",
@@ -51,6 +54,10 @@ pub fn run(console: &mut Console) -> Progress {
         frame.draw(&fox, 62, 154);
         frame.draw(&fire, 88, 154);
         frame.commit();
+    }
+    if is_unreadable {
+        // If this fails, so will the first campfire, which says so.
+        let _ = console.saves.erase(SLOT);
     }
     leave(console);
     choice.unwrap_or(Progress::NEW)
