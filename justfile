@@ -22,6 +22,11 @@ test:
 lint:
     .ci/lint
 
+# Build the manual as a book with search, in target/book; `just book --open` also shows it
+book *args:
+    command -v mdbook >/dev/null || cargo install --locked mdbook
+    mdbook build docs {{ args }}
+
 # Install the tool from git and from packaged crates, try each, and check it for Windows
 test-install *trials:
     tests/install {{ trials }}
@@ -31,13 +36,17 @@ fuzz *args:
     cargo test --release --package mega-compiler-tests --test constants -- --ignored
     cargo run --release --package mega-compiler-tests -- fuzz --count 100000 {{ args }}
 
+# Compare the ROMs of a long random history of edits with those of clean builds
+test-rebuilds seed="2" builds="50":
+    REBUILD_SEED={{ quote(seed) }} REBUILD_BUILDS={{ quote(builds) }} cargo test --package cargo-mega --test cli rebuild
+
 # Run Rust's own tests of `core` on the 68000
 test-library:
     cargo run --package mega-compiler-tests -- library
 
-# Show other people's art on the console, and compare it with the previews
+# Compare other people's art with its own renderers' pictures, and with what the console shows
 test-gallery:
-    cargo test --package mega-asset-tests --test pipeline gallery -- --ignored --nocapture
+    cargo test --package mega-asset-tests --test pipeline -- --ignored --nocapture
 
 # Check every song and sample under a folder's vgm/*/ and wav/*/, and play those songs and the games' through
 test-songs folder="../shared/formats":
@@ -48,9 +57,10 @@ test-songs folder="../shared/formats":
 
 # Measure the library, the generated code and the tool
 bench:
-    tests/setup gcc-m68k-linux-gnu python3
+    tests/setup gcc-m68k-linux-gnu
     cargo build --release
     cargo run --release --package console-tests --bin bench
     cargo run --release --package mega-compiler-tests -- helpers
     cargo bench --package mega-link
     cargo run --release --package mega-bench
+    cargo run --release --package mega-bench --bin compare

@@ -32,6 +32,9 @@ fn convert_reports_a_cost_and_writes_a_preview_only_on_success() {
 fn a_new_game_takes_assets_and_packs_them_only_when_they_change() {
     let scratch = Scratch::new();
     let game = scratch.game("my game");
+    // As a game was made before it came with assets.
+    ["assets.toml", "build.rs"].iter().for_each(|name| fs::remove_file(game.join(name)).unwrap());
+    edit(&game.join("Cargo.toml"), "[build-dependencies]\nmega-assets = { path = \"mega-sdk/mega-assets\" }", "");
     mega(&game, &["assets"]).fails_saying(&["cargo mega assets init"]);
     mega(&game, &["assets", "init"]).succeeds();
     fs::copy(art("torch.aseprite"), game.join("torch.aseprite")).unwrap();
@@ -40,16 +43,17 @@ fn a_new_game_takes_assets_and_packs_them_only_when_they_change() {
     assert_mentions(&mega(&game, &["assets", "--contact-sheet", "all.png"]).succeeds().out, &["sprites.torch"]);
     assert!(fs::read(game.join("all.png")).unwrap().starts_with(b"\x89PNG"));
 
-    let check = || {
-        let mut command = cargo(&game, &["check", "--lib", "--verbose"]);
-        command.env("CARGO_PROFILE_DEV_BUILD_OVERRIDE_OPT_LEVEL", "0");
-        command
-    };
+    let check = || cargo(&game, &["check", "--lib", "--verbose"]);
     let packs =
         || check().succeeds().err.lines().any(|line| line.ends_with("build-script-build`") && line.contains("my-game"));
     let library = game.join("src/lib.rs");
-    let code = "megadrive::include_assets!();\npub static SHOWN: &megadrive::formats::Animation = &assets::sprites::torch::FLICKER;\n";
+    let code = "pub static SHOWN: &megadrive::formats::Animation = &assets::sprites::torch::FLICKER;\n";
     fs::write(&library, fs::read_to_string(&library).unwrap() + code).unwrap();
+    let printed = check().env("CARGO_MEGA", "absent-tool").exits_with(101).err;
+    assert_mentions(&printed, &["`absent-tool` cannot be run", "cargo install --locked cargo-mega@"]);
+    edit(&game.join("mega-sdk/CHECKSUMS"), "cargo-mega 0.", "cargo-mega 0.0.");
+    assert_mentions(&check().exits_with(101).err, &["is not the one", "`cargo mega check` to update"]);
+    mega(&game, &["assets", "init"]).succeeds();
     assert!(packs());
     edit(&library, "FLICKER", "FLIKER");
     assert_mentions(&check().exits_with(101).err, &["cannot find value `FLIKER`"]);
@@ -59,4 +63,25 @@ fn a_new_game_takes_assets_and_packs_them_only_when_they_change() {
     let printed = check().exits_with(101).err;
     assert_mentions(&printed, &["torch.aseprite: frame 1", "ends too early", "assets.toml, line 1"]);
     assert!(!printed.contains("panicked"), "{printed}");
+}
+
+#[test]
+fn no_preview_or_contact_sheet_replaces_a_file_that_the_game_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    mega(folder.path(), &["new", "game"]).succeeds();
+    let game = folder.path().join("game");
+    for name in ["cave.tmx", "coin.tx", "tiles.tsx", "tiles.png"] {
+        fs::copy(art(name), game.join("art").join(name)).unwrap();
+    }
+    edit(&game.join("assets.toml"), "[sprites.ball]", "[maps.cave]\nfile = 'art/cave.tmx'\n[sprites.ball]");
+    for input in ["art/ball.png", "art/tiles.png", "art/tiles.tsx", "assets.toml"] {
+        let before = fs::read(game.join(input)).unwrap();
+        mega(&game, &["assets", "--contact-sheet", input]).fails_saying(&[input, "it is an input"]);
+        let mut from_outside = mega(folder.path(), &["assets", "convert", "--preview", &format!("game/{input}")]);
+        from_outside.arg(art("kite.png")).fails_saying(&[input, "it is an input"]);
+        assert!(fs::read(game.join(input)).unwrap() == before);
+    }
+    for file in ["art/ball.png", "art/cave.tmx"] {
+        mega(&game, &["assets", "convert", file, "--preview", "art/preview.png"]).succeeds();
+    }
 }

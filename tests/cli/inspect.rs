@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{Outcome, Scratch, assert_mentions, mega};
+use mega_emulator::Picture;
+
+use crate::support::{Outcome, Scratch, assert_mentions, edit, mega};
 
 const GAME: &str = include_str!("programs/faulty.rs");
 
@@ -26,7 +28,35 @@ fn a_games_faults_and_costs_are_traced_to_their_lines() {
     assert_eq!(out, "out/game.md passes: 0 errors and 0 warnings in 60 frames\n");
     verifies(&game);
     profiles(&game);
+    takes_screenshots(&game);
     copes_with_other_files(&game);
+    follows_a_game_as_it_slows_down(&game);
+}
+
+fn takes_screenshots(game: &Path) {
+    let backdrop = |frame: u32| Picture::load(&game.join(format!("out/game.frame-{frame}.png"))).unwrap().pixel(0, 0);
+    // The run ends at the crash, whose screen is dark red.
+    play(game, "verify", "20 b", &["--screenshot", "39,19"]).fails_saying(&["Wrote out/game.frame-19.png"]);
+    assert_eq!([backdrop(19), backdrop(39)], [[0, 0, 0], [2, 0, 1]]);
+    play(game, "profile", "", &["--skip", "10", "--screenshot", "39", "--screenshot", "49"]).succeeds();
+    assert_eq!([backdrop(39), backdrop(49)], [[0, 0, 0]; 2]);
+    play(game, "verify", "", &["--screenshot", "40"]).fails_saying(&["40 is after the run's last frame, 39"]);
+}
+
+fn follows_a_game_as_it_slows_down(game: &Path) {
+    fs::write(game.join("src/main.rs"), include_str!("programs/slowing.rs")).unwrap();
+    let out = mega(game, &["profile", "--out", "out/game.md", "--frames", "900"]).succeeds().out;
+    let row = out.lines().find(|line| line.starts_with("CPU cycles")).unwrap();
+    let loads: Vec<f64> = row.split_whitespace().filter_map(|word| word.strip_suffix('%')?.parse().ok()).collect();
+    assert!(!out.contains(" 0 of them late") && (100.0..112.0).contains(&loads[1]), "{out}");
+
+    let out = mega(game, &["verify", "out/game.md", "--input", "none", "--frames", "600"]).succeeds().out;
+    assert_mentions(&out, &["warning[late-frames]: the game slows down", "game::main at src/main.rs:15"]);
+    play(game, "verify", "30 right | left", &[]).fails_saying(&["`PANIC: reached at", "has 1 error and 0 warnings"]);
+
+    edit(&game.join("src/main.rs"), "!first.pressed", "first.pressed");
+    let out = mega(game, &["run", "--seconds", "1"]).exits_with(1).out;
+    assert_mentions(&out, &["PANIC: a long message---", " at src/main.rs:18:9\n"]);
 }
 
 fn verifies(game: &Path) {

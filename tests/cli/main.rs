@@ -6,12 +6,15 @@ mod completions;
 mod debug;
 #[cfg(target_os = "linux")]
 mod flash;
+mod import;
 mod inspect;
+mod link;
 mod machine;
 mod new;
 mod package;
 mod rebuild;
 mod run;
+mod saves;
 mod size;
 mod support;
 mod test;

@@ -104,14 +104,8 @@ fn new_takes_an_empty_folder_and_never_touches_a_used_one() {
 fn a_new_game_can_pack_and_show_a_png() {
     let scratch = Scratch::new();
     let game = scratch.game("painted");
-    // Unoptimised, the packer is quicker to compile, and shares its dependencies with the other tests.
-    let unoptimised = |game: &Path, args: &[&str]| {
-        let mut command = mega(game, args);
-        command.env("CARGO_PROFILE_RELEASE_BUILD_OVERRIDE_OPT_LEVEL", "0");
-        command
-    };
     let screen = |game: &Path| {
-        unoptimised(game, &["build", "--out", "game.md"]).succeeds();
+        mega(game, &["build", "--out", "game.md"]).succeeds();
         let mut console = GenesisPlusGx::new(&fs::read(game.join("game.md")).unwrap(), PowerOn::default()).unwrap();
         console.run(30);
         console.picture()
@@ -120,21 +114,17 @@ fn a_new_game_can_pack_and_show_a_png() {
     let art = screen(&game).crop(16, 12, 32, 16);
     art.save(&game.join("art/word.png")).unwrap();
 
-    mega(&game, &["assets", "init"]).succeeds();
     fs::write(game.join("assets.toml"), "[sprites.word]\nfile = 'art/word.png'\n").unwrap();
-    edit(&game.join("src/lib.rs"), "use megadrive", "megadrive::include_assets!();\nuse megadrive");
-    let main = game.join("src/main.rs");
-    edit(&main, "video.load_tiles(&BALL)", "video.sprite(&painted::assets::sprites::WORD)");
-    edit(&main, "draw_tiles(ball.cell(0), 1, 1,", "draw(&ball,");
+    edit(&game.join("src/main.rs"), "sprites::BALL", "sprites::WORD");
     assert_eq!(screen(&game).crop(156, 108, 32, 16), art);
 
     // The picture is 4 by 2 tiles.
-    let report = unoptimised(&game, &["size"]).succeeds().out;
-    let [(tile_bytes, tiles)] = rows(&report, "Video memory", "assets, while loaded")[..] else { panic!("{report}") };
+    let report = mega(&game, &["size"]).succeeds().out;
+    let [(tile_bytes, tiles)] = rows(&report, "VRAM", "assets, while loaded")[..] else { panic!("{report}") };
     assert_eq!((tile_bytes, tiles), (8 * 32, "sprites.word (8 tiles)"));
     assert!(matches!(rows(&report, "ROM", "assets")[..], [(64.., "sprites.word")]), "{report}");
 
-    let watching = Watching::start(unoptimised(&game, &["run", "--watch", "--seconds", "1", "--out", "game.md"]));
+    let watching = Watching::start(mega(&game, &["run", "--watch", "--seconds", "1", "--out", "game.md"]));
     watching.until("Watching");
     let before = fs::read(game.join("game.md")).unwrap();
     art.crop(8, 0, 16, 16).save(&game.join("art/word.png")).unwrap();

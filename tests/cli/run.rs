@@ -29,7 +29,9 @@ fn with_no_display_it_prints_the_log_and_where_the_rom_is() {
     mega(&game, &["run", "--seconds", "1"]).fails_saying(&["1 + 2 = 3", "out of lives", "src/main.rs:7:"]);
 
     // With a display it opens a window, and does without sound if it must.
-    let no_sound_card = r#"[ "$SDL_AUDIODRIVER" = dummy ] || { echo "Unable to open SDL audio" >&2; exit 1; }"#;
+    // The sleep stands for BlastEm's message box, which is a child of it.
+    let no_sound_card =
+        r#"[ "$SDL_AUDIODRIVER" = dummy ] || { echo "Unable to open SDL audio" >&2; sleep 9999; exit 1; }"#;
     let blastem = script(scratch.path(), "blastem", &format!("{no_sound_card}\necho SHA1: 5964; echo playing \"$@\""));
     let mut run = mega(&game, &["run", "--out", "x.md"]);
     run.env("DISPLAY", "unused").env_remove("SDL_AUDIODRIVER").env("CARGO_MEGA_BLASTEM", blastem);
@@ -38,7 +40,7 @@ fn with_no_display_it_prints_the_log_and_where_the_rom_is() {
 
 /// A running `--watch`, whose messages and log are read together.
 pub struct Watching {
-    child: Child,
+    pub child: Child,
     lines: Receiver<String>,
 }
 

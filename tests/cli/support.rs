@@ -1,5 +1,6 @@
 //! Running the tool and making games.
 
+use std::env;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -61,7 +62,12 @@ pub fn mega(folder: &Path, args: &[&str]) -> Command {
 }
 
 pub fn cargo(folder: &Path, args: &[&str]) -> Command {
-    command(env!("CARGO"), folder, args)
+    let mut cargo = command(env!("CARGO"), folder, args);
+    // As if it were installed.
+    let tools = Path::new(env!("CARGO_BIN_EXE_cargo-mega")).with_file_name("");
+    let path = env::var_os("PATH").unwrap_or_default();
+    cargo.env("PATH", env::join_paths([tools].into_iter().chain(env::split_paths(&path))).unwrap());
+    cargo
 }
 
 fn command(program: &str, folder: &Path, args: &[&str]) -> Command {

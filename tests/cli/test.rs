@@ -66,6 +66,12 @@ fn tests_run_on_the_host_and_then_on_the_console() {
     assert!(!marks.is_empty() && marks.iter().all(|&(x, y, _)| (x / 8, y / 8) == (80 + 7, 3)), "{marks:?}");
     assert!(difference.crop(0, 0, 320, 224) == stored);
 
+    // Once the picture is also the game's art, `--bless` leaves it alone.
+    let manifest = fs::read_to_string(game.join("assets.toml")).unwrap();
+    fs::write(game.join("assets.toml"), manifest + "\n[images.title]\nfile = 'tests/screens/title.png'\n").unwrap();
+    mega(&game, &["test", "--console-only", "--test", "screen", "--bless"]).fails_saying(&["it is an input"]);
+    assert!(Picture::load(&game.join("tests/screens/title.png")).unwrap() == stored);
+
     let wrong = "#[megadrive::test] fn a(_: u8, _: u8) {} #[megadrive::test(timeout = 0)] fn b() { std::println!() }";
     fs::write(game.join("tests/screen.rs"), wrong).unwrap();
     mega(&game, &["test", "--console-only", "--test", "screen"]).fails_saying(&[

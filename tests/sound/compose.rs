@@ -98,12 +98,21 @@ fn sine(hertz: f64, rate: u32, count: u32) -> impl Iterator<Item = f64> {
 
 /// In 16 bits at 44.1 kHz.
 pub fn tone_wav(hertz: f64, level: f64, seconds: f64) -> Vec<u8> {
-    let count = (seconds * 44_100.0) as u32;
+    let values = sine(hertz, 44_100, (seconds * 44_100.0) as u32).map(|value| (value * level * 32767.0) as i16);
+    wav(&values.collect::<Vec<_>>(), 44_100)
+}
+
+pub fn wav(values: &[i16], rate: u32) -> Vec<u8> {
     let fields = |values: &[u32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>();
-    let data: Vec<_> =
-        sine(hertz, 44_100, count).flat_map(|value| ((value * level * 32767.0) as i16).to_le_bytes()).collect();
-    let format = fields(&[16, 0x1_0001, 44_100, 88_200, 0x10_0002]);
-    [b"RIFF", &fields(&[36 + count * 2])[..], b"WAVEfmt ", &format, b"data", &fields(&[count * 2]), &data].concat()
+    let data: Vec<_> = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+    let (format, size) = (fields(&[16, 0x1_0001, rate, 2 * rate, 0x10_0002]), data.len() as u32);
+    [b"RIFF", &fields(&[36 + size])[..], b"WAVEfmt ", &format, b"data", &fields(&[size]), &data].concat()
+}
+
+/// Like [`drum_values`], but of 10 loud blocks and 10 faint ones.
+pub fn thud() -> [i8; 1280] {
+    let mut random = fastrand::Rng::with_seed(9);
+    std::array::from_fn(|index| if index < 640 { random.i8(-120..=120) | 1 } else { random.i8(-3..=3) | 1 })
 }
 
 /// Ten seconds: twenty beeps of FM at 440 Hz, the PSG at 2,237 Hz and a streamed sample at 1,000 Hz.
@@ -131,6 +140,49 @@ pub fn drum_values() -> Vec<i8> {
 pub fn drum() -> Vec<u8> {
     let values: Vec<_> = drum_values().into_iter().map(|value| value as u8 ^ 0x80).collect();
     Vgm::new().block(&values).stream(0, 13_317).wait(44_100).wait(55_125).end()
+}
+
+/// The values of [`beat`]'s three drums, which together outgrow the driver's cache. None of them is 0.
+pub fn beat_drums() -> [Vec<i8>; 3] {
+    let mut random = fastrand::Rng::with_seed(10);
+    [672, 768, 896].map(|length| (0..length).map(|_| random.i8(-120..=120) | 1).collect())
+}
+
+/// The order in which [`beat`] plays them.
+pub const BEAT: [u8; 8] = [0, 1, 0, 2, 0, 1, 1, 2];
+
+/// A loop of a drum and a higher note in every twelfth tick. The first drum is at half the driver's rate.
+pub fn beat() -> Vec<u8> {
+    let mut vgm = Vgm::new();
+    beat_drums().iter().for_each(|drum| _ = vgm.block(&Vec::from_iter(drum.iter().map(|&value| value as u8 ^ 0x80))));
+    vgm.sine(0).loop_here();
+    for (drum, note) in BEAT.into_iter().zip(0..) {
+        vgm.stream(drum, if drum == 0 { 6658 } else { 13_317 });
+        vgm.key(0, 0).fm_pitch(0, 0x2300 + 20 * note).key(0, 15).wait(12 * 735);
+    }
+    vgm.end()
+}
+
+/// Sixteen notes on each channel, one in every seventh tick, with or without Furnace's hard envelope reset.
+pub fn hard_resets(channels: &[u8], period: u16, has_resets: bool) -> Vec<u8> {
+    let releases =
+        |vgm: &mut Vgm, channel, value| (0x80..0x90).step_by(4).for_each(|at| _ = vgm.fm(channel, at, value));
+    let (mut vgm, wait) = (Vgm::new(), if has_resets { 103 } else { 0 });
+    channels.iter().for_each(|&channel| releases(vgm.sine(channel), channel, 0x21));
+    vgm.wait(period);
+    for note in 0..16 {
+        for &channel in channels {
+            releases(vgm.key(channel, 0), channel, if has_resets { 0x0F } else { 0x21 });
+            vgm.fm_pitch(channel, 0x2300 + 20 * note);
+        }
+        vgm.wait(wait);
+        for &channel in channels {
+            releases(&mut vgm, channel, 0x21);
+            vgm.key(channel, 15);
+        }
+        vgm.wait(7 * period - wait);
+    }
+    vgm.end()
 }
 
 /// Seeded changes of every kind that a song can make, `odds` in 100 for each channel and tick.

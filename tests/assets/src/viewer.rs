@@ -52,6 +52,32 @@ fn pages(console: &mut Console) -> Result<(), Error> {
             });
         }
     }
+    {
+        let _scene = console.video.load_scene(&scenes::CONSOLE_ART)?;
+        let front = console.video.load_image(&images::FRONT)?;
+        console.video.draw_image(Plane::A, 1, 1, &front);
+        wait(console, |console| {
+            console.video.commit();
+        });
+    }
+    let scrolled: [(_, _, &[(i32, i32)]); 4] = [
+        (&scenes::DRIFT, &maps::DRIFT, &[(0, 0), (320, 96), (132, 40)]),
+        (&scenes::PAIR, &maps::PAIR, &[(0, 0), (300, 32)]),
+        (&scenes::TWINS, &maps::M1, &[(0, 0)]),
+        (&scenes::TWINS, &maps::M2, &[(0, 0)]),
+    ];
+    for (scene, map, cameras) in scrolled {
+        let _scene = console.video.load_scene(scene)?;
+        let (mut view, mut camera) = (console.video.load_map(map)?, (0, 0));
+        for &(x, y) in cameras {
+            wait(console, |console| {
+                // In steps, so that the planes bring in rows and columns on the way.
+                camera = (x.clamp(camera.0 - 12, camera.0 + 12), y.clamp(camera.1 - 5, camera.1 + 5));
+                view.scroll_to(&mut console.video, camera.0, camera.1);
+                console.video.commit();
+            });
+        }
+    }
     console.video.set_backdrop(Color::from_bits(0));
     Ok(())
 }

@@ -27,7 +27,11 @@ pub struct Pro {
     pub has_folder: bool,
     pub files: BTreeMap<String, Vec<u8>>,
     pub rom: Vec<u8>,
-    pub save_ram: Vec<u8>,
+    /// The number of the running game's mapper.
+    pub mapper: u8,
+    battery_ram: Vec<u8>,
+    /// Memory with no battery, which a CORE lacks.
+    fast_ram: Vec<u8>,
     pub is_playing: bool,
     status: u8,
     open: Option<(String, u8)>,
@@ -36,10 +40,47 @@ pub struct Pro {
     to_menu: Vec<u8>,
 }
 
+// Its memory follows the maker's FPGA source, krikzz/mega-ed-pub at 23dbd5e, and none of our client's constants.
 impl Pro {
+    pub const USUAL_MAPPER: u8 = 1;
+    pub const SSF_MAPPER: u8 = 5;
+
     /// It is playing some game.
     pub fn new(id: Option<[u8; 2]>, trouble: Trouble) -> Self {
-        Self { id, trouble, is_playing: true, save_ram: vec![0x77; 0x1_0000], ..Self::default() }
+        let mut pro = Self { id, trouble, is_playing: true, mapper: Self::USUAL_MAPPER, ..Self::default() };
+        // The address lines in each board's `top.sv`.
+        let (battery_kib, fast_kib) = if pro.is_core() { (128, 0) } else { (512, 512) };
+        (pro.battery_ram, pro.fast_ram) = (vec![0x77; battery_kib << 10], vec![0x66; fast_kib << 10]);
+        pro
+    }
+
+    fn is_core(&self) -> bool {
+        self.id == Some([5, 0x25])
+    }
+
+    /// The byte at an address of the USB side, as `pi_map.sv` decodes it.
+    fn cell(&mut self, address: usize) -> Option<&mut u8> {
+        let (rom_bytes, battery_bytes) = (if self.is_core() { 8 << 20 } else { 16 << 20 }, self.battery_ram.len());
+        match (address >> 23 & 3, address >> 19 & 15) {
+            (0 | 1, _) => self.rom.get_mut(address % rom_bytes),
+            (2, 0) => self.fast_ram.get_mut(address & 0x7_FFFF),
+            (2, 1) => self.battery_ram.get_mut(address % battery_bytes),
+            (3, _) if address & 0x7F_FFFF == 0xF8 => Some(&mut self.mapper),
+            _ => None,
+        }
+    }
+
+    /// The byte that the running game reaches as number `index` of its save RAM, at $200001 + 2 x `index`.
+    pub fn saved(&mut self, index: usize) -> &mut u8 {
+        // The 68000 has no A0. On a CORE's 8-bit chip `srm_smd.sv` puts a 1 in its place, and `map_ssf.sv` nothing.
+        let a0 = !self.is_core() || self.mapper != Self::SSF_MAPPER;
+        &mut self.battery_ram[2 * index + usize::from(a0)]
+    }
+
+    /// How many bytes of its two RAM chips have changed.
+    pub fn changed_bytes(&self) -> usize {
+        let count = |chip: &[u8], blank: u8| chip.iter().filter(|&&byte| byte != blank).count();
+        count(&self.battery_ram, 0x77) + count(&self.fast_ram, 0x66)
     }
 
     fn run_menu(&mut self, wire: &mut Wire) -> Option<()> {
@@ -62,9 +103,15 @@ impl Pro {
         let (address, length) = (wire.number(4)?, wire.number(4)?);
         assert!(wire.byte()? == 0 && length > 0);
         match (is_write, address) {
-            (false, ..0xF8_0000) => wire.send(&self.rom[address..][..length])?,
-            (false, 0x100_0000) => wire.send(&self.save_ram[..length])?,
-            (true, 0x100_0000) => self.save_ram[..length].copy_from_slice(&wire.bytes(length)?),
+            (false, _) => {
+                let read = |address| *self.cell(address).unwrap_or_else(|| panic!("a read of {address:#x}"));
+                wire.send(&(address..address + length).map(read).collect::<Vec<_>>())?;
+            }
+            (true, 0x100_0000..0x180_0000) => {
+                for address in address..address + length {
+                    *self.cell(address).unwrap_or_else(|| panic!("a write to {address:#x}")) = wire.byte()?;
+                }
+            }
             (true, 0x180_0000) if self.reset.is_some() => self.reset = Some(wire.bytes(length)? == [0; 256]),
             (true, 0x181_0000) => {
                 self.to_menu.extend(wire.bytes(length)?);

@@ -20,6 +20,7 @@ use crate::support::{Outcome, Scratch, assert_mentions, mega};
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 const PRO: Option<[u8; 2]> = Some([5, 0x18]);
+const CORE: Option<[u8; 2]> = Some([5, 0x25]);
 
 fn noise(seed: u64, length: usize) -> Vec<u8> {
     let mut bytes = vec![0; length];
@@ -119,7 +120,7 @@ fn each_device_is_known_by_its_handshake() {
         (Box::new(FlashKit::new(MIB)), 0, "FlashKit Programmer MD on"),
         (Box::new(X7::default()), 0, "Mega EverDrive X7 on"),
         (pro(PRO), 0, "Mega EverDrive PRO on"),
-        (pro(Some([5, 0x25])), 0, "Mega EverDrive CORE on"),
+        (pro(CORE), 0, "Mega EverDrive CORE on"),
         (pro(None), 0, "Mega EverDrive PRO or CORE on"),
         (pro(Some([6, 0x17])), 1, "for another console"),
         (Box::new(Stranger(b"")), 1, "no FlashKit or Mega EverDrive answers"),
@@ -245,15 +246,24 @@ fn a_pro_gets_the_rom_on_its_card_and_starts_it() {
         }
         assert_eq!(pro.files.keys().collect::<Vec<_>>(), ["usb-games/_p_e_2.md", "usb-games/game.md"]);
     }
+}
 
-    let mut pro = Pro::new(PRO, Trouble::None);
-    pro.rom = game.clone();
-    fs::write(desk.path("in.sram"), noise(4, 32 * KIB)).unwrap();
-    for args in ["--dump out.md", "--restore-save in.sram", "--backup-save out.sram"] {
-        desk.succeeds(&mut pro, &format!("--device core {args}"), &[]);
-    }
-    assert!(desk.read("out.md") == game && desk.read("out.sram") == noise(4, 32 * KIB));
-    assert!(pro.save_ram == noise(4, 32 * KIB).into_iter().flat_map(|byte| [0x77, byte]).collect::<Vec<_>>());
+#[test]
+fn a_pro_and_a_core_give_and_take_the_save_that_their_game_sees() {
+    let (game, old, new) = (rom(100 * KIB), noise(4, 32 * KIB), noise(5, 32 * KIB));
+    let cases = [PRO, CORE].into_iter().flat_map(|id| [(id, Pro::USUAL_MAPPER), (id, Pro::SSF_MAPPER)]);
+    together(cases, |(id, mapper)| {
+        let (desk, mut pro) = (Desk::with(&[]), Pro::new(id, Trouble::None));
+        (pro.rom, pro.mapper) = (game.clone(), mapper);
+        old.iter().enumerate().for_each(|(index, &byte)| *pro.saved(index) = byte);
+        fs::write(desk.path("in.sram"), &new).unwrap();
+        for args in ["--dump out.md", "--backup-save out.sram", "--restore-save in.sram"] {
+            desk.succeeds(&mut pro, &format!("--device core {args}"), &[]);
+        }
+        assert!(desk.read("out.md") == game && desk.read("out.sram") == old);
+        assert!(new.iter().enumerate().all(|(index, byte)| pro.saved(index) == byte));
+        assert_eq!(pro.changed_bytes(), new.iter().filter(|&&byte| byte != 0x77).count());
+    });
 }
 
 #[test]
@@ -272,9 +282,12 @@ fn a_pro_in_trouble_says_why_and_starts_nothing() {
         Desk::with(&rom(64 * KIB)).fails(&mut pro, &format!("--device pro game.md --timeout {seconds}"), &[words]);
         assert!(pro.rom.is_empty());
     });
-    let mut pro = Pro::new(PRO, Trouble::None);
-    Desk::with(&rom(0xF8_0002)).fails(&mut pro, "--device pro game.md", &["holds 15872 KiB"]);
-    assert!(pro.is_playing && pro.files.is_empty());
+    for (id, kib) in [(PRO, 15_872), (CORE, 8192)] {
+        let (desk, mut pro) = (Desk::with(&rom(kib * KIB + 2)), Pro::new(id, Trouble::None));
+        desk.fails(&mut pro, "--device pro game.md", &[&format!("holds {kib} KiB")]);
+        desk.fails(&mut pro, &format!("--device pro --dump out.md --size {}", kib + 1), &[&format!("only {kib} KiB")]);
+        assert!(pro.is_playing && pro.files.is_empty());
+    }
 }
 
 #[test]

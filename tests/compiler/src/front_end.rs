@@ -3,7 +3,6 @@
 //! Cargo builds the crates that programs use once, optimised. Each program is then one call of rustc, which takes
 //! much of the tests' time, so its IR is kept under a hash of all that it depends on.
 
-use std::ffi::OsString;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -11,8 +10,7 @@ use std::process::Command;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use mega_toolchain::{Overrides, Toolchain};
-use serde_json::Value;
+use mega_toolchain::{Artifacts, Overrides, Toolchain};
 
 use crate::{Variant, checkout, work_dir};
 
@@ -24,7 +22,7 @@ pub struct Libraries {
     crates: &'static [(&'static str, &'static str)],
     /// Our files that they are built from, besides [`RUNTIME`].
     sources: &'static [&'static str],
-    flags: OnceLock<Result<Vec<OsString>>>,
+    flags: OnceLock<Result<Vec<String>>>,
     fingerprint: OnceLock<Result<u64>>,
 }
 
@@ -129,25 +127,15 @@ impl Libraries {
     }
 
     /// Builds the crates for the 68000, and gives the flags with which rustc finds them.
-    fn build(&self) -> Result<Vec<OsString>> {
+    fn build(&self) -> Result<Vec<String>> {
         let target_dir = work_dir().join("cargo");
         let mut cargo = toolchain()?.cargo("build", Overrides::default());
         cargo.current_dir(checkout()).args(["--package", self.package, "--message-format=json-render-diagnostics"]);
         let output = cargo.arg("--target-dir").arg(&target_dir).output().context("cannot run cargo")?;
         ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 
-        let joined = |prefix: &str, path: &Path| [prefix.as_ref(), path.as_os_str()].into_iter().collect::<OsString>();
-        let (console, host) = (target_dir.join(mega_toolchain::TARGET).join("release"), target_dir.join("release"));
-        let mut flags =
-            vec![joined("-Ldependency=", &console.join("deps")), joined("-Ldependency=", &host.join("deps"))];
-        for line in String::from_utf8_lossy(&output.stdout).lines() {
-            let message: Value = serde_json::from_str(line)?;
-            let Some(file) = message["filenames"][0].as_str().map(Path::new) else { continue };
-            let names =
-                self.crates.iter().filter(|(own, _)| message["target"]["name"] == *own && file.starts_with(&console));
-            flags.extend(names.map(|(_, name)| joined(&format!("--extern={name}="), file)));
-        }
-        Ok(flags)
+        let artifacts = Artifacts::parse(&String::from_utf8_lossy(&output.stdout));
+        Ok(artifacts.library_flags(self.crates.iter().map(|&(own, alias)| (alias, own))))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Compares Rust compiled for the 68000 with the same Rust on the host. `docs/testing-the-compiler.md` is the guide.
+//! Compares Rust compiled for the 68000 with the same Rust on the host. `docs/internals/testing-the-compiler.md` is the guide.
 
 mod compare;
 pub mod corpus;

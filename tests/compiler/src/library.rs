@@ -144,7 +144,7 @@ fn judge(image: &Image, machine: &mut Machine, case: u32, expectation: &str) -> 
             if detail.is_empty() { "no reason given" } else { detail }
         ));
     }
-    let run = machine.run(Settings { case, patience: 300_000_000, ..Settings::default() });
+    let run = machine.run(Settings { case, instruction_limit: 300_000_000, ..Settings::default() });
     let inside_catch_unwind = run.outcome.words.iter().map(|&word| 2 * i64::from(word) - 1).sum::<i64>() > 0;
     match run.outcome.end {
         End::Panicked(_, message) if message.starts_with("needs ") => Verdict::NotRun(message),

@@ -135,7 +135,7 @@ fn compare() {
 fn run(main: &str, interrupts: bool) -> (Helpers, mega_test_machine::Run) {
     let names = format!(".set VALUE, {}\n.set RETURNED, {}\n", port::VALUE, port::RETURNED);
     let mut helpers = Helpers::with(&format!("{names}.text\n.globl __m68k_main\n__m68k_main:\n{main}\n")).unwrap();
-    let run = helpers.machine.run(Settings { interrupts, patience: 10_000, ..Settings::default() });
+    let run = helpers.machine.run(Settings { interrupts, instruction_limit: 10_000, ..Settings::default() });
     (helpers, run)
 }
 

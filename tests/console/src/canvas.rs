@@ -59,7 +59,7 @@ impl Art {
     /// A line of the built-in font. A pixel of its drawing is doubled to the right unless that closes a gap.
     pub fn text(text: &str) -> Self {
         static DRAWING: LazyLock<Vec<String>> = LazyLock::new(|| {
-            let drawing = std::fs::read_to_string(repository("rom/megadrive/src/video/text/builtin_font.txt"));
+            let drawing = std::fs::read_to_string(repository("rom/megadrive/src/video/picture/text/builtin_font.txt"));
             drawing.expect("the font exists").lines().filter(|line| !line.is_empty()).map(String::from).collect()
         });
         let glyphs: Vec<usize> = text.chars().map(|character| (character as usize - 32).min(95)).collect();

@@ -1,4 +1,5 @@
-use std::sync::OnceLock;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
 use mega_build::{Built, OptLevel, Options, Overrides, Program, Project};
@@ -41,20 +42,31 @@ fn assert_keeps_the_rules(built: &Built) {
     assert!(findings.is_empty(), "`cargo mega verify` says more of these:\n{}", findings.join("\n"));
 }
 
+/// Builds a program once, however many tests ask for it.
+fn build_once(folder: &str, program: Program) -> Rom {
+    static ROMS: Mutex<BTreeMap<String, Arc<OnceLock<Rom>>>> = Mutex::new(BTreeMap::new());
+    let key = format!("{folder} {program:?}");
+    let rom = Arc::clone(ROMS.lock().expect("no test panics with this lock").entry(key).or_default());
+    rom.get_or_init(|| Rom(build(folder, program).rom)).clone()
+}
+
 /// The game in `rom/games/NAME`.
 pub fn game(name: &str) -> Rom {
-    Rom(build(&format!("rom/games/{name}"), Program::Only).rom)
+    build_once(&format!("rom/games/{name}"), Program::Only)
 }
 
 /// [`game`] at another opt-level.
 pub fn game_at(name: &str, level: OptLevel) -> Rom {
-    let overrides = Overrides { opt_level: (level != OptLevel::O3).then_some(level), ..Overrides::default() };
+    if level == OptLevel::O3 {
+        return game(name);
+    }
+    let overrides = Overrides { opt_level: Some(level), ..Overrides::default() };
     Rom(build_with(&format!("rom/games/{name}"), Program::Only, overrides).rom)
 }
 
 /// A program of `rom/games/examples/examples`.
 pub fn example(name: &str) -> Rom {
-    Rom(build("rom/games/examples", Program::Example(name.into())).rom)
+    build_once("rom/games/examples", Program::Example(name.into()))
 }
 
 /// An example of the game in `rom/games/GAME`, with `bytes` written over the start of one of its statics.
@@ -68,6 +80,11 @@ pub fn patched_example(game: &str, example: &str, symbol: &str, bytes: &[u8]) ->
 /// A program of `tests/console/roms/src/bin`.
 pub fn program(name: &str) -> Rom {
     Rom(build("tests/console/roms", Program::Bin(name.into())).rom)
+}
+
+/// [`program`] with its symbols.
+pub fn built_program(name: &str) -> Built {
+    build("tests/console/roms", Program::Bin(name.into()))
 }
 
 /// A program of `tests/console/cartridge/src/bin`.

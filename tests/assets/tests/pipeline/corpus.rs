@@ -1,9 +1,10 @@
-//! Other people's files, in `../shared/formats` beside the checkout. Without that folder there is nothing to try.
+//! Other people's files, in `../shared/formats` beside the checkout. They may not be copied into it, so
+//! these tests are ignored unless they are asked for: `just test-gallery`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mega_assets::{Conversion, Kind};
+use mega_packer::{Conversion, Kind};
 
 use crate::support::{Art, Project, here};
 
@@ -33,7 +34,8 @@ const REFUSED: [(&str, &str); 19] = [
 ];
 
 pub fn files(folder: &Path, endings: &[&str]) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let paths = fs::read_dir(folder).unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
+    let paths = paths.map(|entry| entry.unwrap().path());
     let is_wanted = |path: &PathBuf| endings.iter().any(|ending| path.to_str().unwrap().ends_with(ending));
     paths
         .flat_map(
@@ -69,17 +71,19 @@ fn compare(preview: &Art, is_exact: bool, expected: &Art, file: &Path) {
 }
 
 #[test]
+#[ignore = "it needs `../shared/formats`: `just test-gallery`"]
 fn pngs_show_as_they_are() {
     let scratch = Project::new();
     for file in
         files(&here("../../../shared/formats"), &[".png"]).iter().filter(|file| file.iter().any(|part| part == "png"))
     {
         let (preview, is_exact) = convert(&scratch, file, Kind::Image).unwrap();
-        compare(&preview, is_exact, &Art::load(file), file);
+        compare(&preview, is_exact, &Art::load_keyed(file), file);
     }
 }
 
 #[test]
+#[ignore = "it needs `../shared/formats`: `just test-gallery`"]
 fn aseprite_files_show_as_aseprite_renders_them() {
     let scratch = Project::new();
     for file in files(&here("../../../shared/formats/aseprite"), &[".aseprite"]) {
@@ -97,6 +101,17 @@ fn aseprite_files_show_as_aseprite_renders_them() {
 }
 
 #[test]
+#[ignore = "it needs `../shared/formats`: `just test-gallery`"]
+fn aseprite_files_read_as_asefile_reads_them() {
+    let scratch = Project::new();
+    for file in files(&here("../../../shared/formats/aseprite"), &[".aseprite"]) {
+        let (preview, is_exact) = convert(&scratch, &file, Kind::Sprite).unwrap();
+        agrees_with_asefile(&preview, is_exact, &file);
+    }
+}
+
+#[test]
+#[ignore = "it needs `../shared/formats`: `just test-gallery`"]
 fn maps_show_as_tiled_renders_them() {
     let scratch = Project::new();
     for file in files(&here("../../../shared/formats/tiled"), &[".tmx", ".tmj", "map.json", ".tsj", "desert.tsx"]) {
@@ -122,5 +137,24 @@ fn maps_show_as_tiled_renders_them() {
             &drawn.crop(margin("offsetx"), margin("offsety"), preview.width, preview.height),
             &file,
         );
+    }
+}
+
+fn agrees_with_asefile(preview: &Art, is_exact: bool, file: &Path) {
+    let theirs = asefile::AsepriteFile::read_file(file).unwrap_or_else(|error| panic!("{file:?}: {error}"));
+    let (width, height) = theirs.size();
+    for frame in 0..theirs.num_frames() {
+        let image = theirs.frame(frame).image();
+        let expected = Art::new(width, height, |x, y| image.get_pixel(x as u32, y as u32).0);
+        compare(&preview.crop(frame as usize * width, 0, width, height), is_exact, &expected, file);
+    }
+}
+
+#[test]
+fn the_games_own_aseprite_files_read_as_asefile_reads_them() {
+    let (scratch, own) = (Project::new(), files(&here("../../assets"), &[".aseprite"]));
+    assert!(own.len() > 10);
+    for file in own {
+        agrees_with_asefile(&convert(&scratch, &file, Kind::Sprite).unwrap().0, true, &file);
     }
 }

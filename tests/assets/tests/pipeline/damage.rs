@@ -82,7 +82,10 @@ fn mangled_maps() {
 
 #[test]
 fn mangled_manifests() {
-    let manifest = include_str!("../../assets.toml").replace("art/", "").replace("cave.tmx", "stripes.png");
+    let mut manifest = include_str!("../../assets.toml").replace("art/", "");
+    for slow in ["cave.tmx", "drift.tmx", "fence.png", "cases/shared-bytes/m1.tmx", "cases/shared-bytes/m2.tmx"] {
+        manifest = manifest.replace(slow, "stripes.png");
+    }
     survives(&Project::new(), "assets.toml", &manifest);
 }
 
@@ -96,7 +99,7 @@ fn sizes_past_the_limits_are_refused_before_anything_is_made_of_them() {
         r#"<layer width="60000" height="60000"><data encoding="base64" compression="zlib">eJwDAAAAAAE=</data></layer>"#;
     let mut frames = fs::read(project.path("torch.aseprite")).unwrap();
     frames[6..8].fill(0xFF);
-    let cases: [(Vec<u8>, &str); 7] = [
+    let cases: [(Vec<u8>, &str); 10] = [
         (bmp([60_000, 60_000], 8, 1, &[0; 4], &[0, 1]), "too large: 60000x60000"),
         (frames, "too many frames: 65535"),
         (map(1_000_000, "").into(), "too large: 8000000x8000000"),
@@ -104,6 +107,9 @@ fn sizes_past_the_limits_are_refused_before_anything_is_made_of_them() {
         (map(1, &"<group>".repeat(100_000)).into(), "levels of nesting"),
         (map(1, &"<group/>".repeat(300)).into(), "too many layers"),
         (r#"{"layers":["#.repeat(100_000).into(), "recursion limit"),
+        (format!(r#"{{"layers":[{}{{}}]}}"#, "{},".repeat(300_000)).into(), "too many JSON objects"),
+        (format!(r#"{{"layers":[{}0]}}"#, "0,".repeat(1_100_000)).into(), "too many JSON values"),
+        (map(1, &"<a/>".repeat(600_000)).into(), "too many XML elements"),
     ];
     for (bytes, cause) in cases {
         project.write("big", bytes);

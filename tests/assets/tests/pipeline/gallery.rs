@@ -3,9 +3,9 @@
 use std::fmt::Write;
 use std::fs;
 
-use mega_assets::Kind;
 use mega_build::{Options, Program};
 use mega_emulator::{GenesisPlusGx, PowerOn, button};
+use mega_packer::Kind;
 
 use crate::corpus::{convert, files};
 use crate::support::{Art, Project, here};

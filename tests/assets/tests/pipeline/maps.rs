@@ -72,7 +72,7 @@ fn a_collection_has_whole_images_and_parts_of_them() {
         <tile id="7" x="17" y="15" width="8" height="8"><image source="kite.png"/></tile></tileset>
         <layer width="3" height="1"><data><tile gid="3"/><tile/><tile gid="8"/></data></layer></map>"#;
     project.write("cave.tmx", map);
-    let [stripes, kite] = ["stripes.png", "kite.png"].map(|name| Art::load(&project.path(name)));
+    let [stripes, kite] = ["stripes.png", "kite.png"].map(|name| Art::load_keyed(&project.path(name)));
     let expected = Art::new(24, 8, |x, y| if x < 16 { stripes.rgba(x, y) } else { kite.rgba(x + 1, y + 15) });
     project.preview_of("maps", CAVE).assert_shows(&expected, "the map");
 }

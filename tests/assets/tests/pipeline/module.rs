@@ -136,3 +136,15 @@ fn objects_have_shapes_and_typed_properties() {
     assert!(COIN.properties.is_true(properties::SHINY) && COIN.flip_x && !COIN.flip_y);
     assert_eq!((COIN.class, COIN.position, COIN.tile.unwrap().id), (Some(classes::COIN), Point { x: 72, y: 48 }, 6));
 }
+
+#[test]
+fn an_object_has_the_defaults_of_its_class_and_of_its_members_classes() {
+    let start = &cave::objects::START.properties;
+    assert_eq!([properties::ARMOUR, properties::LIVES].map(|key| start.int(key)), [Some(4), Some(-3)]);
+    let stats = [properties::STATS, properties::SPARE].map(|key| match start.get(key) {
+        Some(Value::Members(stats)) => (stats.get(properties::BRAVE), stats.get(properties::LUCK)),
+        other => panic!("{other:?}"),
+    });
+    let expected = |is_brave, luck: i32| (Some(Value::Bool(is_brave)), Some(Value::Fixed(luck * 1024)));
+    assert_eq!(stats, [expected(true, 2), expected(false, 3)]);
+}

@@ -49,7 +49,8 @@ fn transparency_can_be_named() {
         [0, 1, 2, 3, 4].map(|x| u8::from(preview.pixel(x, 0).is_none()))
     };
     // The top row has the entries 4 (red), 3, 2, 1 (red) and 0.
-    assert_eq!(is_clear("images", ""), [0, 0, 0, 0, 0]);
+    assert_eq!(is_clear("images", ""), [0, 0, 0, 0, 1]);
+    assert_eq!(is_clear("images", "transparent = 'none'"), [0, 0, 0, 0, 0]);
     assert_eq!(is_clear("images", "transparent = '#f00'"), [1, 0, 0, 1, 0]);
     assert_eq!(is_clear("images", "transparent = 1"), [0, 0, 0, 1, 0]);
     assert_eq!(is_clear("sprites", ""), [0, 0, 0, 0, 1]);
@@ -103,7 +104,17 @@ fn every_kind_of_bmp_gives_the_same_picture() {
     let project = Project::new();
     for (number, file) in files.iter().enumerate() {
         project.write("a.bmp", file);
-        project.preview_of("images", "file = 'a.bmp'").assert_shows(&expected, &format!("file {number}"));
+        project
+            .preview_of("images", "file = 'a.bmp'\ntransparent = 'none'")
+            .assert_shows(&expected, &format!("file {number}"));
+    }
+    // The first six have a palette, whose entry 0 is the red.
+    let blue_only = Art::new(3, 2, |x, y| if expected.rgba(x, y)[0] == 0 { expected.rgba(x, y) } else { [0; 4] });
+    let with_alpha =
+        bmp([3, 2], 32, 0, &[], [[255, 0, 0, 255], red, [255, 0, 0, 255], red, red, [255, 0, 0, 255]].as_flattened());
+    for (number, file) in files[..6].iter().chain([&with_alpha]).enumerate() {
+        project.write("a.bmp", file);
+        project.preview_of("images", "file = 'a.bmp'").assert_shows(&blue_only, &format!("file {number}"));
     }
 }
 

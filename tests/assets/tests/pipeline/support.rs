@@ -5,7 +5,7 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use mega_assets::{Assets, Error, Packer};
+use mega_packer::{Assets, Error};
 use tempfile::TempDir;
 
 pub fn here(path: &str) -> PathBuf {
@@ -17,8 +17,13 @@ pub struct Project(TempDir);
 
 impl Project {
     pub fn new() -> Project {
+        Project::of("art")
+    }
+
+    /// With a copy of another folder.
+    pub fn of(folder: &str) -> Project {
         let project = Project(tempfile::tempdir().unwrap());
-        for entry in fs::read_dir(here("art")).unwrap().flatten() {
+        for entry in fs::read_dir(here(folder)).unwrap().flatten() {
             fs::copy(entry.path(), project.0.path().join(entry.file_name())).unwrap();
         }
         project
@@ -44,7 +49,7 @@ impl Project {
 
     pub fn try_pack(&self, manifest: impl AsRef<[u8]>) -> Result<Assets, Error> {
         self.write("assets.toml", manifest);
-        Packer::new().pack(self.path("assets.toml"), self.0.path())
+        mega_packer::pack(self.path("assets.toml"), self.0.path())
     }
 
     pub fn pack(&self, manifest: impl AsRef<[u8]>) -> Assets {
@@ -68,11 +73,13 @@ impl Project {
         self.preview(&self.pack(format!("[{table}.it]\n{keys}")), &format!("{table}.it"))
     }
 
-    /// A map as Tiled draws it, without its objects.
+    /// A map as Tiled draws it, without its objects and SGDK's priority layers.
     pub fn rasterize(&self, map: &Path) -> Art {
         let mut command = self.tiled("tmxrasterizer");
         command.arg("--no-smoothing");
-        for name in object_layers(&fs::read_to_string(map).unwrap()) {
+        let text = fs::read_to_string(map).unwrap();
+        let masks = text.split('"').filter(|name| name.ends_with(" priority")).map(String::from);
+        for name in object_layers(&text).into_iter().chain(masks) {
             command.args(["--hide-layer", &name]);
         }
         succeed(command.arg(map).arg(self.path("rasterized.png")));
@@ -129,6 +136,22 @@ impl Art {
         Art { width: frame.width as usize, height: frame.height as usize, pixels }
     }
 
+    /// As the console shows a file: if it is indexed and has no alpha, without entry 0.
+    pub fn load_keyed(path: &Path) -> Art {
+        let mut art = Art::load(path);
+        let mut reader = png::Decoder::new(Cursor::new(fs::read(path).unwrap())).read_info().unwrap();
+        if reader.info().color_type == png::ColorType::Indexed && reader.info().trns.is_none() {
+            let mut data = vec![0; reader.output_buffer_size().unwrap()];
+            let frame = reader.next_frame(&mut data).unwrap();
+            let depth = frame.bit_depth as usize;
+            for (row, pixels) in data.chunks(frame.line_size).zip(art.pixels.chunks_mut(art.width)) {
+                let is_zero = |x: usize| row[x * depth / 8] << (x * depth % 8) >> (8 - depth) == 0;
+                (0..pixels.len()).filter(|&x| is_zero(x)).for_each(|x| pixels[x] = [0; 4]);
+            }
+        }
+        art
+    }
+
     pub fn png(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.width as u32, self.height as u32);
@@ -170,6 +193,24 @@ impl Art {
             panic!("{what}: {} pixels differ; ({x}, {y}) is {found:?}, not {wanted:?}", wrong.len());
         }
     }
+}
+
+/// An indexed PNG with no alpha.
+pub fn indexed(width: usize, height: usize, palette: &[[u8; 4]], index: impl Fn(usize, usize) -> usize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(palette.iter().flat_map(|color| &color[..3]).copied().collect::<Vec<_>>());
+    let indices: Vec<u8> = (0..width * height).map(|at| index(at % width, at / width) as u8).collect();
+    encoder.write_header().unwrap().write_image_data(&indices).unwrap();
+    bytes
+}
+
+/// The columns of an asset's row in the table of costs.
+pub fn costs(assets: &Assets, name: &str) -> Vec<String> {
+    let table = assets.to_string();
+    let row = table.lines().find(|row| row.starts_with(&format!("{name} "))).unwrap_or_else(|| panic!("{table}"));
+    row.split_whitespace().skip(1).map(String::from).collect()
 }
 
 /// One of the console's 512 colours.

@@ -47,6 +47,24 @@ fn scenery_objects_are_painted_as_tiled_draws_them() {
     }
 }
 
+/// Debian's Tiled is older than the opacity of objects, so a layer's opacity stands in for it there.
+#[test]
+fn a_scenery_object_has_its_own_opacity() {
+    let objects = |layer: &str, object: &str| {
+        let under = r#"<objectgroup><object gid="1" x="8" y="24" width="16" height="16"/></objectgroup>"#;
+        format!(
+            r#"{under}<objectgroup {layer}><object gid="3" x="12" y="28" width="16" height="16" {object}/></objectgroup>"#
+        )
+    };
+    for opacity in [r#"opacity="0.6""#, r#"opacity="0""#] {
+        let reference = project(&objects(opacity, ""));
+        succeed(reference.tiled("tmxrasterizer").arg(reference.path("it.tmx")).arg(reference.path("tiled.png")));
+        let project = project(&objects("", opacity));
+        let preview = project.preview(&project.pack(MANIFEST), "maps.it");
+        preview.assert_shows(&Art::load(&reference.path("tiled.png")), opacity);
+    }
+}
+
 #[test]
 fn cells_that_need_two_boundaries_are_named() {
     let warnings = |columns: [usize; 3], manifest: &str| -> Vec<String> {

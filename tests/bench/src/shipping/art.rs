@@ -65,7 +65,7 @@ pub fn tileset(scene: usize, edit: usize) -> Vec<u8> {
 }
 
 pub fn image(scene: usize, edit: usize) -> Vec<u8> {
-    png(160, 64, scene * 3 + 1, edit, speckles(scene, 2, edit))
+    png(160, 40, scene * 3 + 1, edit, speckles(scene, 2, edit))
 }
 
 /// Each `edit` paints 16 more columns over, in a new colour.
@@ -77,16 +77,24 @@ pub fn sprite(scene: usize, index: usize, edit: usize) -> Vec<u8> {
     png(32 * FRAMES, 32, scene * 3 + 2, edit, discs(scene, index, edit))
 }
 
+/// Each `edit` draws one more frame at half the size, which changes its collider.
+pub fn shrunk_sprite(scene: usize, index: usize, edit: usize) -> Vec<u8> {
+    let disc = discs(scene, index, 0);
+    let is_outside = |x: usize, y: usize| x / 32 < edit && (x % 32).abs_diff(16).max(y.abs_diff(16)) > 8;
+    png(32 * FRAMES, 32, scene * 3 + 2, 0, |x, y| if is_outside(x, y) { 0 } else { disc(x, y) })
+}
+
 /// An `edit` also changes all its colours, and so the palettes of every scene.
 pub fn hero(edit: usize) -> Vec<u8> {
     png(32 * FRAMES, 32, SCENES * 3 + edit, edit, discs(SCENES, 0, edit))
 }
 
-/// Each `edit` draws one more frame at half the size, with a new colour. That changes its pieces and its collider.
+/// Each `edit` redraws one more frame as two corners of the box around the disc, in a new colour. That changes its
+/// hardware sprites and its tiles, but not its collider.
 fn discs(scene: usize, index: usize, edit: usize) -> impl Fn(usize, usize) -> usize {
     move |x, y| match ((x % 32).abs_diff(16).pow(2) + y.abs_diff(16).pow(2), x / 32 < edit) {
-        (250.., _) | (60.., true) => 0,
-        (..9, true) => NEW_COLOR,
+        (_, true) if [(1, 1), (31, 31)].contains(&(x % 32, y)) => NEW_COLOR,
+        (250.., _) | (_, true) => 0,
         _ => 1 + noise([scene, 3 + index, x, y]) % 14,
     }
 }

@@ -4,12 +4,11 @@ mod art;
 mod code;
 
 use std::fs;
-use std::process::Command;
 
 use anyhow::{Result, ensure};
 use mega_emulator::{BlastEm, Headless};
 
-use crate::{Game, median, report, run, timed};
+use crate::{Game, median, report, timed};
 
 const SCENES: usize = 90;
 
@@ -32,8 +31,6 @@ fn sprites_in(scene: usize) -> usize {
 
 pub fn measure(game: &Game) -> Result<()> {
     let write = |path: &str, bytes: &[u8]| fs::write(game.folder.join(path), bytes);
-    run(Command::new(game.tool).args(["assets", "init"]).current_dir(&game.folder))?;
-    fs::create_dir_all(game.folder.join("art"))?;
     for (path, bytes) in art::files() {
         write(&path, &bytes)?;
     }
@@ -52,7 +49,7 @@ pub fn measure(game: &Game) -> Result<()> {
     let log = BlastEm::find()?.headless(&path, Headless::frames(SCENES as u32 * 40))?;
     let played: Vec<String> = (0..SCENES).map(|scene| format!("scene {scene}")).chain(["done".into()]).collect();
     ensure!(log.messages() == played, "the game stopped at: {:?}", log.messages().last());
-    println!("{:44}{:7.2} s", format!("first build: {lines} lines, {} KiB", used / 1024), first.as_secs_f64());
+    report(&format!("first build: {lines} lines, {} KiB", used / 1024), first, 45);
 
     // Also says whether the ROM's length has changed.
     let mut rebuild = |file: &str, bytes: &[u8]| {
@@ -70,14 +67,17 @@ pub fn measure(game: &Game) -> Result<()> {
             ensure!(is_resized, "an edit to {file} left its packed length as it was");
             Ok(time)
         })?;
-        report(&format!("rebuild after an edit to {what}"), time, 5);
+        report(&format!("rebuild after an edit to {what}"), time, 1);
     }
+    // Colliders are Rust, so this one compiles the game.
+    let time = median(|run| Ok(rebuild("art/s0_1.png", &art::shrunk_sprite(0, 1, run + 1))?.0))?;
+    report("rebuild after an edit to a collider", time, 30);
     let time = median(|_| timed(|| game.build()))?;
     println!("{:44}{:7.2} s", "rebuild after no edit", time.as_secs_f64());
 
     // All but the build scripts' own code.
-    for folder in ["m68k-sega", "kept"] {
-        fs::remove_dir_all(game.folder.join("target/mega/cargo").join(folder))?;
+    for folder in ["assets", "cache", "cargo/m68k-sega"] {
+        fs::remove_dir_all(game.folder.join("target/mega").join(folder))?;
     }
     game.build()?;
     ensure!(fs::read(&path)? == rom, "a clean build gives another ROM");

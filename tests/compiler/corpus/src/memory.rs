@@ -1,10 +1,11 @@
 //! Copying, filling and comparing at every parity, with lengths known and unknown to the compiler.
 
 use core::array::from_fn;
+use core::cell::Cell;
 
 use mega_probe::{Random, cases, check, opaque};
 
-cases![copy, overlap, fill, compare, known_lengths, long_blocks, copy_then_index, unaligned, swaps];
+cases![copy, overlap, fill, compare, known_lengths, long_blocks, copy_then_index, unaligned, swaps, moves, neighbours];
 
 /// Starts at an even address, so that an offset's parity is the address's.
 #[derive(Clone, Copy)]
@@ -168,4 +169,65 @@ fn swaps() {
         check!((rows, rows[0] < rows[1], rows[1] == rows[2]), N);
     }
     [rows::<2>, rows::<3>, rows::<5>, rows::<6>, rows::<7>, rows::<11>, rows::<35>].iter().for_each(|rows| rows());
+}
+
+/// The temporary of a move may share its variable's place only if the two are never wanted together.
+fn moves() {
+    fn words(first: u16) -> [u16; 40] {
+        from_fn(|i| opaque(first).wrapping_mul(i as u16 + 3))
+    }
+    let sum = |words: &[u16; 40]| opaque(words).iter().fold(0u16, |sum, &word| sum.rotate_left(1) ^ word);
+    let mut kept = words(1);
+    for turn in 0..opaque(4) {
+        let fresh = words(turn);
+        let moved = fresh;
+        let mut copied = moved;
+        opaque(&mut copied)[usize::from(turn)] ^= 0x55;
+        check!(sum(&moved) ^ sum(&copied).rotate_left(3), turn);
+        let old = opaque(&kept);
+        kept = from_fn(|i| old[39 - i].wrapping_add(old[opaque(0)]).wrapping_add(moved[i]));
+        let chosen = if opaque(turn) & 1 == 0 { words(7) } else { kept };
+        let mapped = chosen.map(|word| word ^ opaque(turn));
+        check!(sum(&kept) ^ sum(&mapped).rotate_left(5), turn);
+    }
+}
+
+/// Copies of neighbouring words may become one long only if no store comes between that changes what is read.
+fn neighbours() {
+    #[inline(never)]
+    fn together(cells: &[Cell<u16>; 2], to: &[Cell<u16>; 2]) {
+        let (a, b) = (cells[0].get(), cells[1].get());
+        to[0].set(a);
+        to[1].set(b);
+    }
+    #[inline(never)]
+    fn in_turn(cells: &[Cell<u16>; 2], to: &[Cell<u16>; 2]) {
+        to[0].set(cells[0].get());
+        to[1].set(cells[1].get());
+    }
+    #[inline(never)]
+    fn backwards(cells: &[Cell<u16>; 2], to: &[Cell<u16>; 2]) {
+        to[1].set(cells[1].get());
+        to[0].set(cells[0].get());
+    }
+    #[inline(never)]
+    fn crossed(cells: &[Cell<u16>; 2], to: &[Cell<u16>; 2]) {
+        let (a, b) = (cells[0].get(), cells[1].get());
+        to[0].set(b);
+        to[1].set(a);
+    }
+    #[inline(never)]
+    fn watched(cells: &[Cell<u16>; 2], to: &[Cell<u16>; 2]) {
+        to[0].set(0x1234);
+        let seen = cells[1].get();
+        to[1].set(0x5678);
+        cells[0].set(seen);
+    }
+    for (kind, copy) in [together, in_turn, backwards, crossed, watched].into_iter().enumerate() {
+        for to in 0..opaque(5) {
+            let cells: [Cell<u16>; 6] = from_fn(|i| Cell::new(0x1111 * (i as u16 + 1)));
+            copy(cells[2..].first_chunk().unwrap(), cells[to..].first_chunk().unwrap());
+            cells.iter().for_each(|cell| check!(cell.get(), kind, to));
+        }
+    }
 }

@@ -23,12 +23,12 @@ pub struct Settings {
     /// The run stops after this many words.
     pub most_words: usize,
     /// The run stops after this many instructions with no word.
-    pub patience: u64,
+    pub instruction_limit: u64,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { case: 0, interrupts: false, most_words: usize::MAX, patience: 50_000_000 }
+        Self { case: 0, interrupts: false, most_words: usize::MAX, instruction_limit: 50_000_000 }
     }
 }
 
@@ -70,7 +70,8 @@ impl Machine {
         for register in &mut self.cpu.dar[..15] {
             *register = random.bits();
         }
-        let (mut emitters, mut cycles, mut patience, mut until_interrupt) = (Vec::new(), 0, settings.patience, 0);
+        let (mut emitters, mut cycles, mut instructions_left, mut until_interrupt) =
+            (Vec::new(), 0, settings.instruction_limit, 0);
         let end = loop {
             // Only instructions outside the handler count, so that the program gets on.
             if settings.interrupts && self.cpu.int_mask < 0x600 {
@@ -81,17 +82,17 @@ impl Machine {
                 until_interrupt -= 1;
             }
             cycles += self.step();
-            patience -= 1;
+            instructions_left -= 1;
             if self.bus.words.len() > emitters.len() {
                 emitters.resize(self.bus.words.len(), self.cpu.ppc);
-                patience = settings.patience;
+                instructions_left = settings.instruction_limit;
             }
             if let Some(end) = self.bus.end.take() {
                 break end;
             } else if emitters.len() > settings.most_words {
                 break End::Stopped("it gave too many values".into());
-            } else if patience == 0 {
-                break End::Stopped(format!("it gave no value in {} instructions", settings.patience));
+            } else if instructions_left == 0 {
+                break End::Stopped(format!("it gave no value in {} instructions", settings.instruction_limit));
             }
         };
         self.cpu.set_irq(0);

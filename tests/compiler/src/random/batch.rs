@@ -45,7 +45,7 @@ impl<'a> Batch<'a> {
         if let Some(expected) = self.expected.get() {
             return Ok(expected);
         }
-        let printed = self.kept("random-host", Variant::RELEASE, || self.run_on_host())?;
+        let printed = self.cached("random-host", Variant::RELEASE, || self.run_on_host())?;
         let lines: Vec<&str> = printed.lines().collect();
         let outcomes = lines.chunks_exact(2).map(|lines| {
             let end = match lines[0].split_once(' ') {
@@ -62,7 +62,7 @@ impl<'a> Batch<'a> {
     }
 
     pub fn ir(&self, variant: Variant) -> Result<String> {
-        self.kept("random", variant, || front_end::CORPUS.ir("random", &self.source, variant))
+        self.cached("random", variant, || front_end::CORPUS.ir("random", &self.source, variant))
     }
 
     fn run_on_host(&self) -> Result<String> {
@@ -74,7 +74,7 @@ impl<'a> Batch<'a> {
         output(&mut Command::new(folder.path().join("random")))
     }
 
-    fn kept(&self, name: &str, variant: Variant, make: impl FnOnce() -> Result<String>) -> Result<String> {
+    fn cached(&self, name: &str, variant: Variant, make: impl FnOnce() -> Result<String>) -> Result<String> {
         match self.is_kept {
             true => Ok(fs::read_to_string(front_end::CORPUS.cached(name, &self.source, variant, make)?)?),
             false => make(),
@@ -100,7 +100,7 @@ impl<'a> Batch<'a> {
         let failures = self.expected()?.iter().zip(0..).map(|(expected, case)| {
             // Interrupts only slow a run down, so a wrong program is wrong with them too.
             let (interrupts, most_words) = (variant.level != mega_toolchain::OptLevel::O0, expected.words.len() + 8);
-            let run = machine.run(Settings { case, interrupts, most_words, patience: 20_000_000 });
+            let run = machine.run(Settings { case, interrupts, most_words, instruction_limit: 20_000_000 });
             compare::difference(expected, &run, &image, |_| None).map(|message| Failure { compiled: true, message })
         });
         Ok(failures.collect())

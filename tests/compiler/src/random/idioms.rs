@@ -59,11 +59,14 @@ impl Generator {
         let (ty, step) = (array.ty, self.pick(&[1, 1, 2, 3]));
         let (margin, width, lift) = (self.literal(ty), self.literal(ty), self.literal(ty));
         let bound = if self.may_panic { "true" } else { "n < to.len()" };
+        let moved = self.pick(&["a", "b"]);
         let text = self.pick(&[
             format!("for &v in y {{ if v & 2 == 0 && {bound} {{ to[n].id = v as u32; to[n].x ^= k as i16; n += {step}; }} }}"),
             "for &v in y { if v & 1 == 0 { if n < 8 { n += 1; to[n].id ^= v as u32; } } else if n > 0 { to[n].x = v as i16; n -= 1; } }".to_owned(),
             format!("let mut end = to.len(); while n < end {{ to[n].x ^= k as i16; if to[n].id & 4 == 0 {{ end -= 1; to[n] = to[end]; }} else {{ n += {step}; }} }}"),
             format!("let at = k; for &v in y {{ let d = v.wrapping_sub(at); if d.wrapping_add({margin}) < {width} {{ k ^= d.wrapping_add({lift}); n += 1; }} }}"),
+            format!("for w in 0..y.len() & 3 {{ let a: [{ty}; 12] = core::array::from_fn(|i| {{ k = k.rotate_left(3) ^ y[w] ^ i as {ty}; k }}); let mut b = a; opaque(&mut b)[w] ^= {lift}; k ^= b[n] ^ opaque(&{moved})[w]; }}"),
+            "for w in 0..y.len() & 7 { let mut p: [(u16, u16); 4] = core::array::from_fn(|i| (y[w] as u16, k as u16 ^ i as u16)); let p = opaque(&mut p); p[w & 3] = p[n]; p[n ^ 1] = (p[w >> 1].1, p[w >> 1].0); p.iter().for_each(|v| { out(v.0); out(v.1) }); }".to_owned(),
             format!("let a = opaque(&to[n]); for &v in y {{ if a.x > v as i16 && a.flags < v as i8 {{ k ^= a.id as {ty}; }} }}"),
         ]);
         self.cost += self.scope.turns * LONGEST;

@@ -1,4 +1,5 @@
 //! What the benchmarks' programs share.
 #![no_std]
 
+pub mod crowds;
 pub mod timer;

@@ -15,7 +15,7 @@ const PRINT: u16 = 0x9F00;
 #[inline(always)]
 fn command(word: u16) {
     compiler_fence(Ordering::SeqCst);
-    // SAFETY: this is the video chip's control port; only emulators have register 31.
+    // SAFETY: this is the VDP's control port; only emulators have register 31.
     unsafe { CONTROL.write_volatile(word) };
     compiler_fence(Ordering::SeqCst);
 }
@@ -37,7 +37,7 @@ fn timed_if<R>(counts: bool, work: impl FnOnce() -> R) -> R {
     })
 }
 
-/// Two regions: `update` until all is queued, and the upload at the start of the vertical blank.
+/// Two regions: `update` until all is queued, and the upload at the start of the vblank.
 #[inline(always)]
 pub fn timed_commit(counts: bool, video: &mut Video, update: impl for<'a> FnOnce(&'a mut Video) -> Queued<'a>) {
     let vblank = timed_if(counts, || update(video)).wait();
@@ -49,11 +49,11 @@ pub fn untimed_first() -> impl Iterator<Item = (u16, bool)> {
     (0..257).map(|frame| (frame, frame != 0))
 }
 
-/// Holds the next vertical blank's interrupt back, and times it from entry to return.
+/// Holds the next vblank's interrupt back, and times it from entry to return.
 pub fn time_vblank_interrupt() {
     const PENDING: u16 = 0x80;
     m68k_rt::interrupt::disable();
-    // SAFETY: this is the video chip's status word, and the caller is in no critical section.
+    // SAFETY: this is the VDP's status word, and the caller is in no critical section.
     unsafe {
         while CONTROL.read_volatile() & PENDING == 0 {}
         command(START);
@@ -61,5 +61,17 @@ pub fn time_vblank_interrupt() {
         // The interrupt may be taken one instruction late.
         core::hint::black_box(PENDING);
         command(PRINT);
+    }
+}
+
+/// Times a loop of 11,000 turns in each of some frames. Whatever else uses the bus makes it slower.
+#[cfg(target_arch = "m68k")]
+#[inline(never)]
+pub fn busy_loop(console: &mut megadrive::Console, id: &str, frames: u16) {
+    megadrive::log!("{id} 1");
+    for _ in 0..frames {
+        console.video.commit();
+        // SAFETY: it only counts a register down.
+        timed(|| unsafe { m68k_rt::asm!("1: dbra {0},1b", inout(reg_data) 10_999u16 => _, options(nomem, nostack)) });
     }
 }

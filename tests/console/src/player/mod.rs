@@ -23,6 +23,8 @@ pub struct Player {
     pub machine: Machine,
     /// The frames so far.
     pub recording: Recording,
+    /// Those in which a speech or a pause ended.
+    pub resumes: Vec<usize>,
     screen: Screen,
     console: Console,
 }
@@ -35,7 +37,7 @@ impl Player {
         game.start(progress);
         let screen = Screen::new(&mut console, &game);
         let recording = Recording::new(&machine);
-        let mut player = Self { game, machine, recording, screen, console };
+        let mut player = Self { game, machine, recording, resumes: Vec::new(), screen, console };
         player.hold(Buttons::NONE, 2);
         player
     }
@@ -55,7 +57,11 @@ impl Player {
         for _ in 0..frames {
             self.machine.hold(0, buttons);
             self.console.input.poll();
+            let was_waiting = matches!(self.game.phase(), Phase::Talking(_) | Phase::Paused);
             self.screen.frame(&mut self.console, &mut self.game);
+            if was_waiting && self.game.phase() == Phase::Playing {
+                self.resumes.push(self.recording.frames.len());
+            }
             self.recording.frames.push(Frame::new(buttons, &self.machine));
         }
     }
@@ -64,6 +70,16 @@ impl Player {
     pub fn tap(&mut self, buttons: Buttons) {
         self.hold(buttons, 1);
         self.hold(Buttons::NONE, 1);
+    }
+
+    /// Pauses the game, and chooses an item of the menu.
+    pub fn choose_from_pause(&mut self, item: usize) {
+        self.tap(Buttons::START);
+        self.hold(Buttons::NONE, 3);
+        (0..item).for_each(|_| self.tap(Buttons::DOWN));
+        self.recording.mark("pause", 2);
+        self.hold(Buttons::NONE, 3);
+        self.tap(Buttons::A);
     }
 
     /// Walks straight to each place in turn.

@@ -67,7 +67,7 @@ fn it_can_be_looked_over_and_lost_and_then_returns_to_its_title() {
     let mut player = Player::new(false, Progress::NEW);
     player.walk(&[(150, 594)]);
     player.walk(&Player::VILLAGE_TO_BOG[..3]);
-    player.tap(Buttons::START);
+    player.choose_from_pause(1);
     player.hold(Buttons::UP, 40);
     player.recording.mark("look", 0);
     player.tap(Buttons::START);
@@ -97,23 +97,36 @@ fn it_can_be_looked_over_and_lost_and_then_returns_to_its_title() {
     player.walk(&[(150, 590), (208, 582)]);
     steer(&mut console, button::START, 2);
     player.recording.replay(&mut console, "adventure-again");
+
+    // Its pause menu leads back to the title too.
+    for buttons in [button::B, button::B, button::B, button::B, 0, button::START, 0, button::UP, button::A] {
+        steer(&mut console, buttons, 6);
+    }
+    console.run(120);
+    assert!(logo(&console) == logo(&fresh));
 }
 
 #[test]
 fn the_68000_has_the_hosts_world_at_every_step() {
     // At 60 Hz a frame is a step, but for the first, which only draws.
-    let buttons: Vec<Buttons> = Player::win(false).recording.frames[1..].iter().map(|frame| frame.buttons).collect();
+    let player = Player::win(false);
+    let frames = player.recording.frames.iter().enumerate().skip(1);
+    let steps = Vec::from_iter(frames.map(|(number, frame)| (frame.buttons, player.resumes.contains(&number))));
     let mut game = Box::new(Game::new());
     game.start(Progress::NEW);
     let mut expected = Vec::new();
-    for &buttons in &buttons {
+    for &(buttons, resumes) in &steps {
         game.step(buttons);
+        if resumes {
+            game.resume();
+        }
         expected.push(format!("{:x}", game.checksum()));
     }
     assert_eq!(game.phase(), Phase::Won);
 
-    let recording: Vec<u8> = buttons.iter().flat_map(|buttons| buttons.to_bits().to_be_bytes()).collect();
-    let log = console_tests::patched_example("adventure", "replay", "RECORDING", &recording).log(buttons.len() as u32);
+    let word = |&(buttons, resumes): &(Buttons, bool)| buttons.to_bits() | u16::from(resumes) << 15;
+    let recording: Vec<u8> = steps.iter().map(word).flat_map(u16::to_be_bytes).collect();
+    let log = console_tests::patched_example("adventure", "replay", "RECORDING", &recording).log(steps.len() as u32);
     for (step, expected) in expected.iter().enumerate() {
         assert_eq!(log.get(step), Some(expected), "step {step}");
     }

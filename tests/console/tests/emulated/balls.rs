@@ -82,7 +82,7 @@ impl Twins {
 fn a_full_table_plays_as_on_the_host_and_drops_no_frame_at_50_or_60_hz() {
     for region in [Region::Americas, Region::Europe] {
         let mut twins = Twins::boot(region);
-        twins.play(A, 400, 100);
+        twins.play(A, 520, 100);
         assert_eq!(twins.table.bodies().len(), MOST_BODIES);
         let mut reds = 0;
         for button in [START, C, START, C] {

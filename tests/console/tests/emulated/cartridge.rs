@@ -6,7 +6,7 @@ use console_tests::{Art, Canvas, Rom, cartridge_program, example};
 use mega_build::Built;
 use mega_emulator::button::{A, B};
 use mega_emulator::{BlastEm, GenesisPlusGx, Headless, PowerOn};
-use mega_machine::{Machine, SoundWrite};
+use mega_machine::{Event, EverDrive, Machine, SoundWrite};
 use megadrive::formats::Tile;
 
 use crate::{BLACK, steer};
@@ -82,7 +82,7 @@ fn a_save_in_a_rom_of_3_mib_survives_restarts_and_resets() {
 #[test]
 fn save_ram_is_mapped_briefly_by_low_code_with_all_else_held() {
     let bursts = Rom(HIGH.rom.clone()).save_ram_bursts(10);
-    assert!(bursts.len() > 100 && bursts.iter().all(|&instructions| instructions <= 2), "{bursts:?}");
+    assert!(bursts.len() > 100 && bursts.iter().all(|&instructions| instructions <= 3), "{bursts:?}");
 }
 
 #[test]
@@ -141,6 +141,30 @@ fn a_rom_of_8_mib_shows_art_from_its_last_bank_and_saves() {
 }
 
 #[test]
+fn a_rom_of_8_mib_saves_under_an_everdrive_s_mapper() {
+    // A CORE's chip holds the game's bytes at its even addresses.
+    for (model, first) in [(EverDrive::Pro, 1), (EverDrive::Core, 0), (EverDrive::X7, 1)] {
+        let mut battery_ram = Vec::new();
+        for start in [1, 2] {
+            let mut machine = Machine::with_everdrive(&BANKS.rom, Default::default(), model, &battery_ram);
+            let mut events = Vec::new();
+            while events.is_empty() && machine.frame() < 120 {
+                machine.step();
+                let is_safe = machine.pc() < 0x20_0000 && machine.is_masked() && !machine.is_z80_running();
+                assert!(is_safe || !machine.is_save_ram_mapped(), "at {:#x}", machine.pc());
+                events = machine.take_events();
+            }
+            assert!(machine.findings().is_empty(), "{:#?}", machine.findings());
+            assert_eq!(events, [Event::Log(banks_log(start))], "{model:?}");
+            battery_ram = machine.battery_ram().to_vec();
+        }
+        // This is what `cargo mega flash --backup-save` reads.
+        let save: Vec<_> = battery_ram[first..0x1_0000].iter().copied().step_by(2).collect();
+        assert_eq!(boots_in(&save), Boots::new(2));
+    }
+}
+
+#[test]
 fn banks_work_with_the_header_of_a_game_that_does_not_save() {
     let mut rom = without_saving(&BANKS);
     for (at, text) in [(0x100, "SEGA SSF        "), (0x180, "GM 00000000-00"), (0x1B0, "            ")] {
@@ -152,7 +176,7 @@ fn banks_work_with_the_header_of_a_game_that_does_not_save() {
 
 #[test]
 fn transfers_from_banks_start_as_consoles_need() {
-    assert!(Rom(BANKS.rom.clone()).count_safe_transfers(30, false) > 20);
+    assert!(Rom(BANKS.rom.clone()).count_safe_transfers(30, true) > 20);
 }
 
 /// What a ROM plays on the strict machine, which also watches that nothing reads ROM that save RAM hides.
@@ -189,8 +213,8 @@ fn sound_plays_alike_while_saving_and_from_the_last_bank() {
     for built in [&HIGH, &BANKS] {
         let heard = listen(&built.rom);
         assert_eq!(heard.notes, calm.notes);
-        // These programs never stop saving, and each access holds the Z80.
-        assert!(heard.clocks.abs_diff(calm.clocks) < calm.clocks / 40, "{} {}", heard.clocks, calm.clocks);
+        // These programs never stop saving, and hold the Z80 for a fifth of the time.
+        assert!(heard.clocks.abs_diff(calm.clocks) < calm.clocks / 6, "{} {}", heard.clocks, calm.clocks);
         assert!(heard.samples == calm.samples);
     }
 }

@@ -62,10 +62,10 @@ fn long_log_lines_are_continued_between_characters() {
 }
 
 #[test]
-fn fix16_overflows_as_on_the_host() {
+fn fix16_wraps_where_overflow_checks_are_off() {
     let lines = [(1448, 1448), (1449, 1449), (-96, 128), (i16::MIN, -64), (-7, 3)].map(|(a, b)| {
         let (a, b) = (Fix16::from_bits(a), Fix16::from_bits(b));
-        format!("{} {:?} {} {:?}", a * b, a.checked_mul(b), a / b, a.checked_div(b))
+        format!("{} {:?} {} {:?}", a.wrapping_mul(b), a.checked_mul(b), a.wrapping_div(b), a.checked_div(b))
     });
     assert_eq!(case("fix16").log(60), [&lines[..], &["done".into()]].concat());
 }

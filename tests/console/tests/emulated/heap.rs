@@ -7,12 +7,12 @@ use crate::{BLACK, steer};
 
 #[test]
 fn lines_come_and_go_and_their_memory_returns() {
-    // The list holds 20 strings of 12 bytes, and each line's text takes 10.
+    // The list holds 20 strings of 12 bytes, and each line's text takes 12.
     let screen = |bytes: u32| Canvas::new(BLACK).text(&format!("{bytes:04} bytes in use"), 2, 2);
     let mut console = example("heap").boot();
     screen(240).check(&console.picture());
     steer(&mut console, button::A, 2);
-    screen(260).text("Line 1", 2, 4).text("Line 2", 2, 5).check(&steer(&mut console, button::A, 2));
+    screen(264).text("Line 1", 2, 4).text("Line 2", 2, 5).check(&steer(&mut console, button::A, 2));
     steer(&mut console, button::B, 2);
     screen(240).check(&steer(&mut console, button::B, 2));
 }

@@ -1,17 +1,26 @@
 //! ROMs, run in emulators. Pictures are compared with screens drawn from the source art.
 
 mod adventure;
+mod assembly;
 mod balls;
 mod cartridge;
 mod collision;
 mod crashes;
+mod dialogue;
 mod dma;
+mod effects;
+mod engine;
 mod heap;
 mod input;
 mod maps;
 mod math;
 mod planes;
 mod platform;
+mod racer;
+mod saves;
+mod shooter;
+mod sound;
+mod split;
 mod sprites;
 mod tutorial;
 mod verified;

@@ -163,3 +163,54 @@ fn scenes_replace_each_other_with_nothing_half_loaded_on_screen() {
         to.check(&steer(&mut console, 0, 1));
     }
 }
+
+#[test]
+fn a_streamed_map_scrolls_animates_jumps_and_keeps_a_copy() {
+    let (isles, terrain) = (Art::load("examples/isles.png"), Art::load("examples/terrain.png"));
+    let mut console = example("isles").boot();
+    let views = |(x, y): (i32, i32)| {
+        let copy = Art::from_fn(16, 16, |right, down| isles.get(1568 + right, 640 + down));
+        [6, 7, 8].map(|wave| {
+            view(&isles, (x, y)).draw(&terrain.frame(16, 16, wave), 272 - x, 16 - y).draw(&copy, 16 - x, 16 - y)
+        })
+    };
+    steer(&mut console, A, 1);
+    let steps = [(); 2].map(|()| Canvas::check_any(views((0, 0)), &steer(&mut console, 0, 11)));
+    assert_eq!(steps[1], (steps[0] + 1) % 3);
+
+    let mut camera = (0, 0);
+    for (buttons, frames) in [(RIGHT | DOWN, 40), (RIGHT, 9), (RIGHT | UP, 20), (LEFT | DOWN, 15), (LEFT | UP, 20)] {
+        console.hold(0, buttons);
+        let step = |less, more| (i32::from(buttons & more != 0) - i32::from(buttons & less != 0)) * 8;
+        for _ in 0..frames {
+            console.run(1);
+            Canvas::check_any(views(camera), &console.picture());
+            camera = (camera.0 + step(LEFT, RIGHT), camera.1 + step(UP, DOWN));
+        }
+    }
+    for (buttons, target) in [(RIGHT | DOWN, (camera.0 + 700, 800)), (LEFT | UP, (camera.0, 100)), (LEFT | UP, (0, 0))]
+    {
+        steer(&mut console, buttons | START, 1);
+        console.run(4);
+        Canvas::check_any(views(target), &console.picture());
+    }
+}
+
+#[test]
+fn a_map_repeats_whole_and_in_bands() {
+    let (clouds, mut console) = (Art::load("examples/clouds.png"), example("endless").boot());
+    let sky = |(x, y): (i32, i32), shift: fn(i32) -> i32| {
+        let pixel = |right: i32, down: i32| {
+            let y = (y + down).rem_euclid(120);
+            clouds.get(((x >> shift(y)) + right).rem_euclid(200), y)
+        };
+        Canvas::new(BLACK).draw(&Art::from_fn(320, 224, pixel), 0, 0)
+    };
+    sky((-700, -700), |_| 0).check(&steer(&mut console, LEFT | UP, 100));
+    sky((350, -700), |_| 0).check(&steer(&mut console, RIGHT, 150));
+    for (buttons, frames) in [(A, 6), (A | RIGHT, 60), (A, 3)] {
+        console.hold(0, buttons);
+        console.run(frames);
+    }
+    sky((770, -700), |y| if y < 80 { 2 } else { 0 }).check(&console.picture());
+}

@@ -1,4 +1,4 @@
-//! `docs/tutorial.md`, and the game that it builds.
+//! `docs/guide/tutorial.md`, and the game that it builds.
 
 use std::fs;
 
@@ -13,15 +13,16 @@ fn from_page(page: &str, file: &str) -> String {
 
 #[test]
 fn the_page_holds_the_whole_game() {
-    let page = fs::read_to_string(repository("docs/tutorial.md")).unwrap();
+    let page = fs::read_to_string(repository("docs/guide/tutorial.md")).unwrap();
     let files = ["assets.toml", "src/lib.rs", "src/main.rs"];
     for file in files {
         // A reader copies `assets` into the game's folder.
         let source = fs::read_to_string(repository("rom/games/hilltop").join(file)).unwrap().replace("../../../", "");
         assert_eq!(from_page(&page, file), source, "{file}");
     }
+    // `tests/manual` compiles the blocks that name no file.
     let marked: usize = files.iter().map(|file| page.matches(&format!(" file={file}\n")).count()).sum();
-    assert_eq!(page.matches("```rust").count() + page.matches("```toml").count(), marked, "a block is in no file");
+    assert_eq!(page.matches(" file=").count(), marked, "a block is in another file");
 }
 
 /// Characters of the score line, each as the number of its tile in the built-in font.

@@ -1,4 +1,4 @@
-//! Building an example or a game also verifies it, so only those that no other test builds are built here.
+//! Building an example or a game also verifies it, and each is built once for all the tests.
 
 use std::fs;
 
@@ -11,14 +11,6 @@ fn names_in(folder: &str) -> impl Iterator<Item = String> {
 
 #[test]
 fn every_example_and_game_keeps_the_hardwares_rules() {
-    let folder = "tests/console/tests/emulated";
-    let read = |name| fs::read_to_string(repository(&format!("{folder}/{name}.rs"))).ok();
-    let tests: String = names_in(folder).filter_map(read).collect();
-    let is_left = |function: &str, name: &str| !tests.contains(&format!("{function}(\"{name}\")"));
-    for name in names_in("rom/games/examples/examples").filter(|name| is_left("example", name)) {
-        example(&name);
-    }
-    for name in names_in("rom/games").filter(|name| name != "examples" && is_left("game", name)) {
-        game(&name);
-    }
+    names_in("rom/games/examples/examples").for_each(|name| drop(example(&name)));
+    names_in("rom/games").filter(|name| name != "examples").for_each(|name| drop(game(&name)));
 }

@@ -1,4 +1,4 @@
-//! More to upload than a vertical blank can take.
+//! More to upload than a vblank can take.
 
 use examples::assets::maps::WORLD;
 use examples::assets::sprites::{AIRSHIP, GIANT, PACKED_GIANT, ROBOT};
@@ -6,7 +6,7 @@ use megadrive::formats::{SpriteSheet, Tile};
 use megadrive::testing::{HardwareSprite, Machine, console, pal_console};
 use megadrive::video::{Error, MapView, Plane, TileCell, Upload};
 
-/// Which frame of the sheet these hardware sprites show whole, with the tiles that are in video memory.
+/// Which frame of the sheet these hardware sprites show whole, with the tiles that are in VRAM.
 fn shown_frame(machine: &Machine, sheet: &SpriteSheet, shown: &[HardwareSprite], y: i16) -> Option<usize> {
     sheet.frames.iter().position(|frame| {
         let tiles = frame.tiles.unpack(&mut [Tile::BLANK; 512]).to_vec();

@@ -31,7 +31,7 @@ fn colours_set_while_faded_out_stay_hidden() {
     let (video, red) = (&mut console.video, Color::new(7, 0, 0));
     video.fade_out(Color::WHITE, 0);
     video.set_color(5, red);
-    assert_eq!(machine.color(5), Color::BLACK, "colours wait for the vertical blank");
+    assert_eq!(machine.color(5), Color::BLACK, "colours wait for the vblank");
     (0..3).for_each(|_| video.commit());
     assert_eq!((machine.color(5), video.color(5)), (Color::WHITE, red));
     video.fade_in(2);

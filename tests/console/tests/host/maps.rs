@@ -2,7 +2,7 @@
 
 use examples::assets::maps::{POND, WORLD};
 use megadrive::testing::{Machine, console, pal_console};
-use megadrive::video::{MapView, Plane, TileCell, Upload};
+use megadrive::video::{Band, MapView, Plane, TileCell, Upload};
 
 /// Where each pixel of the screen should be in the map.
 type Places = Box<dyn Fn(u16, u16) -> (u16, u16)>;
@@ -59,8 +59,12 @@ fn two_planes_move_together_or_wait_together() {
             assert!(machine.dma_bytes() <= usize::from(video.report().dma_budget));
             for (layer, plane) in [(0, Plane::B), (1, Plane::A)] {
                 let source = &POND.planes[usize::from(layer)];
-                let scaled = |place: u16, factor: i16| (u32::from(place) * factor as u32 / 256) as u16;
-                let (left, top) = (scaled(camera.0, source.parallax_x), scaled(camera.1, source.parallax_y));
+                // Tiled measures parallax from the middle of the screen to the map's origin, which is at (160, 112).
+                let scaled = |place: u16, past_middle: u16, factor: i16| {
+                    ((u32::from(place) * factor as u32 + u32::from(past_middle) * (256 - factor as u32)) / 256) as u16
+                };
+                let left = scaled(camera.0, 160 - width / 2, source.parallax_x);
+                let top = scaled(camera.1, 0, source.parallax_y);
                 let places: Places = Box::new(move |x, y| (left + x, top + y));
                 assert_shows(&machine, plane, &pond, layer, video.resolution(), &places);
             }
@@ -130,5 +134,25 @@ fn bands_show_the_map_at_any_speed_and_leave_the_screen_alone_until_the_commit()
             assert_shows(&machine, Plane::A, &map, 0, video.resolution(), &places);
             shown = Some(places);
         }
+    }
+}
+
+#[test]
+fn bands_that_move_far_send_only_what_they_lack() {
+    let (mut console, machine) = console();
+    let video = &mut console.video;
+    let mut map = video.load_map(&WORLD).unwrap();
+    for tick in 0..12 {
+        // One band runs at 100 pixels a frame, one jumps to and fro, and one stands still.
+        let xs = [tick * 100, tick % 2 * 1500, 40];
+        assert!(map.scroll_bands(video, 0, 0, &[Band::new(160, xs[0]), Band::new(16, xs[1]), Band::new(48, xs[2])]));
+        let marker = TileCell::from_bits(0x8000 | tick);
+        video.set_cell(Plane::A, 10, 27, marker);
+        video.commit();
+        assert_eq!(machine.cell(Plane::A, 10, 27) == marker, tick != 0, "only the first call draws the still band");
+        let band = |down: u16| xs[usize::from(down >= 160) + usize::from(down >= 176)];
+        let places: Vec<_> = (0..216).map(band).collect();
+        let places: Places = Box::new(move |right, down| (places[usize::from(down)] + right, down));
+        assert_shows(&machine, Plane::A, &map, 0, (320, 216), &places);
     }
 }

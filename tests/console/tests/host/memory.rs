@@ -16,7 +16,7 @@ fn running_out_states_the_numbers_and_damages_nothing() {
     let before = memory();
 
     let error = video.allocate_tiles(123).unwrap_err();
-    assert_eq!(error.to_string(), "out of video memory: 123 tiles wanted, 109 free, 109 in one block");
+    assert_eq!(error.to_string(), "out of VRAM: 123 tiles wanted, 109 free, 109 in one block");
     assert!(matches!(video.sprite(&sprites::AIRSHIP), Err(Error::OutOfTiles { free: 109, .. })));
     assert!(memory() == before);
 }

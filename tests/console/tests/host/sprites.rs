@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
 use examples::assets::sprites::{AIRSHIP, COIN, ROBOT, airship, coin};
-use megadrive::formats::SpriteSheet;
-use megadrive::testing::{HardwareSprite, console};
+use megadrive::formats::{SpriteSheet, Tile};
+use megadrive::testing::{HardwareSprite, console, pal_console};
 use megadrive::video::{DepthOrder, TileCell};
 
 /// The pieces of frame 0 that are on screen when it is drawn at a place.
@@ -44,6 +44,63 @@ fn random_metasprites_leave_no_ghosts_masks_or_broken_links() {
             expected.sort_unstable();
         }
         assert_eq!(shown, expected);
+    }
+}
+
+/// The expected entries come from the frame's plain list of pieces, which drawing does not read.
+#[test]
+fn every_frame_flip_and_style_gives_its_pieces_in_any_place() {
+    for (width, height, start) in [(320, 224, console as fn() -> _), (256, 224, console), (320, 240, pal_console)] {
+        let (mut console, machine) = start();
+        let (video, mut random) = (&mut console.video, fastrand::Rng::with_seed(12));
+        video.set_resolution(width as u16, height as u16).unwrap();
+        for (sheet, is_streamed) in
+            [&AIRSHIP, &COIN, &ROBOT].into_iter().flat_map(|sheet| [(sheet, false), (sheet, true)])
+        {
+            video.blank();
+            let mut sprite = if is_streamed { video.streamed_sprite(sheet) } else { video.sprite(sheet) }.unwrap();
+            let (mut flip, mut line, mut priority) = ((false, false), None, false);
+            for _ in 0..400 {
+                match random.u8(..6) {
+                    0 => sprite.set_frame(random.u16(..sheet.frames.len() as u16)),
+                    1 => flip = (random.bool(), random.bool()),
+                    2 => line = random.bool().then(|| random.u8(..4)),
+                    3 => priority = random.bool(),
+                    _ => {}
+                }
+                sprite.set_flip(flip.0, flip.1);
+                sprite.set_palette(line);
+                sprite.set_priority(priority);
+                assert_eq!(sprite.flip(), flip);
+                let [x, y] =
+                    [width, height].map(|side| random.choice([0, side / 2, side]).unwrap() + random.i16(-70..70));
+                let mut frame = video.frame();
+                frame.draw(&sprite, x, y);
+                frame.commit();
+
+                let shown = &sheet.frames[usize::from(sprite.frame())];
+                let has_pivot = (shown.pivot.x, shown.pivot.y) != (0, 0);
+                let left = x - if flip.0 && has_pivot { sheet.width as i16 - shown.pivot.x } else { shown.pivot.x };
+                let top = y - if flip.1 && has_pivot { sheet.height as i16 - shown.pivot.y } else { shown.pivot.y };
+                let tiles = shown.tiles.unpack(&mut [Tile::BLANK; 128]).to_vec();
+                let is_visible =
+                    |&(x, y, w, h, ..): &(i16, i16, i16, i16, _, _)| x + w > 0 && x < width && y + h > 0 && y < height;
+                let expected = shown.pieces.iter().map(|piece| {
+                    let (w, h, cell) = (piece.width() as i16, piece.height() as i16, TileCell::from_bits(piece.cell));
+                    let x = left + if flip.0 { sheet.width as i16 - piece.x - w } else { piece.x };
+                    let y = top + if flip.1 { sheet.height as i16 - piece.y - h } else { piece.y };
+                    (x, y, w, h, (flip, priority, line.unwrap_or(cell.palette())), tiles[usize::from(cell.tile())])
+                });
+                let entries =
+                    machine.sprites().into_iter().map(|HardwareSprite { x, y, width, height, cell, .. }| {
+                        (x, y, width, height, (cell.flip(), cell.priority(), cell.palette()), machine.tile(cell.tile()))
+                    });
+                assert_eq!(Vec::from_iter(entries.filter(is_visible)), Vec::from_iter(expected.filter(is_visible)));
+                assert!(
+                    shown.pieces.len() == 1 || machine.sprites().iter().all(|it| it.x < width && it.x + it.width > 0)
+                );
+            }
+        }
     }
 }
 

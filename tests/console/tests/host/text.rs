@@ -1,6 +1,8 @@
 use examples::assets::fonts::{TALL, TALL_CACHED};
-use megadrive::testing::console;
-use megadrive::video::{Plane, TextBuffer, wrap};
+use examples::assets::images::FRAME;
+use megadrive::testing::{Machine, console};
+use megadrive::ui::{Area, Panel};
+use megadrive::video::{Plane, TextBuffer, TileCell, wrap};
 
 #[test]
 fn the_pen_handles_new_lines_stand_ins_and_the_planes_edge() {
@@ -47,23 +49,71 @@ fn words_wrap() {
     }
 }
 
+#[track_caller]
+fn assert_cached(machine: &Machine, plane: Plane, column: u16, row: u16, expected: &str) {
+    for (column, character) in (column..).zip(expected.chars()) {
+        let shown = [row, row + 1].map(|row| machine.tile(machine.cell(plane, column, row).tile()));
+        assert_eq!(shown, TALL_CACHED.glyph_tiles(TALL_CACHED.glyph(character)), "{character} of {expected}");
+    }
+}
+
 #[test]
-fn a_full_glyph_cache_shows_the_stand_in_until_it_is_emptied() {
+fn a_glyph_cache_shows_the_stand_in_only_while_all_its_glyphs_are_on_screen() {
     let (mut console, machine) = console();
     let video = &mut console.video;
     let mut font = video.load_font(&TALL_CACHED).unwrap();
     assert_eq!(video.free_tiles(), 1440 - 16 * 2);
-    let check = |row: u16, expected: &str| {
-        for (column, character) in (0..).zip(expected.chars()) {
-            let shown = [row, row + 1].map(|row| machine.tile(machine.cell(Plane::A, column, row).tile()));
-            assert_eq!(shown, TALL_CACHED.glyph_tiles(TALL_CACHED.glyph(character)), "{character}");
-        }
-    };
     video.text(Plane::A, 0, 0).font(&mut font).print("abcdefghijklmnopqa");
-    check(0, "abcdefghijklmno??a");
+    assert_cached(&machine, Plane::A, 0, 0, "abcdefghijklmno??a");
+    video.fill_cells(Plane::A, 0, 0, 4, 2, TileCell::BLANK);
+    video.text(Plane::A, 0, 4).font(&mut font).print("pqЖr");
+    assert_cached(&machine, Plane::A, 0, 4, "pqЖ?");
+    assert_cached(&machine, Plane::A, 4, 0, "efghijklmno??a");
     font.forget_glyphs();
-    video.text(Plane::A, 0, 4).font(&mut font).print("pqЖ");
-    check(4, "pqЖ");
+    video.text(Plane::A, 0, 8).font(&mut font).print("stuvwxyz");
+    assert_cached(&machine, Plane::A, 0, 8, "stuvwxyz");
+}
+
+#[test]
+fn a_glyph_cache_keeps_text_that_is_queued_or_under_a_panel() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for (columns, rows) in [(64, 32), (32, 128), (128, 32)] {
+        let (mut console, machine) = console();
+        let video = &mut console.video;
+        video.set_plane_size(columns, rows).unwrap();
+        let mut font = video.load_font(&TALL_CACHED).unwrap();
+        video.text(Plane::B, 30, 100).font(&mut font).print("XYZ");
+        let panel = Panel::open(video, &FRAME, Area::new(Plane::B, 29, 99, 6, 4)).unwrap();
+        // Two words of three letters, and the two that replace them, just fit beside that.
+        for _ in 0..100 {
+            let words = [(Plane::A, 126, 70), (Plane::Window, 7, 3)].map(|(plane, column, row)| {
+                let word = String::from_iter((0..3).map(|_| random.lowercase()));
+                let mut pen = video.text(plane, column, row).font(&mut font);
+                if random.bool() {
+                    pen = pen.queued();
+                }
+                pen.print(&word).result().unwrap();
+                (plane, column, row, word)
+            });
+            video.commit();
+            words.iter().for_each(|(plane, column, row, word)| assert_cached(&machine, *plane, *column, *row, word));
+        }
+        panel.close(video);
+        assert_cached(&machine, Plane::B, 30, 100, "XYZ");
+    }
+}
+
+#[test]
+fn the_built_in_font_is_copied_in_two_colours() {
+    let (mut console, machine) = console();
+    let mut font = console.video.load_builtin_font(35, 41).unwrap();
+    console.video.text(Plane::A, 0, 0).font(&mut font).print("a Z~é");
+    let expected = console_tests::Art::text("a Z~é");
+    for (x, y) in (0..40).flat_map(|x| (0..8).map(move |y| (x, y))) {
+        let cell = machine.cell(Plane::A, x as u16 / 8, 0);
+        let shown = cell.palette() * 16 + machine.tile(cell.tile()).pixel(x as usize % 8, y as usize);
+        assert_eq!(shown, if expected.get(x, y).is_some() { 35 } else { 41 });
+    }
 }
 
 #[test]

@@ -31,3 +31,37 @@ fn dropped_frames_are_made_up_for_within_a_limit() {
     assert_eq!(steps(Clock::per_frame()), [1, 1, 1, 0, 1, 1]);
     assert!(Clock::fixed().advance(0, true).map(|step| step.is_first()).eq([true, false]));
 }
+
+/// Plays frames whose steps and drawing take those percentages of a frame, and returns for each the frames that it
+/// took and its steps.
+fn play(clock: &mut Clock, shown: &mut u32, turns: usize, (step, drawing): (u32, u32)) -> Vec<(u32, u32)> {
+    let turn = |_| {
+        let steps = clock.advance(*shown, false).count() as u32;
+        let frames = (steps * step + drawing).div_ceil(100);
+        *shown += frames;
+        (frames, steps)
+    };
+    (0..turns).map(turn).collect()
+}
+
+#[test]
+fn one_late_frame_does_not_make_a_busy_game_late_for_ever() {
+    let (clock, shown) = (&mut Clock::fixed(), &mut 0);
+    for most_late in [1, 0] {
+        play(clock, shown, 1, (68, 60));
+        let turns = play(clock, shown, 50, (68, 25));
+        assert_eq!(turns.iter().filter(|&&(frames, _)| frames > 1).count(), most_late, "{turns:?}");
+    }
+}
+
+#[test]
+fn under_lasting_overload_a_game_slows_down_gently_and_then_recovers() {
+    // Two steps fit two frames in the first, which so keeps its speed. In the second more steps would not help.
+    for (load, least_speed) in [((60, 45), 0.9), ((110, 25), 0.48)] {
+        let (clock, shown) = (&mut Clock::fixed(), &mut 0);
+        let turns = play(clock, shown, 300, load);
+        let speed = f64::from(turns.iter().map(|&(_, steps)| steps).sum::<u32>()) / f64::from(*shown);
+        assert!(speed > least_speed && *shown < 620, "{speed} in {shown} frames");
+        assert!(play(clock, shown, 40, (68, 25))[17..].iter().all(|&turn| turn == (1, 1)));
+    }
+}

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use megadrive::engine::{Blueprint, Cause, Emitter, Error, Event, Step};
+use megadrive::engine::{Blueprint, Cause, Emitter, Error, Event};
 use megadrive::math::{Angle, Fix16, Point, Rect};
 
 use crate::assets::maps::bridge::TERRAIN;
@@ -21,6 +21,37 @@ fn a_handle_names_nothing_after_its_place_is_reused() {
     world.clear();
     world.put(&DOT, 0, 0, 0);
     assert!(handles.iter().all(|&handle| world.get(handle).is_none()));
+}
+
+#[test]
+fn a_dead_handle_stays_dead_through_more_spawns_than_a_word_counts() {
+    let mut world = Box::<World>::default();
+    let boss = world.put(&DOT, 50, 50, 0);
+    world.despawn(boss);
+    for _ in 0..70_000 {
+        world.run(1);
+        let shot = world.put(&DOT, 50, 50, 0);
+        assert!(world.get(boss).is_none() && world.despawn(shot));
+    }
+}
+
+#[test]
+fn an_entity_can_despawn_itself_inside_a_loop_over_all() {
+    let mut world = Box::<World>::default();
+    let handles = [30, 20, 10].map(|y| world.put(&DOT, 0, y, 0));
+    world.awake_mut().filter(|entity| entity.pixel().y != 20).for_each(|entity| entity.despawn());
+    assert_eq!(handles.map(|handle| world.get(handle).is_some()), [false, true, false]);
+    assert!(world.run(1).is_empty() && world.entities().count() == 1);
+}
+
+#[test]
+fn a_step_of_an_animation_may_last_for_minutes() {
+    use megadrive::formats::{Animation, Step};
+    let steps = vec![Step { ticks: 20_000, ..knight::WALK.steps[0] }, knight::WALK.steps[1]].leak();
+    let slow = Box::leak(Box::new(Animation { steps, ..knight::WALK }));
+    let mut world = Box::<World>::default();
+    let statue = world.put(leak(Blueprint::new(THING, slow)), 0, 0, 0);
+    assert_eq!([19_999, 1].map(|steps| (world.run(steps), world.at(statue).animation_step()).1), [0, 1]);
 }
 
 #[test]
@@ -125,12 +156,12 @@ fn colliders_follow_the_frame_and_its_flips() {
 }
 
 #[test]
-fn events_that_find_no_room_come_in_a_later_step() {
+fn a_particle_that_falls_for_long_does_not_overflow() {
     let mut world = Box::<World>::default();
-    (0..100).for_each(|_| _ = world.put(leak(DOT.lifetime(1)), 0, 0, 0));
-    assert_eq!(world.step(Step::ONE), Err(Error::TooManyEvents));
-    assert_eq!(std::iter::from_fn(|| world.next_event()).count(), 64);
-    assert_eq!((world.run(1).len(), world.entities().count()), (36, 0));
+    let rain = Emitter::new(&knight::WALK).lifetime(900, 900).acceleration(speed(0.0, 1.0));
+    world.emit(&rain, Point::ZERO, 0, Angle::DOWN).unwrap();
+    world.run(899);
+    assert_eq!(world.particle_count(), 1);
 }
 
 #[test]

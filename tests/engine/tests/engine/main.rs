@@ -1,21 +1,26 @@
 //! The engine on the host. Walls are checked against the editor's shapes, and sprites against `Frame::draw`.
 
 mod camera;
+mod children;
 mod clock;
 mod entities;
+mod events;
+mod fast_shots;
 mod hits;
+mod projectiles;
 mod stage;
 mod triggers;
 mod walls;
 
 use mega_engine_tests::assets;
 use megadrive::engine::{Blueprint, Entity, Event, Handle, Kind, Step};
-use megadrive::formats::Terrain;
-use megadrive::math::{Fix16, Point, Vec2};
+use megadrive::formats::{Shape, Terrain};
+use megadrive::math::{Fix16, Point, Rect, Vec2};
 
 type World = megadrive::engine::World<u16, 256, 32, 64>;
 
 const THING: Kind = Kind::new(0);
+const OTHER: Kind = Kind::new(31);
 static DOT: Blueprint = Blueprint::invisible(THING);
 
 fn level(terrain: &'static Terrain) -> Box<World> {
@@ -30,6 +35,11 @@ fn bridge() -> Box<World> {
 
 fn speed(x: f64, y: f64) -> Vec2<Fix16> {
     Vec2::new(Fix16::from_bits((x * 64.0) as i16), Fix16::from_bits((y * 64.0) as i16))
+}
+
+/// With a box of that size around its position.
+fn block(kind: Kind, width: i16, height: i16) -> Blueprint {
+    Blueprint::invisible(kind).shape(Shape::Box(Rect::new(-width / 2, -height / 2, width, height)))
 }
 
 fn leak(blueprint: Blueprint) -> &'static Blueprint {

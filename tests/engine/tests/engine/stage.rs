@@ -4,7 +4,7 @@ use megadrive::testing::{self, HardwareSprite, Machine};
 use megadrive::video::{Plane, Video, Window};
 
 use crate::assets::maps::bridge::TERRAIN;
-use crate::assets::sprites::{airship, knight, squire};
+use crate::assets::sprites::{airship, coin, knight, squire};
 use crate::{Play, THING, World, bridge, leak, speed};
 
 static KNIGHT: Blueprint = Blueprint::new(THING, &knight::WALK).collider(knight::colliders::BODY);
@@ -28,17 +28,23 @@ fn entities_are_drawn_as_sprites_would_be() {
     let (mut console, machine) = testing::console();
     let (mut world, mut random, video) = (Box::<World>::default(), fastrand::Rng::with_seed(5), &mut console.video);
     let mut stage = Stage::new(video, &world).unwrap();
-    let animations = [&knight::WALK, &knight::SWING, &squire::ALL, &airship::ALL];
+    let animations = [&knight::WALK, &knight::SWING, &squire::ALL, &airship::ALL, &coin::SPIN, &coin::GLINT];
     let handles = [(); 4].map(|()| world.put(&KNIGHT, 0, 0, 0));
-    for _ in 0..150 {
+    for round in 0..400 {
         for (number, &handle) in (0..).zip(&handles) {
-            let (entity, palette) = (world.at(handle), random.bool().then(|| random.u8(..4)));
-            entity.play(animations[random.usize(..4)]);
+            // Most looks last for a while, so that what has been cached must follow the frames and the flips.
+            let entity = world.at(handle);
+            if random.u8(..5) == 0 {
+                entity.play(animations[random.usize(..animations.len())]);
+            }
+            if round == 0 || random.u8(..8) == 0 {
+                let palette = random.bool().then(|| random.u8(..4));
+                entity.set_palette(palette);
+                entity.data = palette.map_or(4, u16::from);
+            }
             entity.set_position(Point::new(random.i16(-70..380), number * 75 + random.i16(-30..0)).to_fix32());
             entity.set_flip(random.bool(), random.bool());
-            entity.set_palette(palette);
             entity.set_visible(number != 2);
-            entity.data = palette.map_or(4, u16::from);
         }
         world.run(random.u32(1..5));
         show(video, &mut stage, &world, &Clock::fixed());
@@ -126,6 +132,42 @@ fn a_changed_tile_shows_until_the_level_is_loaded_again() {
 }
 
 #[test]
+fn a_game_can_scroll_one_of_the_stages_planes_in_bands() {
+    let (mut console, machine) = testing::console();
+    let (mut world, video) = (bridge(), &mut console.video);
+    let mut stage = Stage::new(video, &world).unwrap();
+    world.load(&TERRAIN, |_| None).unwrap();
+    world.camera.look_at(Point::new(260, 0));
+    for _ in 0..4 {
+        stage.map(video, &world).unwrap().unwrap().scroll_rows(video, 0, 0, |row| if row < 8 { 10 } else { 40 });
+        show(video, &mut stage, &world, &Clock::fixed());
+    }
+    let lefts = |plane| [0, 100].map(|line| machine.plane_position(plane, 0, line).0);
+    assert_eq!([lefts(Plane::B), lefts(Plane::A)], [[10, 40], [100, 100]]);
+}
+
+#[test]
+fn a_new_stage_does_not_use_the_tiles_of_an_old_one() {
+    let (mut console, machine) = testing::console();
+    let (mut world, video) = (Box::<World>::default(), &mut console.video);
+    let [knight, _] = [100, 200].map(|x| world.put(&KNIGHT, x, 100, 0));
+    let mut first = Stage::new(video, &world).unwrap();
+    show(video, &mut first, &world, &Clock::fixed());
+    let before = seen(&machine);
+    // Other tiles take the place where the first stage had the sheet.
+    drop(first);
+    (0..3).for_each(|_| video.commit());
+    let _other = video.sprite(airship::ALL.sheet).unwrap();
+    let mut second = Stage::new(video, &world).unwrap();
+    show(video, &mut second, &world, &Clock::fixed());
+    assert_eq!(seen(&machine), before);
+
+    world.despawn(knight);
+    show(video, &mut second, &world, &Clock::fixed());
+    assert_eq!(machine.sprites().len(), 1);
+}
+
+#[test]
 fn sheets_out_of_view_give_up_their_room() {
     let (mut console, machine) = testing::console();
     let (mut world, video) = (Box::<World>::default(), &mut console.video);
@@ -161,5 +203,5 @@ fn the_debug_view_marks_a_colliders_corners() {
         machine.sprites().iter().filter(|it| it.y < 190).map(|it| (it.x, it.y, it.cell.flip())).collect();
     let corners =
         [(156, 92, (false, false)), (162, 104, (true, true)), (162, 92, (true, false)), (156, 104, (false, true))];
-    assert!(marks.starts_with(&corners) && marks.len() == 6, "{marks:?}");
+    assert_eq!(marks, corners);
 }

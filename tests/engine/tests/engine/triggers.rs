@@ -49,6 +49,34 @@ fn a_concave_trigger_holds_only_what_is_in_it() {
     }
 }
 
+/// One that has just been spawned remembers nothing about how far the triggers are.
+#[test]
+fn a_wanderer_is_in_the_triggers_that_a_newcomer_would_enter() {
+    let (mut world, mut fresh, mut random, mut total) = (bridge(), bridge(), fastrand::Rng::with_seed(8), 0);
+    let ghost = leak(WALKER.on_map(OnMap::Pass).triggers());
+    let names = |events: Vec<Event>| -> Vec<_> {
+        let name = |event| match event {
+            Event::Enter { trigger, .. } | Event::Stay { trigger, .. } => Some(trigger.name),
+            _ => None,
+        };
+        events.into_iter().filter_map(name).collect()
+    };
+    for _ in 0..150 {
+        let wanderer = world.put(ghost, random.i16(-20..420), random.i16(150..320), 0);
+        world.at(wanderer).velocity = speed(random.f64() * 6.0 - 3.0, random.f64() * 4.0 - 2.0);
+        for _ in 0..60 {
+            let (z, found) = (world.at(wanderer).z(), names(world.run(1)));
+            let at = world.at(wanderer).pixel();
+            let newcomer = fresh.put(ghost, at.x, at.y, z);
+            assert_eq!(found, names(fresh.run(1)), "{at:?}");
+            fresh.despawn(newcomer);
+            total += found.len();
+        }
+        world.despawn(wanderer);
+    }
+    assert!(total > 500, "{total}");
+}
+
 #[test]
 fn stairs_lead_over_the_river_that_stops_those_below() {
     let mut world = bridge();

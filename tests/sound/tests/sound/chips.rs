@@ -69,9 +69,15 @@ impl Chips {
 
 /// The times and values of each change of a channel's keys.
 pub fn key_events(writes: &[(f64, SoundWrite)], channel: usize) -> Vec<(f64, u16)> {
+    changes(writes, channel, KEYS)
+}
+
+/// The times and values of each change of one register.
+pub fn changes(writes: &[(f64, SoundWrite)], channel: usize, register: u16) -> Vec<(f64, u16)> {
     let mut chips = Chips::default();
-    let event =
-        |&(time, write)| (chips.write(write) == Some((channel, KEYS))).then(|| (time, chips.channels[channel][&KEYS]));
+    let event = |&(time, write)| {
+        (chips.write(write) == Some((channel, register))).then(|| (time, chips.channels[channel][&register]))
+    };
     writes.iter().filter_map(event).collect()
 }
 

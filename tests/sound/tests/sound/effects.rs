@@ -108,8 +108,8 @@ fn samples_are_mixed_exactly_and_evenly_under_full_dma() {
 #[test]
 fn a_sample_s_quiet_end_takes_half_the_bytes_and_plays_exactly() {
     let wanted = drum_values();
-    // At most 254 blocks are halved, and its tracks take two more.
-    assert_eq!(music::DRUM.__parts().0.bytes.len(), wanted.len() - 254 * 32 + 2 * 64);
+    // At most 254 blocks are halved, and two more each hold its tracks and those of the song that shares the sample.
+    assert_eq!(music::DRUM.__parts().0.bytes.len(), wanted.len() - 254 * 32 + 4 * 64);
     for (is_pal, volume) in [(false, 100), (true, 100), (false, 50)] {
         let mut probe = Probe::new(is_pal);
         probe.ask(&[FILL_BLANKS, [request::FADE_MUSIC, volume, 0]]).run(0.1).ask(&[play_music(&music::DRUM)]).run(2.3);

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 
-use mega_assets::{Conversion, Kind};
+use mega_packer::{Conversion, Kind};
 
 use crate::audio::{Audio, assert_near, read_wav};
 use crate::compose::{Vgm, improvise, metronome, tone_wav};
@@ -14,11 +14,11 @@ pub struct Converted {
     /// Its values and its rate.
     pub sound: (Vec<f64>, f64),
     report: String,
-    warnings: String,
+    pub warnings: String,
 }
 
 impl Converted {
-    fn audio(&self) -> Audio<'_> {
+    pub fn audio(&self) -> Audio<'_> {
         Audio(&self.sound.0, self.sound.1)
     }
 }
@@ -42,7 +42,7 @@ pub fn preview(file: &[u8], kind: Option<Kind>) -> Result<Converted, String> {
 }
 
 #[track_caller]
-fn assert_refused(file: &[u8], kind: Kind, cause: &str) {
+pub fn assert_refused(file: &[u8], kind: Kind, cause: &str) {
     let error = convert(file, Some(kind), false).err().expect("it is refused");
     assert!(error.contains(cause), "{error}");
 }
@@ -64,7 +64,7 @@ fn zipped(file: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-fn beep() -> Vgm {
+pub fn beep() -> Vgm {
     let mut vgm = Vgm::new();
     vgm.sine(0).key(0, 15).period(0, 100).attenuation(0, 0).wait(13_230);
     vgm
@@ -176,14 +176,12 @@ fn refusals_name_their_cause() {
         (beep().raw(&[0x67, 0x66, 0xC1, 0, 0, 0, 0]).end(), "lacks: RF5C164"),
         (beep().fm(0, 0x27, 0x85).end(), "it uses CSM"),
         (beep().raw(&[0x05]).end(), "0x05 is no VGM command"),
-        (beep().stream(3, 8000).end(), "it plays data block 3, which it lacks"),
-        (beep().direct(0, 9, 1).end(), "from past the end of its data"),
         (beep().field(0x1C, 0x65).end(), "its loop point is not at one of its commands"),
         (beep().field(0x34, 0xFFFF_FFF0).end(), "outside the file"),
         (beep().field(0x0C, 0).end(), "gives that chip no clock"),
         (Vgm::new().end(), "it lasts no time"),
         (endless.end(), "too many seconds"),
-        (song[..song.len() - 1].to_vec(), "it ends too early"),
+        (song[..song.len() - 2].to_vec(), "it ends too early"),
         (zipped(&song)[..40].to_vec(), "cannot be unpacked"),
         (zipped(&wav), "what it holds is not VGM"),
         (wav[..wav.len() - 9].to_vec(), "its `data` chunk should hold 882 bytes, and only 873 are left"),

@@ -3,11 +3,13 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use mega_build::{Options, Program, Project};
+use mega_build::{Built, Options, Program, Project};
 use mega_emulator::GenesisPlusGx;
 use mega_machine::{Machine, Region, SoundWrite};
 use mega_sound_tests::{MUSIC, SOUNDS, request};
 use megadrive::formats::{Effect, Music};
+
+use crate::chips::Chips;
 
 pub type Request = [u16; 3];
 
@@ -18,13 +20,20 @@ struct Player {
     rom: Vec<u8>,
     requests: u32,
     load: u32,
+    position: u32,
+}
+
+pub fn build(name: &str) -> Built {
+    let project = Project::open(Some(&Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.toml")), None).unwrap();
+    project.build(&Options { program: Program::Bin(name.into()), ..Options::default() }).unwrap()
 }
 
 static PLAYER: LazyLock<Player> = LazyLock::new(|| {
-    let project = Project::open(Some(&Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.toml")), None).unwrap();
-    let built = project.build(&Options { program: Program::Bin("player".into()), ..Options::default() }).unwrap();
-    let [requests, load] = ["REQUESTS", "LOAD"].map(|name| built.linked.address_of(name).unwrap());
-    Player { rom: built.rom, requests, load }
+    let built = build("player");
+    assert_eq!(built.warnings, [""; 0]);
+    let [requests, load, position] =
+        ["REQUESTS", "LOAD", "POSITION"].map(|name| built.linked.address_of(name).unwrap());
+    Player { rom: built.rom, requests, load, position }
 });
 
 pub fn play_music(music: &Music) -> Request {
@@ -33,6 +42,15 @@ pub fn play_music(music: &Music) -> Request {
 
 pub fn play(effect: &Effect) -> Request {
     [request::PLAY, SOUNDS.iter().position(|entry| entry.asset == effect).unwrap() as u16, 0]
+}
+
+pub fn play_jingle(music: &Music) -> Request {
+    [request::PLAY_JINGLE, play_music(music)[1], 0]
+}
+
+/// A request about an effect.
+pub fn set(kind: u16, effect: &Effect, value: i16) -> Request {
+    [kind, play(effect)[1], value as u16]
 }
 
 pub fn file_of(music: &Music) -> &'static str {
@@ -102,6 +120,21 @@ impl Probe {
         self.machine.read(PLAYER.load, 2).unwrap()[1]
     }
 
+    /// The song's ticks and loops, as the game is told them.
+    pub fn position(&self) -> [u16; 2] {
+        let bytes = self.machine.read(PLAYER.position, 4).unwrap();
+        [0, 2].map(|at| u16::from_be_bytes([bytes[at], bytes[at + 1]]))
+    }
+
+    pub fn chips(&self) -> Chips {
+        Chips::after(&self.writes, f64::INFINITY)
+    }
+
+    /// What the DAC has played, less its silences.
+    pub fn heard(&self) -> Vec<i8> {
+        self.dac.iter().map(|value| value.1).filter(|&value| value != 0).collect()
+    }
+
     /// The samples that the DAC has missed, and the longest time between two, in samples.
     pub fn stalls(&self) -> (i64, f64) {
         let slots = (self.dac[self.dac.len() - 1].0 - self.dac[0].0) / self.slot();
@@ -114,7 +147,7 @@ pub struct Listener(GenesisPlusGx);
 
 impl Listener {
     pub fn new(is_pal: bool) -> Listener {
-        let region = if is_pal { mega_emulator::Region::Europe } else { mega_emulator::Region::Americas };
+        let region = if is_pal { Region::Europe } else { Region::Americas };
         let mut console =
             GenesisPlusGx::new(&PLAYER.rom, mega_emulator::PowerOn { region, ..Default::default() }).unwrap();
         console.run(BOOT_FRAMES);
@@ -132,11 +165,16 @@ impl Listener {
 
     /// In mono at 44.1 kHz.
     pub fn record(&mut self, seconds: f64) -> Vec<f64> {
+        let [left, right] = self.record_sides(seconds);
+        left.iter().zip(right).map(|(left, right)| (left + right) / 2.0).collect()
+    }
+
+    pub fn record_sides(&mut self, seconds: f64) -> [Vec<f64>; 2] {
         let mut sound = Vec::new();
-        while sound.len() < (seconds * 44_100.0) as usize {
+        while sound.len() < 2 * (seconds * 44_100.0) as usize {
             self.0.run(1);
-            sound.extend(self.0.audio().chunks(2).map(|sides| (f64::from(sides[0]) + f64::from(sides[1])) / 2.0));
+            sound.extend(self.0.audio().iter().copied().map(f64::from));
         }
-        sound
+        [0, 1].map(|side| sound.iter().copied().skip(side).step_by(2).collect())
     }
 }

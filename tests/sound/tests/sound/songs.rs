@@ -191,6 +191,35 @@ fn a_game_s_song_is_on_time_under_full_dma_and_when_frames_are_dropped() {
     }
 }
 
+#[test]
+fn a_hard_reset_reaches_the_chip_and_keeps_the_beat() {
+    // The longest that a reset may last: Furnace's takes 2.4 ms, and six channels take turns.
+    for (request, channels, beat, longest) in [
+        (play_music(&music::ONE_RESET), 4..5, 0.14, 0.003),
+        (play_music(&music::SIX_RESETS), 0..6, 0.14, 0.012),
+        (play(&sounds::RESET), 1..2, 7.0 / 60.0, 0.003),
+    ] {
+        let mut probe = Probe::new(false);
+        probe.ask(&[request]).run(2.4);
+        for channel in channels {
+            let notes: Vec<_> = key_events(&probe.writes, channel).into_iter().filter(|event| event.1 == 15).collect();
+            assert_eq!(notes.len(), 16);
+            assert!(notes[1..].windows(2).all(|pair| (pair[1].0 - pair[0].0 - beat).abs() < 0.002), "{notes:?}");
+            for (&(time, _), operator) in notes[1..].iter().zip((0x80..0x90).step_by(4).cycle()) {
+                let register = (channel / 3 * 0x100 + channel % 3 + operator) as u16;
+                let mut earlier = probe.writes.iter().rev().filter_map(|&(when, write)| match write {
+                    SoundWrite::Fm(written, value) if written == register && when < time => Some((when, value)),
+                    _ => None,
+                });
+                let (restored, reset) = (earlier.next().unwrap(), earlier.next().unwrap());
+                assert_eq!((reset.1, restored.1), (0x0F, 0x21));
+                assert!((0.0022..longest).contains(&(restored.0 - reset.0)), "{} s", restored.0 - reset.0);
+            }
+        }
+        assert!(probe.stalls().0 <= 1);
+    }
+}
+
 /// Each song that `MEGA_SONGS` lists.
 fn listed() -> impl Iterator<Item = &'static Music> {
     let listed = &MUSIC[MUSIC.iter().position(|entry| entry.asset == &music::RECORDING).unwrap() + 1..];

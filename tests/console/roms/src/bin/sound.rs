@@ -2,7 +2,7 @@
 #![no_std]
 #![no_main]
 
-use console_test_roms::timer::{time_vblank_interrupt, timed, timed_commit};
+use console_test_roms::timer::{busy_loop, time_vblank_interrupt, timed, timed_commit};
 use megadrive::formats::{Music, Tile};
 use megadrive::video::{Upload, Video};
 use megadrive::{Console, log};
@@ -49,15 +49,5 @@ fn frames(Console { video, input, .. }: &mut Console, id: &str, count: u16, tran
         timed_commit(true, video, Video::finish);
         timed(|| input.poll());
         time_vblank_interrupt();
-    }
-}
-
-#[inline(never)]
-fn busy_loop(console: &mut Console, id: &str, frames: u16) {
-    log!("{id} 1");
-    for _ in 0..frames {
-        console.video.commit();
-        // SAFETY: it only counts a register down.
-        timed(|| unsafe { m68k_rt::asm!("1: dbra {0},1b", inout(reg_data) 10_999u16 => _, options(nomem, nostack)) });
     }
 }

@@ -3,10 +3,11 @@
 use std::fmt::Write;
 
 use anyhow::{Context, Result, ensure};
-use console_tests::{Frame, Player};
+use console_tests::{Autopilot, Drive, Player, Recording};
 use mega_build::Program;
 use mega_machine::profile::profile;
 use mega_machine::{Input, Machine, PowerOn};
+use megadrive::input::Buttons;
 
 use crate::Topic;
 use crate::measure::{Figures, build};
@@ -26,6 +27,12 @@ const ROWS: &[Row] = &[
     ("G2.worst", "its worst frame", None, Some(NTSC_FRAME)),
     ("G3", "`adventure`, from start to win", None, None),
     ("G3.worst", "its worst frame", None, Some(NTSC_FRAME)),
+    ("G4", "`racer`, one player to the goal", None, None),
+    ("G4.worst", "its worst frame", None, Some(NTSC_FRAME)),
+    ("G5", "`racer`, two players to the goal", None, None),
+    ("G5.worst", "its worst frame", None, Some(NTSC_FRAME)),
+    ("G6", "`shooter`, from start to win", None, None),
+    ("G6.worst", "its worst frame", None, Some(NTSC_FRAME)),
 ];
 
 /// Buttons as in a script, and the frames for which they are held.
@@ -34,9 +41,14 @@ type Play = fn(&mut Machine) -> Result<[u64; 2]>;
 
 fn measure() -> Result<Figures> {
     let mut figures = Figures::new();
-    for (id, game, play) in
-        [("G1", "collision", collision as Play), ("G2", "balls", balls), ("G3", "adventure", adventure)]
-    {
+    for (id, game, play) in [
+        ("G1", "collision", collision as Play),
+        ("G2", "balls", balls),
+        ("G3", "adventure", adventure),
+        ("G4", "racer", |machine| racer(machine, 1)),
+        ("G5", "racer", |machine| racer(machine, 2)),
+        ("G6", "shooter", shooter),
+    ] {
         let rom = build(&format!("rom/games/{game}"), Program::Only, &[])?.rom;
         let mut machine = Machine::new(&rom, PowerOn::default());
         machine.run(BOOT_FRAMES);
@@ -53,8 +65,12 @@ fn count(machine: &mut Machine, legs: Legs) -> Result<[u64; 2]> {
         writeln!(script, "{} {buttons}", start + frames)?;
         frames += length;
     }
-    machine.play(Input::parse(&script)?);
-    let profile = profile(machine, start, frames);
+    count_script(machine, &script, frames)
+}
+
+fn count_script(machine: &mut Machine, script: &str, frames: u32) -> Result<[u64; 2]> {
+    machine.play(Input::parse(script)?);
+    let profile = profile(machine, machine.frame(), frames);
     ensure!(profile.crash.is_none() && profile.has_waited, "it stopped: {:?}", profile.crash);
     let total: u64 = profile.frames.iter().map(|frame| frame.cycles).sum();
     Ok([total.div_ceil(profile.frames.len() as u64), profile.worst.cycles])
@@ -76,37 +92,37 @@ fn collision(machine: &mut Machine) -> Result<[u64; 2]> {
 /// The table is filled, and then tries both kinds of bounce within both kinds of bounds.
 fn balls(machine: &mut Machine) -> Result<[u64; 2]> {
     let switches = ["start", "c", "start", "c"].into_iter().flat_map(|button| [(button, 1), ("none", 149)]);
-    count(machine, [("a", 400)].into_iter().chain(switches).map(|(buttons, frames)| (buttons.into(), frames)).collect())
+    count(machine, [("a", 520)].into_iter().chain(switches).map(|(buttons, frames)| (buttons.into(), frames)).collect())
 }
 
 /// The buttons with which the host wins.
 fn adventure(machine: &mut Machine) -> Result<[u64; 2]> {
-    const NAMES: [&str; 8] = ["up", "down", "left", "right", "b", "c", "a", "start"];
-    const START: u16 = 1 << 7;
-    let frames = Player::win(false).recording.frames;
-    machine.hold(0, START);
-    machine.run(2);
-    machine.hold(0, 0);
-    let has_started = (0..300).any(|_| {
-        machine.run(1);
-        has_drawn(machine, &frames[0])
-    });
-    ensure!(has_started, "the first picture never came");
-
-    let leg = |frame: &Frame| {
-        let held = (0..).zip(NAMES).filter(|(bit, _)| frame.buttons.to_bits() >> bit & 1 == 1);
-        (held.map(|(_, name)| name).collect::<Vec<_>>().join("+"), 1)
-    };
-    let figures = count(machine, frames[1..].iter().map(leg).collect())?;
-    ensure!(has_drawn(machine, &frames[frames.len() - 1]), "it did not end as on the host");
-    Ok(figures)
+    tap(machine, Buttons::START);
+    replay(machine, &Player::win(false).recording)
 }
 
-/// Whether the sprite table that waits in RAM for this vertical blank has the host's sprites.
-fn has_drawn(machine: &Machine, frame: &Frame) -> bool {
-    let ram = machine.read(0xFF_0000, 0x1_0000).unwrap_or_default();
-    frame.sprites.iter().all(|&[x, y, ..]| {
-        let [x, y] = [x, y].map(|place| (place + 128).to_be_bytes());
-        ram.windows(8).step_by(2).any(|entry| entry[..2] == y && entry[6..] == x)
-    })
+fn racer(machine: &mut Machine, players: usize) -> Result<[u64; 2]> {
+    if players == 2 {
+        tap(machine, Buttons::DOWN);
+    }
+    tap(machine, Buttons::START);
+    replay(machine, &Drive::new(players, false).recording)
+}
+
+fn shooter(machine: &mut Machine) -> Result<[u64; 2]> {
+    tap(machine, Buttons::START);
+    replay(machine, &Autopilot::win(false).recording)
+}
+
+fn tap(machine: &mut Machine, buttons: Buttons) {
+    machine.hold(0, buttons.to_bits());
+    machine.run(2);
+    machine.hold(0, 0);
+}
+
+fn replay(machine: &mut Machine, recording: &Recording) -> Result<[u64; 2]> {
+    let (script, last) = (recording.script(machine), recording.frames.len() - 1);
+    let figures = count_script(machine, &script, last as u32)?;
+    ensure!(recording.frames[last].is_drawn_in(machine), "it did not end as on the host");
+    Ok(figures)
 }

@@ -1,14 +1,20 @@
 //! Runs SGDK's workloads on our library in BlastEm, prints the two side by side, and writes `target/bench.tsv`.
-//! Arguments name the topics to run; with none, all run. `docs/performance.md` gives the method.
+//! Arguments name the topics to run; with none, all run. `docs/reference/performance.md` gives the method.
 
+mod calls;
 mod engine;
+mod everyday;
 mod games;
 mod graphics;
+mod heap;
 mod math;
 mod measure;
+mod raster;
 mod saves;
 mod sound;
+mod split;
 mod table;
+mod ui;
 
 use anyhow::{Context, Result};
 use measure::Figures;
@@ -24,9 +30,15 @@ struct Topic {
 
 #[rustfmt::skip]
 const TOPICS: &[Topic] = &[
+    everyday::TOPIC,
     graphics::TOPIC,
+    calls::TOPIC,
+    ui::TOPIC,
+    raster::TOPIC,
+    split::TOPIC,
     engine::TOPIC,
     games::TOPIC,
+    heap::TOPIC,
     math::TOPIC,
     saves::TOPIC,
     sound::TOPIC,

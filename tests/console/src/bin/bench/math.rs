@@ -45,6 +45,12 @@ const ROWS: &[Row] = &[
     ("32/4", "Fix32 / the constant 4", None, None),
     ("32/3", "Fix32 / the constant 3", None, None),
     ("32/1.5", "Fix32 / the constant 1.5", None, None),
+    ("ff16*", "FastFix16 product", None, None),
+    ("ff16/", "FastFix16 quotient", None, None),
+    ("ff16.floor", "FastFix16 to pixels", None, None),
+    ("ff32*", "FastFix32 product", None, None),
+    ("ff32/", "FastFix32 quotient", None, None),
+    ("ff32.floor", "FastFix32 to pixels", None, None),
     ("P.dot", "Point dot", None, None),
     ("P.length", "Point length", None, None),
     ("P.approx", "Point approx_length", None, None),
@@ -90,7 +96,7 @@ const ROWS: &[Row] = &[
     ("all.16", "all pairs, 16 boxes", None, None),
     ("all.64", "all pairs, 64 boxes", None, None),
     ("all.160", "all pairs, 160 boxes", None, None),
-    ("balls", "bodies at 60 Hz; at least 64 wanted", None, None),
+    ("balls", "bodies at 60 Hz; 80 wanted", None, None),
 ];
 
 /// How many times the ROM does each operation.

@@ -16,7 +16,11 @@ pub type Figures = BTreeMap<String, u64>;
 /// Fails unless the inputs on which SGDK was measured lie beside the checkout.
 pub fn need_peer_data() -> Result<()> {
     let inputs = repository("../shared/peer/data");
-    ensure!(inputs.is_dir(), "the workloads' inputs are not in {}; see docs/performance.md", inputs.display());
+    ensure!(
+        inputs.is_dir(),
+        "the workloads' inputs are not in {}; see docs/reference/performance.md",
+        inputs.display()
+    );
     Ok(())
 }
 

@@ -11,7 +11,7 @@ use crate::measure::Figures;
 pub type Row = (&'static str, &'static str, Option<u64>, Option<u64>);
 
 pub fn print_heading() {
-    println!("{:<12}{:<38}{:>10}{:>10}{:>7}{:>10}", "id", "work", "ours", "SGDK", "ratio", "goal");
+    println!("{:<22}{:<38}{:>10}{:>10}{:>7}{:>10}", "id", "work", "ours", "SGDK", "ratio", "goal");
 }
 
 /// Prints the rows and puts them in the file, which keeps the rows of other topics.
@@ -25,7 +25,7 @@ pub fn record(rows: &[Row], figures: &Figures) -> Result<()> {
         let peer = sgdk.map_or(String::new(), |sgdk| format!("{sgdk:>10}{:>7.2}", ours as f64 / sgdk as f64));
         let verdict =
             goal.map_or(String::new(), |goal| format!("{goal:>10}{}", if ours > goal { " missed" } else { "" }));
-        println!("{id:<12}{work:<38}{ours:>10}{peer:17}{verdict}");
+        println!("{id:<22}{work:<38}{ours:>10}{peer:17}{verdict}");
         lines.push(format!("{id}\t{ours}"));
     }
     fs::create_dir_all(repository("target"))?;

@@ -1,12 +1,10 @@
 //! Each feature by itself, on the host.
 
-use adventure::assets::maps::vale::layers;
-use adventure::assets::{properties, sounds};
+use adventure::assets::sounds;
 use adventure::rules::{Phase, kind};
 use console_tests::Player;
 use megadrive::input::Buttons;
 use megadrive::math::Point;
-use megadrive::video::wrap;
 
 /// How far the hero gets from a place in so many frames.
 fn travel((x, y): (i16, i16), buttons: Buttons, frames: usize) -> Point {
@@ -36,20 +34,33 @@ fn the_gate_stays_shut_without_the_embers() {
     let mut player = Player::at(816, 270);
     player.hold(Buttons::UP, 30);
     assert!(matches!(player.game.phase(), Phase::Talking(words) if words.contains("three embers")));
+    player.hold(Buttons::NONE, 60);
     player.tap(Buttons::B);
+    assert_eq!(player.game.phase(), Phase::Playing);
     player.hold(Buttons::UP, 60);
     assert!(player.place().y >= 240);
 }
 
 #[test]
-fn the_owl_speaks_the_maps_words_and_every_speech_fits_its_box() {
+fn the_owl_speaks_the_maps_words() {
     let mut player = Player::at(208, 596);
     player.hold(Buttons::UP, 150);
     assert!(matches!(player.game.phase(), Phase::Talking(words) if words.starts_with("Pip!")));
     assert!(player.machine.take_effects().contains(&&sounds::BLIP));
+}
 
-    let speeches = layers::VALLEY_TRIGGERS.objects.iter().filter_map(|zone| zone.properties.text(properties::TEXT));
-    assert_eq!(speeches.map(|words| wrap(words, 37).count()).max(), Some(3));
+#[test]
+fn the_pause_menu_holds_the_world_and_its_buttons_do_not_reach_the_hero() {
+    let mut player = Player::at(300, 594);
+    for close in [Buttons::A, Buttons::B, Buttons::START] {
+        player.tap(Buttons::START);
+        player.hold(Buttons::RIGHT, 20);
+        assert_eq!((player.game.phase(), player.place()), (Phase::Paused, Point::new(300, 594)));
+        player.hold(close, 10);
+        player.hold(Buttons::NONE, 1);
+        assert_eq!(player.game.phase(), Phase::Playing);
+    }
+    assert!(player.machine.take_effects().is_empty());
 }
 
 #[test]
@@ -70,7 +81,7 @@ fn sword_and_fire_each_beat_a_slime() {
 fn the_camera_pans_and_comes_back() {
     let mut player = Player::at(300, 594);
     let home = player.game.world.camera.view();
-    player.tap(Buttons::START);
+    player.choose_from_pause(1);
     player.hold(Buttons::RIGHT | Buttons::UP, 25);
     assert_eq!(player.game.world.camera.view(), home.translated(100, -100));
     assert_eq!(player.place(), Point::new(300, 594));
@@ -82,7 +93,7 @@ fn the_camera_pans_and_comes_back() {
 #[test]
 fn the_debug_view_is_switched_while_looking() {
     let mut player = Player::at(300, 594);
-    player.tap(Buttons::START);
+    player.choose_from_pause(1);
     let plain = player.machine.sprites().len();
     player.tap(Buttons::A);
     assert!(player.machine.sprites().len() > plain);

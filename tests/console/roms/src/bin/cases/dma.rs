@@ -23,7 +23,7 @@ pub fn block_boundary(video: &mut Video) {
     log!("{}", words[0]);
 }
 
-/// Overloads the vertical blank in every way at once, and logs how many uploads ran past it.
+/// Overloads the vblank in every way at once, and logs how many uploads ran past it.
 pub fn full_vblank(video: &mut Video) {
     for (width, height) in [(320, 224), (256, 224), (320, 240), (256, 240)] {
         if video.set_resolution(width, height).is_err() {
@@ -49,7 +49,7 @@ pub fn full_vblank(video: &mut Video) {
             }
             (0..70).for_each(|y| frame.draw(&coin, 0, y * 3));
             frame.finish().wait().upload();
-            // SAFETY: this is the video chip's status word.
+            // SAFETY: this is the VDP's status word.
             let status = unsafe { (0xC0_0004 as *const u16).read_volatile() };
             late += u16::from(status & 8 == 0);
             most_used = video.report().dma_used.max(most_used);
@@ -58,7 +58,7 @@ pub fn full_vblank(video: &mut Video) {
     }
 }
 
-/// Jumps a map of two planes to and fro for ever, with the rest of the vertical blank taken. It logs the last line on
+/// Jumps a map of two planes to and fro for ever, with the rest of the vblank taken. It logs the last line on
 /// which an upload has ended.
 pub fn two_plane_jump(video: &mut Video) {
     let mut pond = video.load_map(&POND).unwrap();
@@ -68,7 +68,7 @@ pub fn two_plane_jump(video: &mut Video) {
         video.queue(Upload::words(0x9000, &RAMP[..1100])).unwrap();
         video.finish().wait().upload();
         assert!(video.report().uploads_waiting == 0 && video.report().dma_used > video.report().dma_budget - 200);
-        // SAFETY: this is the video chip's counter.
+        // SAFETY: this is the VDP's counter.
         latest = latest.max(unsafe { (0xC0_0008 as *const u16).read_volatile() } >> 8);
         if jump == 8 {
             log!("{latest}");

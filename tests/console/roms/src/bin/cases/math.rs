@@ -4,8 +4,8 @@
 use core::hash::{Hash, Hasher};
 
 use megadrive::math::{
-    Angle, Body, Bounds, BroadPhase, Circle, Collide, Coordinate, Fix16, Fix32, Point, Polygon, Quadtree, Rect,
-    Response, Rng, Shape, Space, Sweep, Vec2,
+    Angle, Body, Bounds, BroadPhase, Circle, Collide, Coordinate, FastFix16, FastFix32, Fix16, Fix32, Point, Polygon,
+    Quadtree, Rect, Response, Rng, Shape, Space, Sweep, Vec2,
 };
 
 /// A hasher that depends on neither byte order nor the size of `usize`.
@@ -55,9 +55,11 @@ fn bits(rng: &mut Rng) -> i32 {
 
 pub fn run(report: &mut dyn FnMut(&str, u32)) {
     type Part = fn(&mut Rng, &mut Digest);
-    let parts: [(&str, u16, Part); 6] = [
+    let parts: [(&str, u16, Part); 8] = [
         ("fix16", 1000, fix16),
         ("fix32", 1000, fix32),
+        ("fastfix16", 300, fast_fix16),
+        ("fastfix32", 300, fast_fix32),
         ("fix16 vectors", 200, |rng, digest| vectors(rng, digest, |bits| Fix16::from_bits(bits as i16))),
         ("fix32 vectors", 200, |rng, digest| vectors(rng, digest, Fix32::from_bits)),
         ("shapes", 1500, shapes),
@@ -74,23 +76,25 @@ macro_rules! numbers {
     ($name:ident, $Fix:ident, $Bits:ident) => {
         fn $name(rng: &mut Rng, digest: &mut Digest) {
             let (a, b) = ($Fix::from_bits(bits(rng) as $Bits), $Fix::from_bits(bits(rng) as $Bits));
-            digest.add((a * b, a.checked_mul(b), a.saturating_add(b), a.checked_sqrt(), a.round(), a.trunc()));
+            digest.add((a.wrapping_mul(b), a.checked_mul(b), a.saturating_add(b), a.checked_sqrt(), a.round(), a.trunc()));
             if b != $Fix::ZERO {
-                digest.add((a / b, a.saturating_div(b), a.div_int(b.to_bits())));
+                digest.add((a.wrapping_div(b), a.saturating_div(b), a.div_int(b.to_bits() & !1 | 2)));
             }
             let angle = rng.angle();
             digest.add(($Fix::sin(angle), $Fix::cos(angle), Angle::atan2(a, b), rng.between(a, b)));
-            // On the console a constant takes other code, which the host never runs.
+            // On the console a constant and its literal take other code, which the host never runs.
             numbers!(@constants $Fix, a, digest, "0.5" "-0.25" "1.5" "-2.75" "0.9" "3" "-1" "4" "10" "0.015625");
         }
     };
     (@constants $Fix:ident, $a:ident, $digest:ident, $($text:literal)*) => {$(
-        $digest.add(($a * const { $Fix::lit($text) }, $a / const { $Fix::lit($text) }));
+        $digest.add(($a.wrapping_mul($Fix::lit($text)), $a.wrapping_div($Fix::lit($text))));
     )*};
 }
 
 numbers!(fix16, Fix16, i16);
 numbers!(fix32, Fix32, i32);
+numbers!(fast_fix16, FastFix16, i16);
+numbers!(fast_fix32, FastFix32, i32);
 
 fn vectors<T: Coordinate<Product: Hash> + Hash>(rng: &mut Rng, digest: &mut Digest, make: fn(i32) -> T) {
     let [a, b] = [(); 2].map(|()| Vec2::new(make(bits(rng)), make(bits(rng))));

@@ -1,4 +1,4 @@
-use megadrive::math::{Angle, Direction, Fix16, Fix32, Point, Rng, Vec2};
+use megadrive::math::{Angle, Direction, FastFix16, FastFix32, Fix16, Fix32, Point, Rng, Vec2};
 
 use crate::{Draws, time};
 
@@ -48,7 +48,7 @@ pub fn run() {
 
     macro_rules! constants {
         ($Fix:ident, $draw:expr, $($id:literal: $operator:tt $constant:literal),*) => {
-            $(time($id, $draw, ignored, |a, _| a $operator const { $Fix::lit($constant) });)*
+            $(time($id, $draw, ignored, |a, _| a $operator $Fix::lit($constant));)*
         };
     }
     constants!(Fix16, fix16(16), "16*0.5": * "0.5", "16*1.5": * "1.5", "16*10": * "10", "16*0.9": * "0.9");
@@ -59,6 +59,15 @@ pub fn run() {
     time("32+", large, large, |a, b| a + b);
     time("16.floor", fix16(16), ignored, |a, _| a.floor());
     time("32.floor", large, ignored, |a, _| a.pixel());
+
+    let fast16 = |draws: &mut Draws| FastFix16::from_bits(draws.within(8 * 256) as i16);
+    let fast32 = |draws: &mut Draws| small(draws).to_fast_fix32();
+    time("ff16*", fast16, fast16, |a, b| a * b);
+    time("ff32*", fast32, fast32, |a, b| a * b);
+    time("ff16/", fast16, |draws| fast16(draws).abs() + FastFix16::ONE, |a, b| a / b);
+    time("ff32/", fast32, |draws| fast32(draws).abs() + FastFix32::ONE, |a, b| a / b);
+    time("ff16.floor", fast16, ignored, |a, _| a.floor());
+    time("ff32.floor", fast32, ignored, |a, _| a.pixel());
 
     let point = |draws: &mut Draws| Point::new(whole(draws) as i16, whole(draws) as i16);
     macro_rules! vectors {
@@ -74,7 +83,7 @@ pub fn run() {
         "resize", (ignored, small), |a, length| a.with_length(length);
         "rotate", (angle, angle), |a, angle| a.rotated(angle);
         "reflect", (direction, direction), |a, normal| a.reflected(normal);
-        "lerp", (point, velocity), |a, b| a.lerp(b, const { Fix32::lit("0.3") });
+        "lerp", (point, velocity), |a, b| a.lerp(b, Fix32::lit("0.3"));
     }
     time("R.below", |draws| draws.next() as u16, ignored, {
         let rng = core::cell::RefCell::new(Rng::new(1));

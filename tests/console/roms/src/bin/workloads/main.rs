@@ -22,8 +22,11 @@ fn main(mut console: Console) -> ! {
     text(video);
     transfers(video);
     sprites::run(video);
-    scroll(video, "M1", |frame| (4 * frame, 768));
-    scroll(video, "M4", |frame| (4 * frame, 4 * frame));
+    scroll(video, "M1", 256, |frame| (4 * frame, 768));
+    scroll(video, "M2", 256, |frame| (8 * frame, 768));
+    scroll(video, "M3", 256, |frame| (16 * frame, 768));
+    scroll(video, "M4", 256, |frame| (4 * frame, 4 * frame));
+    scroll(video, "M5", 64, |frame| (16 * frame, 16 * frame));
     log!("M6 = {}", maps::LEVEL.planes[0].cells.packed_len());
     unpack();
     log!("done");
@@ -76,10 +79,10 @@ fn transfers(video: &mut Video) {
 }
 
 #[inline(never)]
-fn scroll(video: &mut Video, name: &str, camera: fn(i16) -> (i16, i16)) {
+fn scroll(video: &mut Video, name: &str, frames: usize, camera: fn(i16) -> (i16, i16)) {
     let mut level = video.load_map(&maps::LEVEL).unwrap();
     log!("{name} 2");
-    for (frame, counts) in untimed_first() {
+    for (frame, counts) in untimed_first().take(frames + 1) {
         let (x, y) = black_box(camera(frame as i16));
         timed_commit(counts, video, |video| {
             level.scroll_to(video, x, y);

@@ -91,7 +91,7 @@ fn streamed(video: &mut Video) {
         let places = path::<40>(number, 288, 192, 0);
         let states: [_; 40] = array::from_fn(|i| (places[i], (number + i as u16) / 4 % 8));
         let states = black_box(&states);
-        // Frame 0 changes more images than one vertical blank holds, so it is repeated until all have arrived.
+        // Frame 0 changes more images than one vblank holds, so it is repeated until all have arrived.
         loop {
             timed_commit(counts, video, |video| {
                 let mut frame = video.frame();

@@ -1,0 +1,5 @@
+//! Packs the assets that `assets.toml` lists.
+
+fn main() {
+    mega_assets::build();
+}
