@@ -74,10 +74,13 @@ fn add_crate(folder: &Path, inherited: &Value, files: &mut Files) -> String {
         }
     }
     manifest.retain(|key, _| !["bench", "example", "lints", "test"].contains(&key));
-    if name == "mega-assets" {
-        // Games ask the tool's own packer. The feature stays, so that the compiler knows its name.
-        manifest.remove("dependencies");
-        manifest["features"]["packer"] = Value::Array(Vec::new());
+    // Optional dependencies serve only the packer. Their features stay, so that the compiler knows the names.
+    if let Some(Value::Table(dependencies)) = manifest.get_mut("dependencies") {
+        dependencies.retain(|_, dependency| dependency.get("optional").is_none());
+    }
+    for (_, feature) in manifest.get_mut("features").and_then(Value::as_table_mut).into_iter().flatten() {
+        let enables = feature.as_array_mut().expect("a feature is a list");
+        enables.retain(|name| !name.as_str().is_some_and(|name| name.starts_with("dep:")));
     }
     let library = manifest.entry("lib").or_insert(Table::new().into()).as_table_mut().expect("lib is a table");
     library.extend(["test", "doctest"].map(|key| (key.to_owned(), false.into())));

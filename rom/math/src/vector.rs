@@ -20,6 +20,7 @@ use crate::{Angle, Coordinate, Direction, FastFix16, FastFix32, Fix16, Fix32};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[doc(alias("Vect2D_s16", "Vect2D_s32", "Vect2D_f16", "Vect2D_f32", "vector"))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Vec2<T = i16> {
     /// Rightwards.

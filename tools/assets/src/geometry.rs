@@ -1,21 +1,20 @@
-//! Shapes, as `mega_formats::Shape` has them but owned.
+//! Rounding to pixels, and cutting polygons into convex ones.
 
-use serde::{Deserialize, Serialize};
+pub use megadrive_math::{Point, Rect};
 
 use crate::error::{Error, Result};
 
-pub type Point = [i16; 2];
-/// Left, top, width and height.
-pub type Rect = [i16; 4];
+/// A shape that owns its points.
+pub type Shape = megadrive_math::PackedShape<Vec<Point>, Vec<Vec<Point>>>;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Shape {
-    Point(Point),
-    Box(Rect),
-    Circle { center: Point, radius: i16 },
-    Ellipse(Rect),
-    Polygon { outline: Vec<Point>, convex: Vec<Vec<Point>> },
-    Polyline(Vec<Point>),
+/// A point's x and y, in a type to calculate with.
+pub fn axes<T: From<i16>>(Point { x, y }: Point) -> [T; 2] {
+    [x, y].map(T::from)
+}
+
+/// A box's left, top, width and height, in a type to calculate with.
+pub fn extents<T: From<i16>>(Rect { x, y, width, height }: Rect) -> [T; 4] {
+    [x, y, width, height].map(T::from)
 }
 
 /// Rounds to the nearest pixel.
@@ -29,8 +28,8 @@ pub fn coordinate(value: f64) -> Result<i16> {
 
 /// Positive where the path a, b, c turns clockwise on the screen.
 fn turn(a: Point, b: Point, c: Point) -> i64 {
-    let from_a = |point: Point, axis: usize| i64::from(point[axis]) - i64::from(a[axis]);
-    from_a(b, 0) * from_a(c, 1) - from_a(b, 1) * from_a(c, 0)
+    let [[ax, ay], [bx, by], [cx, cy]] = [a, b, c].map(axes::<i64>);
+    (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
 }
 
 /// Each corner with its two neighbours.
@@ -40,7 +39,7 @@ fn corners(polygon: &[Point]) -> impl Iterator<Item = [Point; 3]> {
 }
 
 fn double_area(polygon: &[Point]) -> i64 {
-    corners(polygon).map(|[a, b, _]| turn([0, 0], a, b)).sum()
+    corners(polygon).map(|[a, b, _]| turn(Point::ZERO, a, b)).sum()
 }
 
 fn without_straight_corners(mut polygon: Vec<Point>) -> Vec<Point> {
@@ -102,7 +101,7 @@ fn join(a: &[Point], b: &[Point]) -> Option<Vec<Point>> {
 /// The smallest clockwise convex polygon around some points.
 pub fn hull(points: &[Point]) -> Vec<Point> {
     let mut sorted = points.to_vec();
-    sorted.sort_unstable();
+    sorted.sort_unstable_by_key(|point| (point.x, point.y));
     let half = |points: &mut dyn Iterator<Item = &Point>| {
         let mut chain: Vec<Point> = Vec::new();
         for &point in points {
@@ -120,12 +119,12 @@ pub fn hull(points: &[Point]) -> Vec<Point> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::Random;
+    use crate::testing::{Random, points};
 
     /// By counting the edges that a ray crosses.
     fn contains(polygon: &[Point], x: f64, y: f64) -> bool {
         let crossings = corners(polygon).filter(|[a, b, _]| {
-            let ([ax, ay], [bx, by]) = (a.map(f64::from), b.map(f64::from));
+            let ([ax, ay], [bx, by]) = (axes::<f64>(*a), axes::<f64>(*b));
             (ay > y) != (by > y) && x < ax + (y - ay) / (by - ay) * (bx - ax)
         });
         crossings.count() % 2 == 1
@@ -140,7 +139,7 @@ mod tests {
                 .map(|corner| {
                     let angle = corner as f64 * std::f64::consts::TAU / count as f64;
                     let radius = 10.0 + random.below(40) as f64;
-                    [(angle.cos() * radius) as i16, (angle.sin() * radius) as i16]
+                    Point::new((angle.cos() * radius) as i16, (angle.sin() * radius) as i16)
                 })
                 .collect();
             if random.below(2) == 0 {
@@ -158,10 +157,10 @@ mod tests {
 
     #[test]
     fn convex_stays_whole_and_crossed_is_refused() {
-        assert_eq!(convex_parts(&[[0, 0], [4, 0], [8, 0], [10, 5], [8, 8], [0, 8]]).unwrap().len(), 1);
-        assert_eq!(convex_parts(&[[0, 0], [16, 0], [16, 8], [8, 8], [8, 16], [0, 16]]).unwrap().len(), 2);
-        let bow_tie = [[0, 0], [8, 8], [8, 0], [0, 8]];
+        assert_eq!(convex_parts(&points([[0, 0], [4, 0], [8, 0], [10, 5], [8, 8], [0, 8]])).unwrap().len(), 1);
+        assert_eq!(convex_parts(&points([[0, 0], [16, 0], [16, 8], [8, 8], [8, 16], [0, 16]])).unwrap().len(), 2);
+        let bow_tie = points([[0, 0], [8, 8], [8, 0], [0, 8]]);
         assert_eq!(convex_parts(&bow_tie), None);
-        assert_eq!(hull(&bow_tie), [[0, 0], [8, 0], [8, 8], [0, 8]]);
+        assert_eq!(hull(&bow_tie), points([[0, 0], [8, 0], [8, 8], [0, 8]]));
     }
 }

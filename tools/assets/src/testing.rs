@@ -1,5 +1,7 @@
 //! What the unit tests share.
 
+use crate::geometry::Point;
+
 /// A seeded generator (SplitMix64).
 pub struct Random(u64);
 
@@ -14,4 +16,8 @@ impl Random {
         let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
         ((mixed ^ mixed >> 31) % limit as u64) as usize
     }
+}
+
+pub fn points<const N: usize>(places: [[i16; 2]; N]) -> Vec<Point> {
+    places.map(|[x, y]| Point::new(x, y)).into()
 }

@@ -5,7 +5,8 @@ use crate::{Circle, Point, Polygon, Rect, Shape};
 /// A collider, or the form of a map object, relative to the frame, tile or object that has it.
 ///
 /// This is how the asset packer writes shapes, and games know it as `megadrive::formats::Shape`. [`Shape::pieces`]
-/// turns it into convex shapes that can be tested.
+/// turns it into convex shapes that can be tested. Games leave out the type parameters, with which the packer holds
+/// the points in `Vec`s.
 ///
 /// ```
 /// use megadrive_math::{PackedShape, Rect, Shape};
@@ -14,9 +15,10 @@ use crate::{Circle, Point, Polygon, Rect, Shape};
 /// assert_eq!(Shape::pieces(&PILL).count(), 3);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[repr(u8)]
-pub enum PackedShape {
+pub enum PackedShape<Points = &'static [Point], Pieces = &'static [&'static [Point]]> {
     /// A single place.
     Point(Point),
     /// An upright box. A rotated one is packed as a polygon.
@@ -33,12 +35,12 @@ pub enum PackedShape {
     /// A closed polygon.
     Polygon {
         /// The corners as drawn.
-        outline: &'static [Point],
+        outline: Points,
         /// The same area cut into convex polygons, each clockwise on the screen.
-        convex: &'static [&'static [Point]],
+        convex: Pieces,
     },
     /// An open chain of lines.
-    Polyline(&'static [Point]),
+    Polyline(Points),
 }
 
 impl<'a> Polygon<'a> {

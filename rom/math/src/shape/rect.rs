@@ -12,6 +12,7 @@ use crate::{Coordinate, Point, Vec2};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[doc(alias("Box", "AABB"))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Rect<T = i16> {
     /// The left edge.

@@ -2,7 +2,7 @@
 
 use crate::aseprite::Slice;
 use crate::error::{Error, Result, quoted};
-use crate::geometry::{Point, Shape, coordinate};
+use crate::geometry::{Point, Rect, Shape, coordinate};
 use crate::limits;
 use crate::manifest::{ColliderSpec, SpriteSpec};
 use crate::picture::{Canvas, is_opaque};
@@ -39,13 +39,16 @@ pub fn pivot(spec: &SpriteSpec, slices: &[Slice], frame: usize, scale: usize) ->
         Some([f64::from(x) + f64::from(dx), f64::from(y) + f64::from(dy)])
     };
     let sliced = || slices.iter().filter(|slice| is_pivot(slice)).chain(slices).find_map(of_slice);
-    scaled(spec.pivot.map(|pivot| pivot.map(f64::from)).or_else(sliced).unwrap_or_default(), scale)
+    let [x, y] = scaled(spec.pivot.map(|pivot| pivot.map(f64::from)).or_else(sliced).unwrap_or_default(), scale)?;
+    Ok(Point::new(x, y))
 }
 
 impl Collider<'_> {
     pub fn shape(&self, index: usize, frame: &Canvas, scale: usize) -> Result<Option<Shape>> {
-        let circle = |values| scaled(values, scale).map(|[x, y, radius]| Shape::Circle { center: [x, y], radius });
-        let rect = |values| scaled(values, scale).map(Shape::Box);
+        let circle =
+            |values| scaled(values, scale).map(|[x, y, radius]| Shape::Circle { center: Point::new(x, y), radius });
+        let rect =
+            |values| scaled(values, scale).map(|[x, y, width, height]| Shape::Box(Rect::new(x, y, width, height)));
         let shape = match *self {
             Collider::Slice(slice) => slice.at(index).map(|key| {
                 rect(key.bounds.map(f64::from))

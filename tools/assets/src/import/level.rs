@@ -125,7 +125,7 @@ fn level_object(map: &Map, layer: &Layer, object: &Object, warnings: &mut Vec<St
     let shift = |axis: usize| layer.style.offset[axis] - map.origin[axis];
     let rounded =
         |axis: usize| coordinate(object.figure.position[axis] + shift(axis)).map_err(|error| error.at(&place));
-    let position = [rounded(0)?, rounded(1)?];
+    let position = Point::new(rounded(0)?, rounded(1)?);
     let relative = |point: [f64; 2]| [0, 1].map(|axis| point[axis] - object.figure.position[axis]);
     let shape = object.figure.moved(relative).shape(|| warnings.push(format!("{place} {CROSSING}")));
     Ok(LevelObject {

@@ -49,11 +49,11 @@ pub(super) fn option(value: Option<impl Display>) -> String {
     value.map_or("None".into(), |value| format!("Some({value})"))
 }
 
-pub(super) fn point(&[x, y]: &Point) -> Value {
+pub(super) fn point(&Point { x, y }: &Point) -> Value {
     record!("Point", x: x, y: y)
 }
 
-pub(super) fn rect(&[x, y, width, height]: &Rect) -> Value {
+pub(super) fn rect(&Rect { x, y, width, height }: &Rect) -> Value {
     record!("Rect", x: x, y: y, width: width, height: height)
 }
 
@@ -71,6 +71,7 @@ pub(super) fn shape(shape: &Shape) -> Value {
             Value::Variant(SHAPE, "Polygon", vec![("outline", points(outline)), ("convex", convex)])
         }
         Shape::Polyline(chain) => SHAPE.of("Polyline", points(chain)),
+        _ => unreachable!("the packer makes no other shape"),
     }
 }
 

@@ -3,6 +3,8 @@
 use mega_formats::Piece;
 use mega_formats::metasprite::{Entry, Shortcut};
 
+use crate::geometry::{Point, axes};
+
 const ORIGIN: i32 = mega_formats::metasprite::ORIGIN as i32;
 /// With offsets below this, a position on screen neither wraps in the VDP nor reaches the x that masks.
 const SINGLE_REACH: i32 = 64;
@@ -27,11 +29,11 @@ struct Stretch {
 
 /// A frame unflipped, flipped left to right, flipped top to bottom, and flipped both ways. A frame with no pivot flips
 /// within its `size`.
-pub fn flips(pieces: &[Piece], pivot: [i16; 2], size: [usize; 2]) -> [Metasprite; 4] {
+pub fn flips(pieces: &[Piece], pivot: Point, size: [usize; 2]) -> [Metasprite; 4] {
     [0, 1, 2, 3].map(|flips: u16| {
         let stretch = |axis: usize, plain: i16, flipped: i16, len: u16| {
-            let (is_flipped, own_pivot) = (flips >> axis & 1 != 0, i32::from(pivot[axis]));
-            let origin = if is_flipped && pivot != [0, 0] { size[axis] as i32 - own_pivot } else { own_pivot };
+            let (is_flipped, own_pivot) = (flips >> axis & 1 != 0, axes::<i32>(pivot)[axis]);
+            let origin = if is_flipped && pivot != Point::ZERO { size[axis] as i32 - own_pivot } else { own_pivot };
             let start = i32::from(if is_flipped { flipped } else { plain }) - origin;
             Stretch { start, end: start + i32::from(len) }
         };

@@ -77,8 +77,8 @@ impl PackedSheet {
 impl PackedFrame {
     pub fn bounds(&self) -> Rect {
         let edges = self.pieces.iter().map(|p| [p.x, p.y, p.x + p.width() as i16, p.y + p.height() as i16]);
-        let grow = |a: Rect, b: Rect| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])];
+        let grow = |a: [i16; 4], b: [i16; 4]| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])];
         let [left, top, right, bottom] = edges.reduce(grow).unwrap_or_default();
-        [left, top, right - left, bottom - top]
+        Rect::from_edges(left, top, right, bottom)
     }
 }

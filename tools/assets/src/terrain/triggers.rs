@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::raster;
 use super::{ObjectRef, Placed};
 use crate::error::Result;
-use crate::geometry::{Point, Rect, Shape, coordinate};
+use crate::geometry::{Point, Rect, Shape, axes, coordinate, extents};
 use crate::limits;
 use crate::tiled::{Map, Value, find_property};
 
@@ -94,18 +94,18 @@ impl Trigger {
 
     /// Whether a small body whose top left corner is in a square can meet it.
     fn is_near(&self, left: i32, top: i32) -> bool {
-        let [x, y, width, height] = self.bounds.map(i32::from);
+        let [x, y, width, height] = extents::<i32>(self.bounds);
         let reach = (1 << Format::TRIGGER_SHIFT) + i32::from(Format::TRIGGER_REACH);
         x <= left + reach && left <= x + width && y <= top + reach && top <= y + height
     }
 }
 
 /// The rows and spans of a shape that its bounds do not describe.
-fn pixels(placed: &Placed, [_, top, _, height]: Rect) -> Result<(Vec<u16>, Vec<[i16; 2]>)> {
+fn pixels(placed: &Placed, Rect { y: top, height, .. }: Rect) -> Result<(Vec<u16>, Vec<[i16; 2]>)> {
     if matches!(placed.object.shape, Shape::Box(_) | Shape::Point(_)) {
         return Ok(Default::default());
     }
-    let [x, y] = placed.object.position.map(i32::from);
+    let [x, y] = axes::<i32>(placed.object.position);
     let mut runs = raster::spans(&placed.object.shape);
     runs.retain(|[_, from, to]| from < to);
     runs.sort_unstable();
@@ -131,26 +131,27 @@ fn speed(placed: &Placed, value: &Value) -> Result<u8> {
 }
 
 fn bounds(placed: &Placed) -> Result<Rect> {
-    let wide = |points: &[Point]| points.iter().map(|point| point.map(f64::from)).collect();
+    let wide = |points: &[Point]| points.iter().copied().map(axes).collect();
     let corners: Vec<[f64; 2]> = match placed.object.shape {
         Shape::Point(point) => wide(&[point]),
         Shape::Box(rect) | Shape::Ellipse(rect) => {
-            let [x, y, width, height] = rect.map(f64::from);
+            let [x, y, width, height] = extents::<f64>(rect);
             vec![[x, y], [x + width, y + height]]
         }
         Shape::Circle { center, radius } => {
-            [-1.0, 1.0].map(|side| center.map(|middle| f64::from(middle) + side * f64::from(radius))).to_vec()
+            [-1.0, 1.0].map(|side| axes(center).map(|middle: f64| middle + side * f64::from(radius))).to_vec()
         }
         Shape::Polygon { outline: ref points, .. } | Shape::Polyline(ref points) => wide(points),
+        _ => unreachable!("the packer makes no other shape"),
     };
     let side = |axis: usize| {
         let places = || corners.iter().map(|corner| corner[axis]);
         let (least, most) = (places().reduce(f64::min).unwrap_or(0.0), places().reduce(f64::max).unwrap_or(0.0));
-        let start = f64::from(placed.object.position[axis]);
+        let start = axes::<f64>(placed.object.position)[axis];
         coordinate(start + most)?;
         Ok([coordinate(start + least)?, coordinate(most - least)?])
     };
     let too_far = |_: crate::Error| placed.error("it reaches too far").fix("keep it on the map");
     let ([x, width], [y, height]) = (side(0).map_err(too_far)?, side(1).map_err(too_far)?);
-    Ok([x, y, width, height])
+    Ok(Rect::new(x, y, width, height))
 }

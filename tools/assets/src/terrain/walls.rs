@@ -6,7 +6,7 @@ use super::raster::{Span, spans};
 use super::tracks::{Surface, Tracks};
 use super::{Placed, Role, Rows, flag, layers};
 use crate::error::Result;
-use crate::geometry::Shape;
+use crate::geometry::{Rect, Shape, axes};
 use crate::import::{Kind, Level};
 use crate::limits;
 use crate::tiled::{Content, Layer, Map};
@@ -163,7 +163,7 @@ impl Sketch {
     }
 
     fn object(&mut self, kinds: &[Kind], map: &Map, placed: &Placed) -> Result<()> {
-        let ([x, y], is_one_way) = (placed.object.position.map(i32::from), placed.is_one_way());
+        let ([x, y], is_one_way) = (axes::<i32>(placed.object.position), placed.is_one_way());
         let wanted = placed.flag("solid").or(placed.layer.says("collision"));
         let own = || spans(&placed.object.shape);
         match (placed.role(), placed.source.scenery) {
@@ -199,7 +199,7 @@ fn tile(map: &Map, kind: &Kind, fills: bool) -> Vec<Span> {
     match flag(&kind.properties, "solid") {
         Some(false) if flag(&kind.properties, "one_way") != Some(true) => Vec::new(),
         solid if kind.shapes.is_empty() && (fills || solid == Some(true)) => {
-            spans(&Shape::Box([0, 0, map.tile_width as i16, map.tile_height as i16]))
+            spans(&Shape::Box(Rect::new(0, 0, map.tile_width as i16, map.tile_height as i16)))
         }
         _ => kind.shapes.iter().flat_map(spans).collect(),
     }

@@ -1,6 +1,6 @@
 use super::node::Node;
 use crate::error::{Error, Result, quoted};
-use crate::geometry::{self, Point, Shape, coordinate};
+use crate::geometry::{self, Point, Rect, Shape, coordinate};
 use crate::limits;
 
 /// A shape in the editor's fractional coordinates.
@@ -93,11 +93,13 @@ impl Figure {
 
     /// In whole pixels. `on_crossing` is called for a polygon that crosses itself, which is then taken by its hull.
     pub fn shape(&self, on_crossing: impl FnOnce()) -> Result<Shape> {
-        let points = self.points.iter().map(|&[x, y]| Ok([coordinate(x)?, coordinate(y)?]));
+        let points = self.points.iter().map(|&[x, y]| Ok(Point::new(coordinate(x)?, coordinate(y)?)));
         let points: Vec<Point> = points.collect::<Result<_>>()?;
-        let span = |axis: usize| coordinate(f64::from(points[0][axis].abs_diff(points[1][axis])));
-        let rect =
-            || Ok::<_, Error>([points[0][0].min(points[1][0]), points[0][1].min(points[1][1]), span(0)?, span(1)?]);
+        let span = |from: i16, to: i16| coordinate(f64::from(from.abs_diff(to)));
+        let rect = || {
+            let (a, b) = (points[0], points[1]);
+            Ok::<_, Error>(Rect::new(a.x.min(b.x), a.y.min(b.y), span(a.x, b.x)?, span(a.y, b.y)?))
+        };
         Ok(match self.form {
             Form::Point => Shape::Point(points[0]),
             Form::Box => Shape::Box(rect()?),
@@ -106,8 +108,8 @@ impl Figure {
                 Shape::Circle { center: points[0], radius: coordinate((rim_x - x).hypot(rim_y - y))? }
             }
             Form::Ellipse => match rect()? {
-                [x, y, width, height] if width == height && width % 2 == 0 => {
-                    Shape::Circle { center: [x + width / 2, y + width / 2], radius: width / 2 }
+                Rect { x, y, width, height } if width == height && width % 2 == 0 => {
+                    Shape::Circle { center: Point::new(x + width / 2, y + width / 2), radius: width / 2 }
                 }
                 rect => Shape::Ellipse(rect),
             },
