@@ -21,8 +21,7 @@ use mega_isa::Reg;
 
 use self::cost::Costs;
 use self::liveness::Liveness;
-use self::plan::Class;
-pub use self::plan::Planner;
+use self::plan::{Class, Planner};
 use crate::analysis::Loops;
 use crate::error::{Error, Result};
 use crate::machine::Code;
@@ -63,10 +62,11 @@ struct Allocation<'a> {
 }
 
 /// Leaves only real registers, and only instructions that the 68000 has.
-pub fn run(code: &mut Code, loops: &Loops, planner: &Planner, options: &Options) -> Result<()> {
+pub fn run(code: &mut Code, loops: &Loops, options: &Options) -> Result<()> {
     let selected = options.verify.then(|| code.clone());
     let virtuals =
         (0..code.register_count).map(|number| Virtual { stage: Stage::Whole(None), family: Reg(number) }).collect();
+    let planner = &Planner::default();
     let mut allocation = Allocation { code, loops, planner, goal: options.goal, virtuals };
     allocation.drop_unprofitable_constants()?;
     allocation.coalesce();

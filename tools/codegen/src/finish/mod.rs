@@ -26,15 +26,8 @@ use crate::machine::Code;
 use crate::select::Summaries;
 use crate::{Goal, Options};
 
-/// `is_compiled` tells our own functions, finished or not, and those of object files from those written in assembly.
-pub fn run(
-    code: &mut Code,
-    options: &Options,
-    symbols: &mut Symbols,
-    summaries: &Summaries,
-    is_compiled: &dyn Fn(mega_isa::Symbol) -> bool,
-) -> Result<(Vec<Item>, Summary)> {
-    let goal = options.goal;
+/// Runs the peepholes, and returns the order of the blocks.
+pub fn arrange(code: &mut Code, goal: Goal) -> Vec<usize> {
     branch::thread_jumps(code);
     copies::run(code);
     branch::thread_jumps(code);
@@ -68,8 +61,21 @@ pub fn run(
     if goal == Goal::Speed {
         reach::run(code, &mut order);
     }
+    order
+}
+
+/// Writes the blocks out in this order, between a prologue and epilogues. `is_compiled` tells our own functions,
+/// finished or not, and those of object files from those written in assembly.
+pub fn emit(
+    code: &Code,
+    order: &[usize],
+    options: &Options,
+    symbols: &mut Symbols,
+    summaries: &Summaries,
+    is_compiled: &dyn Fn(mega_isa::Symbol) -> bool,
+) -> Result<(Vec<Item>, Summary)> {
     let frame = frame::Layout::of(code, summaries, is_compiled);
-    let items = emit::run(code, &order, &frame, goal, symbols);
+    let items = emit::run(code, order, &frame, options.goal, symbols);
     if options.verify {
         check::flags(code, &frame).and(check::registers(code, &frame, &items)).map_err(Error::internal)?;
     }

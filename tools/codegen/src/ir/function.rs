@@ -1,7 +1,7 @@
 //! Functions, blocks and the edges between them.
 
 use std::ops::{Index, IndexMut};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use mega_isa::sources::LocationId;
 use mega_isa::{Cond, Item, Reg, Size, Symbol};
@@ -93,7 +93,7 @@ pub enum Target {
     Indirect,
     /// Inline assembly, which is a call without the jump. The registers in the set only stand for others of their
     /// class, which the allocator chooses.
-    Inline(Rc<[Item]>, RegSet),
+    Inline(Arc<[Item]>, RegSet),
 }
 
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 mod form;
 mod inst;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub use form::realise;
 pub use inst::{Inst, Kind, MAX_SLOTS, Origin, Role, Side, Slot};
@@ -102,7 +102,7 @@ pub struct Code {
     /// The virtual registers that hold one constant throughout, and so need never be spilled.
     pub constants: FxHashMap<Reg, Constant>,
     /// The text of each [`Kind::Inline`].
-    pub inline: Vec<Rc<[Item]>>,
+    pub inline: Vec<Arc<[Item]>>,
     pub frame: Frame,
     pub spill_bytes: u32,
     pub scratch: RegSet,
