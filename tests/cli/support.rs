@@ -4,6 +4,7 @@ use std::env;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::SystemTime;
 
 /// The smallest game, which logs a sum.
 pub const SUM: &str = r#"#![no_std]
@@ -104,8 +105,16 @@ impl Scratch {
     /// Makes a game and returns its folder.
     pub fn game(&self, path: &str) -> PathBuf {
         mega(self.path(), &["new", path]).succeeds();
-        self.path().join(path)
+        let game = self.path().join(path);
+        // The library is the same in every game. With the date of the tool that carries it, it is compiled only once.
+        set_dates(&game.join("mega-sdk"), fs::metadata(env!("CARGO_BIN_EXE_cargo-mega")).unwrap().modified().unwrap());
+        game
     }
+}
+
+fn set_dates(path: &Path, date: SystemTime) {
+    fs::read_dir(path).into_iter().flatten().for_each(|entry| set_dates(&entry.unwrap().path(), date));
+    File::open(path).unwrap().set_modified(date).unwrap();
 }
 
 /// Builds the game in a folder and returns the ROM.

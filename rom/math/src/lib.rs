@@ -40,7 +40,7 @@ pub use direction::Direction;
 pub use fixed;
 pub use number::{Coordinate, FastFix16, FastFix32, Fix16, Fix32};
 pub use random::Rng;
-pub use shape::{Circle, NotConvex, PackedShape, Polygon, Rect, Shape};
+pub use shape::{Circle, NotConvex, PackedShape, Polygon, Rect, Shape, StoredShape};
 pub use space::{Body, Bounds, Response, Space, SpawnError};
 pub use vector::{Point, Vec2};
 

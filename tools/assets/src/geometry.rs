@@ -5,7 +5,7 @@ pub use megadrive_math::{Point, Rect};
 use crate::error::{Error, Result};
 
 /// A shape that owns its points.
-pub type Shape = megadrive_math::PackedShape<Vec<Point>, Vec<Vec<Point>>>;
+pub type Shape = megadrive_math::StoredShape<Vec<Point>, Vec<Vec<Point>>>;
 
 /// A point's x and y, in a type to calculate with.
 pub fn axes<T: From<i16>>(Point { x, y }: Point) -> [T; 2] {

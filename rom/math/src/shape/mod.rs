@@ -6,7 +6,7 @@ mod polygon;
 mod rect;
 
 pub use circle::Circle;
-pub use packed::PackedShape;
+pub use packed::{PackedShape, StoredShape};
 pub(crate) use polygon::Side;
 pub use polygon::{NotConvex, Polygon};
 pub use rect::Edges;

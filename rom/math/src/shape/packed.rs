@@ -5,8 +5,7 @@ use crate::{Circle, Point, Polygon, Rect, Shape};
 /// A collider, or the form of a map object, relative to the frame, tile or object that has it.
 ///
 /// This is how the asset packer writes shapes, and games know it as `megadrive::formats::Shape`. [`Shape::pieces`]
-/// turns it into convex shapes that can be tested. Games leave out the type parameters, with which the packer holds
-/// the points in `Vec`s.
+/// turns it into convex shapes that can be tested.
 ///
 /// ```
 /// use megadrive_math::{PackedShape, Rect, Shape};
@@ -14,11 +13,20 @@ use crate::{Circle, Point, Polygon, Rect, Shape};
 /// const PILL: PackedShape = PackedShape::Ellipse(Rect::new(0, 0, 16, 8));
 /// assert_eq!(Shape::pieces(&PILL).count(), 3);
 /// ```
+pub type PackedShape = StoredShape<&'static [Point], &'static [&'static [Point]]>;
+
+/// A [`PackedShape`] with its points stored in any way. The packer keeps them in `Vec`s.
+///
+/// ```
+/// # use megadrive_math::{Point, StoredShape};
+/// let ledge: StoredShape<Vec<Point>, Vec<Vec<Point>>> = StoredShape::Polyline(vec![Point::ZERO, Point::new(32, 0)]);
+/// assert!(matches!(ledge, StoredShape::Polyline(points) if points.len() == 2));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[repr(u8)]
-pub enum PackedShape<Points = &'static [Point], Pieces = &'static [&'static [Point]]> {
+pub enum StoredShape<Points, Pieces> {
     /// A single place.
     Point(Point),
     /// An upright box. A rotated one is packed as a polygon.

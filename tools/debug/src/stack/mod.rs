@@ -42,8 +42,18 @@ struct Thread {
     name: String,
     /// The deepest chain of calls by name, with the bytes that each function adds.
     path: Vec<(String, u32)>,
-    /// What calls through pointers may add to that, and the function that needs most of those that they may reach.
-    pointers: Option<(u32, String)>,
+    pointers: Option<Pointers>,
+}
+
+/// What calls through pointers may add to a thread's deepest chain.
+#[derive(Debug)]
+struct Pointers {
+    /// If every function that makes such calls is nested within the others.
+    nested: u32,
+    /// If one call reaches `largest`.
+    single: u32,
+    /// The function that needs most of those that they may reach.
+    largest: String,
 }
 
 /// What a routine needs, its callees by name included.
@@ -83,7 +93,7 @@ impl Stack {
 
     /// The worst case, in bytes.
     pub fn worst(&self) -> u32 {
-        let pointers = self.threads.iter().filter_map(|thread| Some(thread.pointers.as_ref()?.0));
+        let pointers = self.threads.iter().filter_map(|thread| Some(thread.pointers.as_ref()?.nested));
         pointers.fold(self.by_name(), u32::saturating_add)
     }
 
@@ -92,18 +102,21 @@ impl Stack {
         self.threads.iter().map(Thread::bytes).fold(0, u32::saturating_add)
     }
 
-    /// What to tell the user, if the worst case does not fit.
+    /// What to tell the user, if the stack may not fit. Calls through pointers count one deep here, or else a table of
+    /// scenes that each make such a call would seem to need the stack of all the scenes together.
     pub fn warning(&self) -> Option<String> {
-        let (room, worst) = (self.room.filter(|&room| room < self.worst())?, self.worst());
+        let pointers = || self.threads.iter().filter_map(|thread| thread.pointers.as_ref());
+        let worst: u32 = pointers().map(|pointers| pointers.single).fold(self.by_name(), u32::saturating_add);
+        let room: u32 = self.room.filter(|&room| room < worst)?;
         let cause = if self.by_name() > room {
             let (name, bytes) = self.threads.iter().flat_map(|thread| &thread.path).max_by_key(|(_, bytes)| bytes)?;
             format!("`{name}` takes {bytes}")
         } else {
-            let (bytes, name) = self.threads.iter().filter_map(|thread| thread.pointers.as_ref()).max()?;
-            format!("calls through pointers, as to `{name}`, may take {bytes}")
+            let Pointers { single, largest, .. } = pointers().max_by_key(|pointers| pointers.single)?;
+            format!("calls through pointers, as to `{largest}`, may take {single}")
         };
         Some(format!(
-            "the stack may overflow: the worst case is {worst} bytes, of which {cause}, and the statics leave {room}. \
+            "the stack may overflow: it can reach {worst} bytes, of which {cause}, and the statics leave {room}. \
              Keep large values in `in_place!` and pass references; `cargo mega size` shows the calls"
         ))
     }
@@ -132,8 +145,12 @@ impl Search<'_> {
             let needs: Vec<_> = targets.iter().map(|&target| (self.need(target), target)).collect();
             let nested = needs.iter().filter_map(|(need, _)| need.at_pointer).fold(start, u32::saturating_add);
             let last = needs.iter().map(|(need, _)| need.bytes - need.at_pointer.unwrap_or(0)).max()?;
-            let (_, largest) = needs.iter().max_by_key(|(need, _)| need.bytes)?;
-            Some((nested.saturating_add(last).saturating_sub(need.bytes), self.graph.name(*largest)))
+            let (most, largest) = needs.iter().max_by_key(|(need, _)| need.bytes)?;
+            Some(Pointers {
+                nested: nested.saturating_add(last).saturating_sub(need.bytes),
+                single: start.saturating_add(most.bytes).saturating_sub(need.bytes),
+                largest: self.graph.name(*largest),
+            })
         });
         Thread { name, path, pointers }
     }
@@ -183,7 +200,7 @@ impl fmt::Display for Stack {
             writeln!(f, "  {}", thread.name)?;
             let path = thread.path.iter().filter(|(_, bytes)| *bytes > 0);
             path.into_iter().try_for_each(|(name, bytes)| writeln!(f, "{bytes:>10}  {name}"))?;
-            if let Some((bytes @ 1.., largest)) = &thread.pointers {
+            if let Some(Pointers { nested: bytes @ 1.., largest, .. }) = &thread.pointers {
                 let count = self.pointer_targets;
                 writeln!(
                     f,

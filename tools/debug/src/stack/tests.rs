@@ -45,6 +45,14 @@ fn what_cannot_fit_is_named() {
 }
 
 #[test]
+fn scenes_that_each_call_through_a_pointer_are_no_cause_for_a_warning() {
+    let scene = |name| format!("{name}: link a6,#-1200\njsr (a1)\nunlk a6\nrts\n");
+    let stack = measure(&format!("lea one,a0\nlea two,a0\njsr (a0)\nbra 1f\n{}{}", scene("one"), scene("two")));
+    assert!(stack.worst() > 2400, "{stack}");
+    assert_eq!(stack.warning(), None);
+}
+
+#[test]
 fn what_has_no_bound_is_said() {
     for (main, words) in [
         ("nop\nagain: bsr again", "is recursive"),
