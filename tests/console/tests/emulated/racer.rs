@@ -4,7 +4,9 @@ use console_tests::{Drive, Rom, game, repository};
 use mega_emulator::{GenesisPlusGx, PowerOn, Region, button};
 use mega_machine::{Input, Machine, verify};
 use racer::high_score::SLOT;
+use racer::screens::play::Play;
 
+use crate::sound::{level, listen};
 use crate::steer;
 
 /// Switches on, and chooses the number of players at the title.
@@ -79,6 +81,31 @@ fn a_whole_race_keeps_the_hardwares_rules() {
         let report = verify::verify(&rom, verify::Options { power_on, frames, input, ..Default::default() }).unwrap();
         let findings = Vec::from_iter(report.findings.iter().map(ToString::to_string));
         assert_eq!((findings, report.frames), (Vec::new(), frames));
+    }
+}
+
+#[test]
+fn the_engines_note_follows_the_speed() {
+    // On the host, find when a car that only accelerates has settled at one speed.
+    let (mut host, machine) = megadrive::testing::console();
+    racer::screens::set_up(&mut host.video);
+    let mut play = Box::new(Play::new(&mut host, 1));
+    machine.hold(0, megadrive::input::Buttons::A);
+    let revs = Vec::from_iter((0..600).map(|_| {
+        host.input.poll();
+        play.frame(&mut host);
+        play.race.drivers()[0].car.revs()
+    }));
+    let is_steady = |run: &[u8]| run[0] > 0 && run.iter().all(|revs| revs.abs_diff(run[0]) <= 1);
+    let settled = revs.windows(40).position(is_steady).unwrap_or_else(|| panic!("{revs:?}"));
+
+    // The music cancels out, which leaves an idling engine's note and a fast one's.
+    let heard = |buttons| listen(&mut start(Region::Americas, 1), buttons, settled as u32 + 40)[0].clone();
+    let engines = Vec::from_iter(heard(button::A).iter().zip(heard(0)).map(|(fast, idle)| fast - idle));
+    // The file's note is 110 Hz, and each rev adds 8 cents.
+    for hertz in [0, revs[settled + 20]].map(|revs| 110.0 * (f64::from(revs) * 8.0 / 1200.0).exp2()) {
+        let [below, at, above] = [-9.0, 0.0, 9.0].map(|off| level(&engines, hertz + off));
+        assert!(at > 50.0 && at > 3.0 * below.max(above), "{hertz} Hz: {below} {at} {above}");
     }
 }
 
