@@ -13,6 +13,7 @@ mod machine;
 mod new;
 mod package;
 mod rebuild;
+mod record;
 mod run;
 mod saves;
 mod size;

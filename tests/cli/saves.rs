@@ -1,13 +1,13 @@
 //! The saves of games that run in a window, in the real BlastEm.
 
+use std::fs;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::path::Path;
 
 use mega_emulator::Display;
 
 use crate::run::Watching;
-use crate::support::{Scratch, assert_mentions, mega};
+use crate::support::{Scratch, assert_mentions};
 
 #[test]
 fn each_game_keeps_its_own_saves_however_its_run_ends() {
@@ -19,12 +19,7 @@ fn each_game_keeps_its_own_saves_however_its_run_ends() {
     };
     // Starts the tool as a shell starts a job, and sends the whole job `signal` once it has printed `ready`.
     let play = |game: &Path, args: &[&str], ready: &str, signal: Option<i32>| {
-        let (mut command, home) = (mega(game, args), env::home_dir().unwrap());
-        // BlastEm's settings and saves go to the scratch folder, and all else stays where it is.
-        for (name, usual) in [("CARGO_HOME", ".cargo"), ("RUSTUP_HOME", ".rustup"), ("XDG_CACHE_HOME", ".cache")] {
-            command.env(name, env::var_os(name).map_or_else(|| home.join(usual), PathBuf::from));
-        }
-        command.env("HOME", scratch.path()).env("DISPLAY", &display.name).env("SDL_AUDIODRIVER", "dummy");
+        let mut command = scratch.in_window(game, args, &display);
         command.process_group(0);
         let mut job = Watching::start(command);
         let printed = job.until(ready);

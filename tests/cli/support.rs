@@ -102,12 +102,23 @@ impl Scratch {
         self.folder.path()
     }
 
+    /// The tool on a display. BlastEm's settings and saves go to this folder, and all else stays where it is.
+    pub fn in_window(&self, game: &Path, args: &[&str], display: &mega_emulator::Display) -> Command {
+        let (mut command, home) = (mega(game, args), env::home_dir().unwrap());
+        for (name, usual) in [("CARGO_HOME", ".cargo"), ("RUSTUP_HOME", ".rustup"), ("XDG_CACHE_HOME", ".cache")] {
+            command.env(name, env::var_os(name).map_or_else(|| home.join(usual), PathBuf::from));
+        }
+        command.env("HOME", self.path()).env("DISPLAY", &display.name).env("SDL_AUDIODRIVER", "dummy");
+        command
+    }
+
     /// Makes a game and returns its folder.
     pub fn game(&self, path: &str) -> PathBuf {
         mega(self.path(), &["new", path]).succeeds();
         let game = self.path().join(path);
         // The library is the same in every game. With the date of the tool that carries it, it is compiled only once.
-        set_dates(&game.join("mega-sdk"), fs::metadata(env!("CARGO_BIN_EXE_cargo-mega")).unwrap().modified().unwrap());
+        let library = game.ancestors().map(|folder| folder.join("mega-sdk")).find(|folder| folder.exists()).unwrap();
+        set_dates(&library, fs::metadata(env!("CARGO_BIN_EXE_cargo-mega")).unwrap().modified().unwrap());
         game
     }
 }

@@ -111,7 +111,34 @@ impl Machine {
     /// assert_eq!(console.input.pad(0).x(), 1);
     /// ```
     pub fn hold(&self, player: usize, buttons: Buttons) {
-        machine().ports.sockets[player].pad.held = buttons;
+        let pad = &mut machine().ports.sockets[player].pad;
+        pad.replay(None);
+        pad.held = buttons;
+    }
+
+    /// Has the first two pads follow an input script, such as `cargo mega run --record` writes, until the next
+    /// [`Self::hold`]. Each commit is one step of it. It returns the number of steps.
+    ///
+    /// ```
+    /// let (mut console, machine) = megadrive::testing::console();
+    /// let mut x = 0;
+    /// for _ in 0..machine.replay("10 right \n 40 none") {
+    ///     console.video.commit();
+    ///     x += console.input.pad(0).x();
+    /// }
+    /// assert_eq!(x, 30);
+    /// ```
+    ///
+    /// # Panics
+    /// If the script has a mistake.
+    #[track_caller]
+    pub fn replay(&self, script: &str) -> u32 {
+        let script = match mega_input_script::Script::parse(script) {
+            Ok(script) => script,
+            Err(error) => panic!("the input script has a mistake in line {error}"),
+        };
+        (0..2).for_each(|player| machine().ports.sockets[player].pad.replay(Some((script.clone(), player))));
+        script.last_time() + 1
     }
 
     /// Gives a player another kind of pad, or none.

@@ -86,8 +86,9 @@ impl Machine {
         }
     }
 
-    /// Has the pads follow `input`, which counts frames from power-on.
+    /// Has the pads follow `input`, which counts from power-on.
     pub fn play(&mut self, input: Input) {
+        self.bus.ports.replay(input.0.recording.map(|_| input.0.clone()));
         self.input = input;
         self.follow_input(self.frame());
     }

@@ -1,5 +1,7 @@
 //! The version register and the controller ports, with a six-button pad in each of the first two.
 
+use mega_input_script::Script;
+
 use crate::clock::{Clocks, Region};
 
 const TH: u8 = 0x40;
@@ -13,6 +15,8 @@ struct Port {
     held: u16,
     falls: u8,
     last_fall: Clocks,
+    /// How often the pad has been read through, which takes four falls.
+    reads: u32,
 }
 
 impl Port {
@@ -43,6 +47,7 @@ impl Port {
 pub struct Ports {
     version: u8,
     ports: [Port; 3],
+    recording: Option<Script>,
 }
 
 impl Ports {
@@ -53,11 +58,25 @@ impl Ports {
             Region::Americas => 0x80,
             Region::Europe => 0xC0,
         };
-        Self { version: market | NO_EXPANSION_WITH_TMSS, ports: Default::default() }
+        Self { version: market | NO_EXPANSION_WITH_TMSS, ports: Default::default(), recording: None }
     }
 
     pub fn hold(&mut self, player: usize, buttons: u16) {
         self.ports[player].held = buttons;
+    }
+
+    /// Has each pad follow a script that counts reads.
+    pub fn replay(&mut self, recording: Option<Script>) {
+        self.recording = recording;
+        self.follow_recording();
+    }
+
+    fn follow_recording(&mut self) {
+        let Some(script) = &self.recording else { return };
+        self.ports[..2]
+            .iter_mut()
+            .enumerate()
+            .for_each(|(player, port)| port.held = script.held_at(port.reads)[player]);
     }
 
     /// `register` counts words from $A10000.
@@ -81,6 +100,8 @@ impl Ports {
         *(if register <= 3 { &mut port.data } else { &mut port.outputs }) = value;
         if was_high && !port.th() {
             (port.falls, port.last_fall) = (port.falls_at(now) % 4 + 1, now);
+            port.reads += u32::from(port.falls == 4);
+            self.follow_recording();
         }
     }
 }

@@ -51,10 +51,21 @@ impl Build {
 
     /// The second half of [`Self::run`].
     pub fn build(&self, project: &Project, purpose: Purpose) -> Result<(PathBuf, Built)> {
+        self.make(project, &self.options(purpose), purpose, "")
+    }
+
+    /// Builds with one more feature. That is not the ROM to ship, so it is named `NAME.label.md`.
+    pub fn build_with_feature(&self, project: &Project, feature: &str, label: &str) -> Result<(PathBuf, Built)> {
+        let mut options: Options = self.options(Purpose::Lookup);
+        options.cargo_args.push(format!("--features={feature}"));
+        self.make(project, &options, Purpose::Lookup, &format!(".{label}"))
+    }
+
+    fn make(&self, project: &Project, options: &Options, purpose: Purpose, suffix: &str) -> Result<(PathBuf, Built)> {
         crate::self_test::ensure_passed()?;
-        let compiled = project.compile(&self.options(purpose))?;
+        let compiled = project.compile(options)?;
         let folder = project.output_dir().join(if self.example.is_some() { "examples" } else { "" });
-        let rom = self.out.clone().unwrap_or_else(|| folder.join(format!("{}.md", compiled.name)));
+        let rom = self.out.clone().unwrap_or_else(|| folder.join(format!("{}{suffix}.md", compiled.name)));
         // This is most wanted when the next step fails.
         if self.emit.contains(&Emit::LlvmIr) {
             files::replace_all(&[(rom.with_extension("ll"), &compiled.ir.text)])?;

@@ -41,7 +41,7 @@ pub struct SessionChoice {
     /// Chooses the noise in RAM, and the random input
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// The console's region [default: one that the ROM supports]
+    /// The console's region [default: a recording's, or one that the ROM supports]
     #[arg(long, value_parser = region_parser())]
     region: Option<Region>,
     /// Write the picture of this frame, counted from power-on, beside the ROM; separate several by commas
@@ -100,7 +100,7 @@ impl SessionChoice {
             None
         });
 
-        let region = region_or_supported(self.region, &info);
+        let region = region_or_supported(self.region.or_else(|| script.as_ref()?.region()), &info);
         let second = region.frame_rate();
         let script_frames = script.as_ref().map_or(0, Input::last_frame).saturating_sub(skipped).saturating_add(second);
         let last_screenshot = self.screenshot.iter().max();

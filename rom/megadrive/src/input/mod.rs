@@ -6,6 +6,7 @@ mod mouse;
 mod multitap;
 mod pad;
 mod port;
+mod record;
 mod repeat;
 #[cfg(test)]
 mod tests;
@@ -120,6 +121,14 @@ impl Input {
 
 #[inline(never)]
 pub(crate) fn poll() {
+    read_ports();
+    if cfg!(feature = "record") {
+        record::log_read();
+    }
+}
+
+#[inline(always)]
+fn read_ports() {
     if let Some(poll) = POLL_ACCESSORIES.get().get() {
         return poll();
     }

@@ -22,10 +22,28 @@ impl BlastEm {
         cartridge: &Cartridge,
         region: Option<Region>,
         stop: &AtomicBool,
+        show: impl FnMut(&str) + Send,
+    ) -> Result<()> {
+        self.play_with(cartridge, region, stop, Stdio::inherit, show)
+    }
+
+    /// As [`Self::play`], but `show` always gets every line. Without `stdbuf`, they come late.
+    pub fn play_logged(&self, cartridge: &Cartridge, region: Region, show: impl FnMut(&str) + Send) -> Result<()> {
+        self.play_with(cartridge, Some(region), &AtomicBool::new(false), Stdio::piped, show)
+    }
+
+    /// `output` is where BlastEm prints on a machine without `stdbuf`.
+    fn play_with(
+        &self,
+        cartridge: &Cartridge,
+        region: Option<Region>,
+        stop: &AtomicBool,
+        output: fn() -> Stdio,
         mut show: impl FnMut(&str) + Send,
     ) -> Result<()> {
         with_or_without_sound(|audio| {
             let mut command = self.command(region);
+            command.stdout(output());
             command = line_buffered(&command).unwrap_or(command);
             command.arg(&cartridge.rom).envs(audio);
             end_with_this_thread(&mut command, Ending::Saving, cartridge.lock.as_ref());

@@ -41,6 +41,13 @@ impl Cartridge {
         Ok(Self { rom: path::absolute(rom)?, lock: None, is_in_use: false })
     }
 
+    /// For a run that starts with no saves. It erases those of any ROM with the same name.
+    pub fn erased(rom: &Path) -> io::Result<Self> {
+        let save = blastem_folder().map(|folder| folder.join(rom.file_stem().unwrap_or_default()).join(SAVE));
+        save.filter(|save| save.exists()).map_or(Ok(()), fs::remove_file)?;
+        Self::without_saves(rom)
+    }
+
     fn in_folder(root: &Path, rom: &Path, manifest: &Path, program: &str) -> io::Result<Self> {
         let (mut rom, image) = (path::absolute(rom)?, fs::read(rom)?);
         if image.get(DECLARATION) != Some(b"RA") {

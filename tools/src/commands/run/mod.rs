@@ -2,6 +2,7 @@
 
 mod console;
 mod install;
+mod record;
 mod watch;
 
 use std::path::{Path, PathBuf};
@@ -16,11 +17,14 @@ use clap::{Args, value_parser};
 use mega_build::{Program, Project};
 use mega_debug::{DebugInfo, Purpose};
 use mega_emulator::{BlastEm, Cartridge, Headless, Region};
+use mega_link::RomInfo;
 use mega_toolchain::status;
 
 use super::build::Build;
+use super::session::region_or_supported;
 use crate::files;
 pub use console::{ConsoleChoice, Printer, has_display};
+use record::Recorder;
 use watch::Watcher;
 
 const DEFAULT_SECONDS: u32 = 5;
@@ -36,6 +40,9 @@ pub struct Run {
     /// Build and start again whenever the code or the art changes
     #[arg(short, long)]
     watch: bool,
+    /// Write what you press to a script, which `--input` and host tests replay. The game starts with no saves
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["watch", "seconds", "headless", "out"])]
+    record: Option<PathBuf>,
     #[command(flatten)]
     build: Build,
 }
@@ -51,9 +58,28 @@ impl Run {
         if self.watch {
             return self.watch();
         }
+        if let Some(script) = &self.record {
+            return self.record(script);
+        }
         let project = self.build.check_and_open()?;
         let (rom, _) = self.build.build(&project, Purpose::Lookup)?;
         self.start(self.console.blastem()?, &project, rom)?.map_or(Ok(()), Playing::wait)
+    }
+
+    fn record(&self, script: &Path) -> Result<()> {
+        ensure!(has_display(), "--record needs a window to play in, and there is no display");
+        let (project, blastem) = (self.build.check_and_open()?, self.console.blastem()?);
+        let (rom, built) = self.build.build_with_feature(&project, record::FEATURE, "recording")?;
+        let (info, region) =
+            (debug_info(&rom)?, region_or_supported(self.console.region(), &RomInfo::read(&built.rom)?));
+        let (mut recorder, mut printer) = (Recorder::new(script.to_owned(), region)?, Printer::new(&info));
+        status::step("Recording", format_args!("to {} until the window is closed", files::shown(script)));
+        let played = blastem.play_logged(&Cartridge::erased(&rom)?, region, |line| {
+            if !recorder.take(line) {
+                printer.line(line);
+            }
+        });
+        played.and(recorder.finish())
     }
 
     /// Goes on until the window is closed. A failed build leaves the last game playing.

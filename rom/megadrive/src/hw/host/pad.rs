@@ -1,5 +1,7 @@
 //! A pad as its pins show it.
 
+use mega_input_script::Script;
+
 use crate::input::{Buttons, PadKind};
 
 const SELECT: u8 = 0x40;
@@ -10,11 +12,15 @@ pub struct PadModel {
     selected: bool,
     /// Falls of the select pin since the pad last rested.
     falls: u8,
+    /// How often it has been read through, which takes four falls.
+    reads: u32,
+    /// What it follows, and as which player.
+    script: Option<(Script, usize)>,
 }
 
 impl Default for PadModel {
     fn default() -> Self {
-        Self { kind: Some(PadKind::SixButton), held: Buttons::NONE, selected: true, falls: 0 }
+        Self { kind: Some(PadKind::SixButton), held: Buttons::NONE, selected: true, falls: 0, reads: 0, script: None }
     }
 }
 
@@ -23,8 +29,22 @@ impl PadModel {
         let selected = pins & SELECT != 0;
         if self.selected && !selected {
             self.falls = self.falls.saturating_add(1);
+            self.reads += u32::from(self.falls.is_multiple_of(4));
+            self.follow_script();
         }
         self.selected = selected;
+    }
+
+    /// Holds what a script says from now on. Its times count reads.
+    pub fn replay(&mut self, script: Option<(Script, usize)>) {
+        self.script = script;
+        self.follow_script();
+    }
+
+    fn follow_script(&mut self) {
+        if let Some((script, player)) = &self.script {
+            self.held = Buttons::from_bits(script.held_at(self.reads)[*player]);
+        }
     }
 
     pub fn read(&self) -> u8 {
