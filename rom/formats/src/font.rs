@@ -26,6 +26,13 @@ pub struct Font {
 }
 
 /// The linked part of a [`Font`], which constants cannot read.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn colors(font: &Font) -> &Palette {
+///     &font.palette
+/// }
+/// ```
 #[derive(Debug)]
 #[repr(C)]
 pub struct FontData {
@@ -39,6 +46,13 @@ pub struct FontData {
 deref_to_data!(Font, FontData);
 
 /// Consecutive characters with consecutive glyphs.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn character_count(font: &Font) -> u16 {
+///     font.ranges.iter().map(|range| range.count).sum()
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CharRange {
     /// The first character.
@@ -59,6 +73,13 @@ impl Font {
     }
 
     /// The tiles of a glyph, row by row.
+    ///
+    /// ```
+    /// # use mega_formats::*;
+    /// fn top_left_tile(font: &Font, character: char) -> Tile {
+    ///     font.glyph_tiles(font.glyph(character))[0]
+    /// }
+    /// ```
     ///
     /// # Panics
     /// If the font has no such glyph.

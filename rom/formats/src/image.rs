@@ -23,6 +23,13 @@ pub struct Image {
 }
 
 /// The linked part of an [`Image`], which constants cannot read.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn fits(image: &Image, free_tiles: u16) -> bool {
+///     image.tiles.count() <= free_tiles
+/// }
+/// ```
 #[derive(Debug)]
 #[repr(C)]
 pub struct ImageData {

@@ -47,6 +47,13 @@ pub struct TileLayer {
 }
 
 /// The linked part of a [`TileLayer`], which constants cannot read.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn map_uses(layer: &TileLayer, class: Class) -> bool {
+///     layer.kinds.iter().any(|kind| kind.class == Some(class))
+/// }
+/// ```
 #[derive(Debug)]
 #[repr(C)]
 pub struct TileLayerData {
@@ -68,6 +75,13 @@ impl TileLayer {
 }
 
 /// What a tileset says of one tile.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn is_ice(tile: &TileKind, slippery: Key) -> bool {
+///     !tile.shapes.is_empty() && tile.properties.is_true(slippery)
+/// }
+/// ```
 #[derive(Debug)]
 #[repr(C)]
 pub struct TileKind {
@@ -132,16 +146,37 @@ pub struct Object {
 }
 
 /// A class of objects or tiles, as in `assets::classes::ENEMY`. The number changes between builds: do not save it.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn first_of(layer: &ObjectLayer, class: Class) -> Option<&Object> {
+///     layer.objects.iter().find(|object| object.class == Some(class))
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
 pub struct Class(pub u16);
 
 /// A property's name, as in `assets::properties::HEALTH`. The number changes between builds: do not save it.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn words_on(sign: &Object, text: Key) -> &'static str {
+///     sign.properties.text(text).unwrap_or("It has worn away.")
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
 pub struct Key(pub u16);
 
 /// A named value.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn has_any_text(properties: Properties) -> bool {
+///     properties.0.iter().any(|property| matches!(property.value, Value::Text(_)))
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
 pub struct Property {
@@ -152,6 +187,14 @@ pub struct Property {
 }
 
 /// The value of a [`Property`].
+///
+/// ```
+/// # use mega_formats::*;
+/// fn door_of<'a>(lever: &Object, opens: Key, layer: &'a ObjectLayer) -> Option<&'a Object> {
+///     let Value::Object(id) = lever.properties.get(opens)? else { return None };
+///     layer.objects.iter().find(|object| object.id == id)
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[repr(u8)]

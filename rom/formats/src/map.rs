@@ -31,6 +31,13 @@ pub struct Map {
 }
 
 /// The linked part of a [`Map`], which constants cannot read.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn palette_lines(map: &Map) -> usize {
+///     map.palettes.len()
+/// }
+/// ```
 #[derive(Debug)]
 #[repr(C)]
 pub struct MapData {

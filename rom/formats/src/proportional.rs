@@ -22,6 +22,13 @@ pub struct ProportionalFont {
 }
 
 /// The linked part of a [`ProportionalFont`], which constants cannot read.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn colors(font: &ProportionalFont) -> &Palette {
+///     &font.palette
+/// }
+/// ```
 #[derive(Debug)]
 #[repr(C)]
 pub struct ProportionalData {

@@ -24,6 +24,13 @@ pub struct Scene {
 }
 
 /// The linked part of a [`Scene`], which constants cannot read.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn tiles_left_for_text_boxes(scene: &Scene) -> u16 {
+///     1440 - scene.tile_count
+/// }
+/// ```
 #[derive(Debug)]
 #[repr(C)]
 pub struct SceneData {

@@ -31,6 +31,13 @@ pub struct SpriteSheet {
 }
 
 /// The linked part of a [`SpriteSheet`], which constants cannot read.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn most_on_screen(sheet: &SpriteSheet) -> u16 {
+///     80 / sheet.max_frame_pieces.max(1)
+/// }
+/// ```
 #[derive(Debug)]
 #[repr(C)]
 pub struct SheetData {
@@ -58,6 +65,13 @@ impl SpriteSheet {
 }
 
 /// One picture of a [`SpriteSheet`]. Places count from its top left corner.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn height_above_feet(sheet: &SpriteSheet, frame: usize) -> i16 {
+///     sheet.frames[frame].pivot.y
+/// }
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Frame {
     /// The place that a game's position refers to; the top left corner unless one was given.
@@ -69,6 +83,13 @@ pub struct Frame {
 }
 
 /// The linked part of a [`Frame`], which constants cannot read.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn drawn_width(frame: &Frame) -> i16 {
+///     frame.bounds.width()
+/// }
+/// ```
 #[derive(Debug)]
 #[repr(C)]
 pub struct FrameData {
@@ -100,6 +121,13 @@ impl Frame {
 }
 
 /// One of a sheet's colliders, as in `assets::sprites::hero::colliders::BODY`.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn can_strike(frame: &Frame, sword: Collider) -> bool {
+///     frame.collider(sword).is_some()
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Collider(pub u16);
 
@@ -162,6 +190,13 @@ impl core::fmt::Debug for Animation {
 }
 
 /// One step of an [`Animation`].
+///
+/// ```
+/// # use mega_formats::*;
+/// fn last_frame(animation: &Animation) -> Option<u16> {
+///     animation.steps.last().map(|step| step.frame)
+/// }
+/// ```
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Step {

@@ -80,6 +80,12 @@ impl Tiles {
     }
 
     /// The tiles' bytes if they are ready for DMA, whether or not they lie in a bank.
+    ///
+    /// ```
+    /// # use mega_formats::*;
+    /// let tiles = Tiles::Raw(&[Tile::BLANK; 2]);
+    /// assert_eq!(tiles.uncompressed().map(|bytes| bytes.len()), Some(64));
+    /// ```
     #[inline(always)]
     pub fn uncompressed(&self) -> Option<Banked> {
         match self {

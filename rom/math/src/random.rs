@@ -30,6 +30,12 @@ impl Rng {
     }
 
     /// 16 random bits.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// let mut rng = Rng::new(7);
+    /// let is_heads = rng.next_u16() & 1 == 0;
+    /// ```
     #[inline]
     pub const fn next_u16(&mut self) -> u16 {
         let Self(a, b) = *self;

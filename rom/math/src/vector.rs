@@ -69,6 +69,11 @@ impl<T: Coordinate> Vec2<T> {
     }
 
     /// The cross product: positive if `other` lies clockwise of this on the screen.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// assert_eq!(Point::new(2, 0).cross(Point::new(0, 3)), 6);
+    /// ```
     #[inline]
     pub fn cross(self, other: Self) -> T::Product {
         T::sum_of_products(self.x, other.y, true, self.y, other.x)
@@ -76,6 +81,11 @@ impl<T: Coordinate> Vec2<T> {
 
     /// The dot product with itself. For fixed-point vectors it saturates from a length of 1,448 on, so longer ones
     /// compare as equal. [`Self::length`] and [`Self::is_within`] tell those apart.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// assert_eq!(Point::new(3, 4).length_squared(), 25);
+    /// ```
     #[inline]
     pub fn length_squared(self) -> T::Product {
         self.dot(self)
@@ -159,6 +169,11 @@ impl<T: Coordinate> Vec2<T> {
     }
 
     /// [`Self::with_length`] of 1. [`Self::direction`] keeps more bits.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// assert_eq!(Point::new(0, -9).to_fix32().normalized(), Point::new(0, -1).to_fix32());
+    /// ```
     #[inline]
     #[must_use]
     pub fn normalized(self) -> Self {
@@ -166,6 +181,11 @@ impl<T: Coordinate> Vec2<T> {
     }
 
     /// The angle at which it points; 0 for (0, 0).
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// assert_eq!(Point::new(-5, 0).angle(), Angle::LEFT);
+    /// ```
     #[inline]
     pub fn angle(self) -> Angle {
         Angle::atan2(self.y, self.x)

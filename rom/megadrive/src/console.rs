@@ -32,6 +32,12 @@ pub struct Console {
 
 impl Console {
     /// Whether the console says that it was made for sale outside Japan.
+    ///
+    /// ```
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// let title = if console.is_overseas() { "EMBER VALE" } else { "HINOKO NO TANI" };
+    /// # assert_eq!(title, "EMBER VALE");
+    /// ```
     pub fn is_overseas(&self) -> bool {
         let z80_is_busy = hw::driver_runs() || hw::has_own_driver();
         let version = if z80_is_busy { hw::masked(|| hw::with_z80_off_bus(hw::version)) } else { hw::version() };

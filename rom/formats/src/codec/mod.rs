@@ -41,6 +41,13 @@ pub const FAST_STEPS: [(u8, u8); 63] = {
 };
 
 /// How data is compressed.
+///
+/// ```
+/// # use mega_formats::*;
+/// fn suits_play(data: &Packed) -> bool {
+///     data.codec() != Codec::Small
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[repr(u8)]

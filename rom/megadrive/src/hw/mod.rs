@@ -65,6 +65,13 @@ pub mod status {
 }
 
 /// One of the VDP's three memories.
+///
+/// ```
+/// # use megadrive::video::Memory;
+/// # let (mut console, _) = megadrive::testing::console();
+/// # let video = &mut console.video;
+/// video.vdp().write(Memory::Vsram, 0, &[16, 8]); // Planes A and B scroll down.
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Memory {
     /// The 64 KiB of tiles, nametables, the sprite table and the H-scroll table.

@@ -59,7 +59,19 @@ pub use slot::Slot;
 use storage::{Refusal, TypeKey};
 pub use writer::Writer;
 
-/// What a game keeps in a [`Slot`]. The [module's example](self) implements it.
+/// What a game keeps in a [`Slot`].
+///
+/// ```
+/// use megadrive::save::{Savable, Save};
+///
+/// #[derive(Savable)]
+/// struct Record(u32);
+///
+/// impl Save for Record {
+///     const NAME: &str = "star courier record";
+///     const VERSION: u16 = 1;
+/// }
+/// ```
 pub trait Save: Savable {
     /// Tells this save from other kinds, and from what another game left on the same cartridge. Never change it.
     const NAME: &'static str;

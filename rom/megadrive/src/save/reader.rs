@@ -11,8 +11,15 @@ use crate::hw::read_save_ram;
 
 const CHUNK_SIZE: u16 = CHUNK as u16 * 4;
 
-/// Gives back the values of a save, in the order in which they were written. See [`Save::migrate`](super::Save::migrate)
-/// for an example.
+/// Gives back the values of a save, in the order in which they were written. [`Save::migrate`](super::Save::migrate)
+/// is given one.
+///
+/// ```
+/// # use megadrive::save::Reader;
+/// fn level_and_score(old: &mut Reader) -> Option<(u8, u32)> {
+///     Some((old.read()?, old.read()?))
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Reader {
     cursor: Cursor,

@@ -7,6 +7,15 @@ use crate::testing::Machine;
 
 impl Machine {
     /// What the cartridge's save RAM holds. It starts as 32 KiB of `0xFF`.
+    ///
+    /// ```
+    /// let (console, machine) = megadrive::testing::console();
+    /// let cartridge = machine.save_ram();
+    /// drop(console);
+    ///
+    /// let (_console, machine) = megadrive::testing::console();
+    /// machine.set_save_ram(&cartridge);
+    /// ```
     pub fn save_ram(&self) -> Vec<u8> {
         save_ram().bytes.clone()
     }

@@ -13,7 +13,15 @@ const CHUNK_SIZE: u16 = CHUNK as u16 * 4;
 /// Room for the largest number, which may start at a chunk's last byte.
 const SPILL: usize = 4;
 
-/// Takes the values of a save, in order. See [`Savable`](trait@Savable) for an example.
+/// Takes the values of a save, in order.
+///
+/// ```
+/// # use megadrive::save::Writer;
+/// fn write_level_and_score(writer: &mut Writer, level: u8, score: u32) {
+///     writer.write(&level);
+///     writer.write(&score);
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Writer {
     /// The size of what has been written. The last `length % CHUNK_SIZE` bytes of it are still in `buffer`.

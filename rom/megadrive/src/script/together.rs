@@ -36,7 +36,18 @@ pub fn race<A: Future, B: Future>(first: A, second: B) -> impl Future<Output = W
     Race(Pair(first, second))
 }
 
-/// Which future finished a [`race`], and what it gave. See there for an example.
+/// Which future finished a [`race`], and what it gave.
+///
+/// ```
+/// # use megadrive::input::Buttons;
+/// # use megadrive::script::{Context, Winner, race};
+/// async fn parries_in_time(cx: &Context<()>) -> bool {
+///     match race(cx.pressed(Buttons::B), cx.wait(20)).await {
+///         Winner::First(_) => true,
+///         Winner::Second(_) => false,
+///     }
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Winner<A, B> {
     /// The first.

@@ -158,6 +158,13 @@ impl Sound {
     }
 
     /// Silences the song at once.
+    ///
+    /// ```
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// console.sound.stop_music();
+    /// console.sound.stop_effects();
+    /// assert!(!console.sound.is_music_playing());
+    /// ```
     #[doc(alias("XGM_stopPlay", "XGM2_stop"))]
     pub fn stop_music(&mut self) {
         self.change(|state| state.music.stop());
@@ -281,6 +288,13 @@ impl Sound {
     }
 
     /// Stops an effect, however many times it is playing.
+    ///
+    /// ```
+    /// # use megadrive::{formats::Effect, sound::Sound};
+    /// fn park(sound: &mut Sound, motor: &'static Effect) {
+    ///     sound.stop(motor);
+    /// }
+    /// ```
     #[doc(alias("XGM_stopPlayPCM", "XGM2_stopPCM"))]
     pub fn stop(&mut self, effect: &Effect) {
         self.change(|state| state.effects.stop(Some(effect)));

@@ -1,6 +1,16 @@
 use crate::input::{Buttons, Pad, Repeat};
 
-/// What the player did in a menu. Items count from 0. See [`Menu`](super::Menu) for an example.
+/// What the player did in a menu. Items count from 0.
+///
+/// ```
+/// # use megadrive::ui::MenuEvent;
+/// fn volume_after(volume: i16, event: MenuEvent) -> i16 {
+///     match event {
+///         MenuEvent::Adjusted(0, change) => (volume + 10 * change).clamp(0, 100),
+///         _ => volume,
+///     }
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MenuEvent {

@@ -11,7 +11,14 @@ const NEXT: Buttons = Buttons::A.union(Buttons::B).union(Buttons::C);
 /// The frames for which the arrow at the end of a page shows, and then does not.
 const BLINK: u8 = 16;
 
-/// What a [`Dialogue`] has just done, for a game to play a sound or to act on. See there for an example.
+/// What a [`Dialogue`] has just done, for a game to play a sound or to act on.
+///
+/// ```
+/// # use megadrive::{input::Pad, ui::{Dialogue, DialogueEvent}, video::Video};
+/// fn has_agreed(dialogue: &mut Dialogue, video: &mut Video, pad: Pad) -> bool {
+///     dialogue.update(video, pad) == Some(DialogueEvent::Chosen(0))
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DialogueEvent {

@@ -96,6 +96,15 @@ impl Video {
     ///
     /// It does not say which sprites. What a commit uploads is shown during the following frame, so the flag follows
     /// one commit behind.
+    ///
+    /// ```
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// # let video = &mut console.video;
+    /// video.commit();
+    /// if video.sprite_collision() {
+    ///     megadrive::log!("two sprites touched");
+    /// }
+    /// ```
     #[inline]
     pub fn sprite_collision(&self) -> bool {
         STATUS.get().published.load(Relaxed) & status::COLLISION != 0

@@ -44,6 +44,13 @@ impl Video {
 
     /// Makes planes A and B 32, 64 or 128 cells each way, with at most 4,096 cells. It [blanks](Self::blank) the
     /// display and clears all three planes. Planes of 4,096 cells take the room of 192 tiles.
+    ///
+    /// ```
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// console.video.set_plane_size(64, 64)?;
+    /// assert_eq!(console.video.plane_size(), (64, 64));
+    /// # Ok::<(), megadrive::video::Error>(())
+    /// ```
     #[doc(alias("VDP_setPlaneSize"))]
     pub fn set_plane_size(&mut self, columns: u16, rows: u16) -> Result<(), Error> {
         let layout = match (columns, rows) {
@@ -82,6 +89,14 @@ impl Video {
 
     /// Turns shadow and highlight on or off. With it on, a pixel is darkened unless a plane's cell there has priority;
     /// and in sprites of palette line 3, colour 14 brightens and colour 15 darkens what is beneath.
+    ///
+    /// ```
+    /// # use megadrive::video::Plane;
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// # let video = &mut console.video;
+    /// video.set_shadow_highlight(true);
+    /// video.text(Plane::A, 2, 2).priority(true).print("LIT"); // All else is in shadow.
+    /// ```
     #[doc(alias("VDP_setHilightShadow"))]
     pub fn set_shadow_highlight(&mut self, on: bool) {
         self.state().mode.set_bits(register::MODE_4, SHADOW_HIGHLIGHT, on);

@@ -77,6 +77,13 @@ impl Vdp<'_> {
     }
 
     /// The V counter in the high byte, which in the picture is the scanline, and the H counter in the low byte.
+    ///
+    /// ```
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// # let video = &mut console.video;
+    /// let [scanline, _] = video.vdp().hv_counter().to_be_bytes();
+    /// megadrive::log!("the logic ended on line {scanline}");
+    /// ```
     #[doc(alias("GET_HVCOUNTER", "GET_VCOUNTER", "GET_HCOUNTER", "VDP_getAdjustedVCounter"))]
     #[inline]
     pub fn hv_counter(&self) -> u16 {

@@ -9,6 +9,15 @@ use crate::video::handle::Video;
 impl Video {
     /// Turns the display off, showing only the backdrop, until the next commit. Meanwhile loading is ten times as
     /// fast, uploads happen at once and have no budget, and dropped tiles are free at once. Raster effects pause.
+    ///
+    /// ```
+    /// # use megadrive::video::Plane;
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// # let video = &mut console.video;
+    /// video.blank();
+    /// video.clear_plane(Plane::A); // Nobody sees the planes change.
+    /// video.commit();
+    /// ```
     #[doc(alias("VDP_setEnable"))]
     pub fn blank(&mut self) {
         hw::beam::stop();

@@ -54,6 +54,13 @@ impl Upload {
     /// [`Self::tiles`] from bytes that may lie in a bank. The bank is mapped when their turn comes, whatever the game
     /// reads meanwhile.
     ///
+    /// ```
+    /// # use megadrive::{formats::Banked, video::{Error, TileBlock, Upload, Video}};
+    /// fn show_frame(video: &mut Video, screen: &TileBlock, film: Banked, frame: usize) -> Result<(), Error> {
+    ///     video.queue(Upload::banked(screen, 0, film.part(frame * 1280..(frame + 1) * 1280)))
+    /// }
+    /// ```
+    ///
     /// # Panics
     /// If the bytes are not whole tiles at an even address, or do not fit the block.
     #[inline]
@@ -71,6 +78,15 @@ impl Upload {
     }
 
     /// Words for any even address of VRAM, whatever the library keeps there.
+    ///
+    /// ```
+    /// # use megadrive::video::Upload;
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// # let video = &mut console.video;
+    /// static COLUMN: [u16; 28] = [0; 28];
+    /// video.queue(Upload::words(0xE000, &COLUMN).step(128).in_background())?;
+    /// # Ok::<(), megadrive::video::Error>(())
+    /// ```
     #[inline]
     pub const fn words(address: u16, words: &'static [u16]) -> Self {
         Self { source: Source::words(words), address, step: 2, background: false, banked: false }

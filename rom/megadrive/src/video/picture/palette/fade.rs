@@ -95,6 +95,15 @@ impl Video {
     ///
     /// To fade between two palettes, call this and then set the new colours. To fade in from black, first call
     /// `fade_out(Color::BLACK, 0)`.
+    ///
+    /// ```
+    /// # use megadrive::video::Color;
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// # let video = &mut console.video;
+    /// video.fade_out(Color::BLACK, 0);
+    /// video.set_backdrop(Color::WHITE); // It stays hidden.
+    /// video.fade_in(30);
+    /// ```
     #[doc(alias("PAL_fadeInAll", "PAL_fadeToAll", "PAL_fadeAll"))]
     pub fn fade_in(&mut self, frames: u16) {
         self.start_fade(0..64, None, frames);
@@ -119,6 +128,14 @@ impl Video {
     }
 
     /// [`fade_in`](Self::fade_in) for some of the 64 colours.
+    ///
+    /// ```
+    /// # use megadrive::video::Color;
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// # let video = &mut console.video;
+    /// video.fade_out(Color::BLACK, 0);
+    /// video.fade_in_range(48..64, 20); // Only palette line 3 comes back.
+    /// ```
     ///
     /// # Panics
     /// As [`fade_out_range`](Self::fade_out_range) does.

@@ -77,6 +77,14 @@ impl Video {
     }
 
     /// Sets consecutive colours.
+    ///
+    /// ```
+    /// # use megadrive::video::Color;
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// # let video = &mut console.video;
+    /// video.set_colors(17, &[Color::new(7, 5, 0), Color::WHITE]);
+    /// assert_eq!(video.color(18), Color::WHITE);
+    /// ```
     #[doc(alias("PAL_setColors", "PAL_setPalette"))]
     #[track_caller]
     pub fn set_colors(&mut self, first: u8, colors: &[Color]) {
@@ -94,6 +102,14 @@ impl Video {
     }
 
     /// Moves each of these colours up one place, and the last to the front.
+    ///
+    /// ```
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// # let video = &mut console.video;
+    /// if video.frames_shown() % 8 == 0 {
+    ///     video.cycle_colors(17..21);
+    /// }
+    /// ```
     #[track_caller]
     pub fn cycle_colors(&mut self, indices: Range<u8>) {
         let palettes = self.part(&PALETTES);
@@ -105,6 +121,13 @@ impl Video {
     }
 
     /// Sets the colours that an asset uses, and no others. Loading an asset does this already.
+    ///
+    /// ```
+    /// # use megadrive::{formats::SpriteSheet, video::Video};
+    /// fn end_flash(video: &mut Video, hero: &SpriteSheet) {
+    ///     video.load_palettes(hero.palettes);
+    /// }
+    /// ```
     pub fn load_palettes(&mut self, palettes: &[Palette]) {
         for palette in palettes {
             self.load_palette_into(palette, palette.line);
@@ -113,6 +136,14 @@ impl Video {
 
     /// Sets a palette's colours in another line than its own, for [`Sprite::set_palette`](crate::video::Sprite::set_palette)
     /// and the like. Only the low two bits of `line` count.
+    ///
+    /// ```
+    /// # use megadrive::{formats::Palette, video::{Sprite, Video}};
+    /// fn dress_second_player(video: &mut Video, sprite: &mut Sprite, red: &Palette) {
+    ///     video.load_palette_into(red, 3);
+    ///     sprite.set_palette(Some(3));
+    /// }
+    /// ```
     pub fn load_palette_into(&mut self, palette: &Palette, line: u8) {
         let palettes = self.part(&PALETTES);
         let mut used = palette.used;

@@ -127,6 +127,15 @@ fn assert_vector_is_ours() {
 impl Video {
     /// Ends the handler, the tables by line, the changes and the water line. The game's own colours and scrolling
     /// show again. A window on two edges stays, until [`set_window`](Self::set_window) changes it.
+    ///
+    /// ```
+    /// # use megadrive::video::Color;
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// # let video = &mut console.video;
+    /// video.set_line_colors(0, 0, &[Color::WHITE; 16]);
+    /// video.commit();
+    /// video.clear_raster();
+    /// ```
     #[inline]
     pub fn clear_raster(&mut self) {
         if is_active() {

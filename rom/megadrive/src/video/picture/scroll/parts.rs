@@ -156,6 +156,14 @@ impl Video {
     }
 
     /// Scrolls each row of 8 lines across by itself: `x(row)` is the plane's pixel at its left edge.
+    ///
+    /// ```
+    /// # use megadrive::video::Plane;
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// # let video = &mut console.video;
+    /// # let camera_x = 100;
+    /// video.set_row_scroll(Plane::B, |row| if row < 10 { camera_x / 4 } else { camera_x / 2 });
+    /// ```
     #[doc(alias("VDP_setHorizontalScrollTile", "HSCROLL_TILE"))]
     #[inline]
     pub fn set_row_scroll(&mut self, plane: Plane, mut x: impl FnMut(u16) -> i16) {
@@ -169,6 +177,13 @@ impl Video {
 
     /// Scrolls these rows of 8 lines by a table that the game fills in place. The other rows take the position that
     /// `set_scroll` gave.
+    ///
+    /// ```
+    /// # use megadrive::video::{Plane, ScrollX};
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// # let video = &mut console.video;
+    /// video.row_scroll_mut(Plane::B, 0..4).fill(ScrollX::new(12));
+    /// ```
     ///
     /// # Panics
     /// If the rows go past 30, or `plane` is the window.
@@ -219,6 +234,13 @@ impl Video {
     }
 
     /// Scrolls each column of 16 pixels down by itself: `y(column)` is the plane's pixel at its top edge.
+    ///
+    /// ```
+    /// # use megadrive::video::Plane;
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// # let video = &mut console.video;
+    /// video.set_column_scroll(Plane::B, |column| column as i16 * 2); // A slope.
+    /// ```
     #[doc(alias("VDP_setVerticalScrollTile", "VSCROLL_COLUMN", "VSRAM"))]
     #[inline]
     pub fn set_column_scroll(&mut self, plane: Plane, mut y: impl FnMut(u16) -> i16) {

@@ -10,7 +10,14 @@ use crate::video::handle::Video;
 /// One player's part of a [`Frame`]: a half of a [split screen](Video::set_split_screen), or all of a whole one. Places
 /// count from its own top left corner, and its sprites are cut off at its edges.
 ///
-/// It also stands in for the [`Video`]. See [`Frame::viewports`] for an example.
+/// It also stands in for the [`Video`].
+///
+/// ```
+/// # use megadrive::video::{Sprite, Viewport};
+/// fn draw_racer(viewport: &mut Viewport, car: &Sprite, cameras: [i16; 2], x: i16) {
+///     viewport.draw(car, x - cameras[viewport.player()], 80);
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Viewport<'f, 'a> {
     frame: &'f mut Frame<'a>,

@@ -109,6 +109,13 @@ impl<const N: usize> MapView<N> {
 
     /// Scrolls each of the map's columns of 16 pixels down by itself: `y(column)` is its pixel at the screen's top edge.
     /// Unless `x` is a multiple of 16, the VDP gives the column cut by the left edge no value of its own.
+    ///
+    /// ```
+    /// # use megadrive::video::{MapView, Video};
+    /// fn tilt(video: &mut Video, deck: &mut MapView, camera_x: i16) {
+    ///     deck.scroll_columns(video, 0, camera_x, |column| column as i16);
+    /// }
+    /// ```
     #[inline]
     #[track_caller]
     pub fn scroll_columns<Y: Into<i32>>(
