@@ -59,13 +59,14 @@ __m68k_no_pre_init:
         .weak   __m68k_level1, __m68k_level2, __m68k_level3, __m68k_level4
         .weak   __m68k_level5, __m68k_level6, __m68k_level7
         .set    __m68k_level1, __m68k_unhandled
-        .set    __m68k_level2, __m68k_unhandled
+        .set    __m68k_level2, __m68k_level2_default
         .set    __m68k_level3, __m68k_unhandled
         .set    __m68k_level4, __m68k_level4_default
         .set    __m68k_level5, __m68k_unhandled
         .set    __m68k_level6, __m68k_unhandled
         .set    __m68k_level7, __m68k_unhandled
 
-/* A library's handler, which yields to the program's. */
-        .weak   __m68k_level4_default
+/* A library's handlers, which yield to the program's. */
+        .weak   __m68k_level2_default, __m68k_level4_default
+        .set    __m68k_level2_default, __m68k_unhandled
         .set    __m68k_level4_default, __m68k_unhandled

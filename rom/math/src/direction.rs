@@ -40,6 +40,11 @@ impl Direction {
         Self { x, y }
     }
 
+    #[inline]
+    pub(crate) const fn to_bits(self) -> (i16, i16) {
+        (self.x, self.y)
+    }
+
     /// How far right it points, from -1 to 1.
     #[inline]
     pub const fn x(self) -> Fix32 {

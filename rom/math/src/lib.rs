@@ -29,6 +29,7 @@ mod measured;
 mod number;
 mod random;
 mod shape;
+mod solid;
 mod space;
 mod vector;
 
@@ -41,6 +42,7 @@ pub use fixed;
 pub use number::{Coordinate, FastFix16, FastFix32, Fix16, Fix32};
 pub use random::Rng;
 pub use shape::{Circle, NotConvex, PackedShape, Polygon, Rect, Shape};
+pub use solid::{Projection, Rotation, Vec3, is_clockwise};
 pub use space::{Body, Bounds, Response, Space, SpawnError};
 pub use vector::{Point, Vec2};
 

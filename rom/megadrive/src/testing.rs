@@ -23,8 +23,10 @@ use std::vec::Vec;
 use crate::formats::Tile;
 pub use crate::harness::{assert_screen, hold};
 pub use crate::hw::Multitap;
+use crate::hw::host::{GunModel, Hand};
 use crate::hw::{machine, register, status};
-use crate::input::{Buttons, MouseButton, PadKind};
+use crate::input::{Buttons, GunButton, GunKind, MouseButton, PadKind};
+use crate::math::Point;
 use crate::video::{Color, Plane, TileCell};
 use crate::{Console, global};
 
@@ -131,6 +133,35 @@ impl Machine {
         let mouse = socket.mouse.get_or_insert_default();
         mouse.motion = [mouse.motion[0] + i32::from(dx), mouse.motion[1] - i32::from(dy)];
         mouse.held = buttons.iter().fold(0, |held, &button| held | 1 << button as u8);
+    }
+
+    /// Puts a light gun into port 2 in place of what is there, aims it, and holds exactly these of its buttons. `gun` is
+    /// 1 for a Justifier's second gun. The game first sees an aim after two commits, as on a console.
+    ///
+    /// ```
+    /// use megadrive::input::{GunButton, GunKind};
+    /// use megadrive::math::Point;
+    ///
+    /// let (mut console, machine) = megadrive::testing::console();
+    /// console.input.enable_light_guns(1);
+    /// machine.use_gun(GunKind::Justifier, 0, Some(Point::new(100, 60)), &[GunButton::Trigger]);
+    /// console.video.commit();
+    /// console.video.commit();
+    /// assert_eq!(console.input.gun(0).unwrap().aim(), Some(Point::new(100, 60)));
+    /// ```
+    pub fn use_gun(&self, kind: GunKind, gun: usize, aim: Option<Point>, buttons: &[GunButton]) {
+        let ports = &mut machine().ports;
+        let mut hands = ports.gun.take().map(|model| model.hands).unwrap_or_default();
+        hands[gun] = Hand { aim, held: buttons.iter().fold(0, |held, &button| held | 1 << button as u8) };
+        ports.gun = Some(GunModel { kind, hands });
+        ports.sockets[1] = Default::default();
+        ports.sockets[1].pad.kind = None;
+    }
+
+    /// Pulls any light gun out, which leaves port 2 empty. Commit once before plugging something else in, as a player
+    /// would take that long.
+    pub fn unplug_gun(&self) {
+        machine().ports.gun = None;
     }
 
     /// Raises the VDP's collision flag, as two overlapping sprites would.

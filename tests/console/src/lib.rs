@@ -5,6 +5,7 @@ mod canvas;
 mod driver;
 mod lettering;
 mod player;
+mod rasteriser;
 mod recording;
 mod rom;
 mod trace;
@@ -16,6 +17,7 @@ pub use canvas::{Art, Canvas};
 pub use driver::{Drive, steer_car};
 pub use lettering::{Lettering, NAVY, nine_slice};
 pub use player::Player;
+pub use rasteriser::Rasteriser;
 pub use recording::{Frame, Recording};
 pub use rom::{Rom, built_program, cartridge_program, case, example, game, game_at, patched_example, program};
 

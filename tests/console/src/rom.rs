@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use anyhow::Result;
 use mega_build::{Built, OptLevel, Options, Overrides, Program, Project};
 use mega_emulator::{BlastEm, GenesisPlusGx, Headless, Log, PowerOn};
-use mega_machine::verify;
+use mega_machine::{Rule, verify};
 
 use crate::repository;
 
@@ -21,24 +21,27 @@ fn build(folder: &str, program: Program) -> Built {
 }
 
 fn build_with(folder: &str, program: Program, overrides: Overrides) -> Built {
+    // The cube draws each picture over two frames by design.
+    let skips_frames = matches!(&program, Program::Example(name) if name == "cube");
     let attempt = || {
         let project = Project::open(Some(&repository(folder).join("Cargo.toml")), None)?;
         project.build(&Options { program, overrides, verify: true, ..Options::default() })
     };
     let built = attempt().unwrap_or_else(|error| panic!("{folder} does not build: {error:#}"));
     if folder.starts_with("rom/games") {
-        assert_keeps_the_rules(&built);
+        assert_keeps_the_rules(&built, skips_frames);
     }
     built
 }
 
 /// What `cargo mega verify` does, for a shorter time.
-fn assert_keeps_the_rules(built: &Built) {
+fn assert_keeps_the_rules(built: &Built, skips_frames: bool) {
     let stack = verify::Stack::from_symbols(|name| built.linked.address_of(name));
     let input = mega_machine::Input::random(1, VERIFIED_FRAMES);
     let options = verify::Options { frames: VERIFIED_FRAMES, input, stack, ..verify::Options::default() };
     let report = verify::verify(&built.rom, options).expect("it is a ROM");
-    let findings: Vec<_> = report.findings.iter().map(ToString::to_string).collect();
+    let findings = report.findings.iter().filter(|finding| !(skips_frames && finding.rule == Rule::LateFrames));
+    let findings: Vec<_> = findings.map(ToString::to_string).collect();
     assert!(findings.is_empty(), "`cargo mega verify` says more of these:\n{}", findings.join("\n"));
 }
 

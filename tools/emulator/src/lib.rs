@@ -14,7 +14,7 @@ pub use blastem::{BlastEm, Cartridge, Debugging, Event, Headless, Log};
 #[cfg(feature = "testing")]
 pub use blastem::{Display, Window};
 #[cfg(feature = "testing")]
-pub use genesis_plus_gx::{Device, GenesisPlusGx, PowerOn, button, mouse_button};
+pub use genesis_plus_gx::{Device, GenesisPlusGx, PowerOn, button, gun_button, mouse_button};
 pub use mega_link::Region;
 #[cfg(feature = "testing")]
 pub use picture::Picture;

@@ -4,6 +4,7 @@ mod bodies;
 mod broad;
 mod numbers;
 mod shapes;
+mod solids;
 mod vectors;
 
 use megadrive_math::Fix32;

@@ -26,7 +26,6 @@ pub fn counter_of(line: u16) -> u16 {
 }
 
 /// The inverse of [`counter_of`].
-#[cfg(target_arch = "m68k")]
 #[inline(always)]
 pub fn line_of(counter: u8) -> u8 {
     if is_on() { counter.rotate_right(1) } else { counter }

@@ -6,6 +6,7 @@ pub mod driver;
 #[cfg(not(target_arch = "m68k"))]
 pub mod host;
 pub mod interlace;
+pub mod light;
 #[cfg(target_arch = "m68k")]
 mod m68k;
 mod source;

@@ -85,9 +85,13 @@ impl<'a> Source<'a> {
         taken
     }
 
-    #[cfg(not(target_arch = "m68k"))]
+    /// The words must not lie in a bank.
+    #[inline(always)]
     pub fn values(self) -> impl Iterator<Item = u16> {
-        self.words.iter().map(move |&word| if self.big_endian { u16::from_be(word) } else { word })
+        #[cfg(not(target_arch = "m68k"))]
+        return self.words.iter().map(move |&word| if self.big_endian { u16::from_be(word) } else { word });
+        #[cfg(target_arch = "m68k")]
+        self.words.iter().copied()
     }
 }
 

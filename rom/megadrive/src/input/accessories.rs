@@ -1,11 +1,11 @@
-//! The longer way to read the ports, which also finds multitaps and mice. It remembers nothing of what was plugged in
-//! before, so anything may be swapped at any time.
+//! The longer way to read the ports, which also finds multitaps, mice and light guns. Each read finds out what is
+//! plugged in, so anything may be swapped at any time.
 
 use core::cell::Cell;
 
 use super::multitap::{self, SOCKETS};
 use super::port::{Greeting, Packet, exclusively};
-use super::{Buttons, Mouse, PADS, PadKind, mouse, pad};
+use super::{Buttons, Mouse, PADS, PadKind, gun_port, mouse, pad};
 use crate::global::global;
 
 global! {
@@ -33,9 +33,13 @@ impl From<(Option<PadKind>, Buttons)> for Reading {
 
 pub fn poll() {
     let [mut first, mut second] = [[Reading::Nothing; SOCKETS]; 2];
-    let second_is_tap = read_port(1, &mut second);
-    let second_is_free = !second_is_tap && matches!(second[0], Reading::Nothing);
+    let second_is_tap = !gun_port::is_plugged_in() && read_port(1, &mut second);
+    let has_gun = gun_port::is_plugged_in();
+    let second_is_free = !second_is_tap && !has_gun && matches!(second[0], Reading::Nothing);
     let first_is_tap = second_is_free && multitap::read_ea(&mut first) || read_port(0, &mut first);
+    if has_gun {
+        gun_port::poll();
+    }
 
     let mut seats = Seats { players: 0, mice: 0 };
     for (sockets, is_tap) in [(&first, first_is_tap), (&second, second_is_tap)] {
@@ -87,7 +91,9 @@ fn read_port(port: usize, sockets: &mut [Reading; SOCKETS]) -> bool {
     let greeting = exclusively(|| {
         let greeting = Greeting::exchange(port);
         // A six-button pad would lose count if interrupts came in here.
-        if !matches!(greeting.nibbles(), multitap::SEGA_GREETING | mouse::GREETING) {
+        if !matches!(greeting.nibbles(), multitap::SEGA_GREETING | mouse::GREETING)
+            && !gun_port::answers(port, greeting)
+        {
             sockets[0] = pad::read_after(port, greeting).into();
         }
         greeting.nibbles()

@@ -1,7 +1,13 @@
-//! Pads, multitaps and mice. Every commit of a frame reads them. They may be plugged in or pulled out at any time.
+//! Pads, multitaps, mice and light guns. Every commit of a frame reads them. They may be plugged in or pulled out at
+//! any time.
 
 mod accessories;
 mod buttons;
+mod calibration;
+mod gun;
+mod gun_port;
+#[cfg(test)]
+mod gun_tests;
 mod mouse;
 mod multitap;
 mod pad;
@@ -14,11 +20,13 @@ use core::cell::Cell;
 use core::marker::PhantomData;
 
 pub use buttons::Buttons;
+pub use gun::{Gun, GunButton, GunKind};
 pub use mouse::{Mouse, MouseButton};
 pub use pad::{Pad, PadKind};
 pub use repeat::Repeat;
 
 use crate::global::global;
+use crate::math::Point;
 
 /// The most that two multitaps take.
 const PLAYERS: usize = 8;
@@ -101,6 +109,57 @@ impl Input {
     /// ```
     pub fn mouse(&self, number: usize) -> Option<Mouse> {
         accessories::MICE.get().get(number)?.get()
+    }
+
+    /// Looks for a Menacer or for Justifiers in port 2 from now on, and for the other
+    /// [accessories](Self::enable_accessories) too. With 2 `guns`, each Justifier gets a new aim in every second frame.
+    ///
+    /// ```
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// console.input.enable_light_guns(1);
+    /// console.video.commit();
+    /// if console.input.gun(0).is_none() {
+    ///     console.video.text(megadrive::video::Plane::A, 8, 12).print("PLUG A GUN INTO PORT 2");
+    /// }
+    /// ```
+    ///
+    /// # Panics
+    /// If `guns` is neither 1 nor 2, or the game has a handler of its own for the level 2 interrupt.
+    #[doc(alias("JOY_SUPPORT_MENACER", "JOY_SUPPORT_JUSTIFIER_BLUE", "JOY_SUPPORT_JUSTIFIER_BOTH"))]
+    #[track_caller]
+    pub fn enable_light_guns(&mut self, guns: usize) {
+        assert!(matches!(guns, 1 | 2), "a game can have 1 or 2 light guns");
+        self.enable_accessories();
+        gun_port::enable(guns == 2);
+    }
+
+    /// The first (0) or second (1) light gun as of the last commit. There is none until [`Self::enable_light_guns`] has
+    /// been called. A Justifier cannot tell whether its second gun is plugged in, so an absent one just sees no light.
+    ///
+    /// ```
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// if let Some(aim) = console.input.gun(0).and_then(|gun| gun.aim()) {
+    ///     megadrive::log!("aiming at {}, {}", aim.x, aim.y);
+    /// }
+    /// ```
+    pub fn gun(&self, number: usize) -> Option<Gun> {
+        gun_port::gun(number)
+    }
+
+    /// Says that a gun now points at `target`, which corrects its aim from the next commit on. A second target, at least
+    /// 128 pixels to the side of the first, also corrects its scale.
+    ///
+    /// It returns `false` and changes nothing if the gun sees no light, or the target is off the screen.
+    ///
+    /// ```
+    /// # use megadrive::input::{GunButton, Input};
+    /// # use megadrive::math::Point;
+    /// fn has_shot_the_middle(input: &mut Input) -> bool {
+    ///     input.gun(0).is_some_and(|gun| gun.pressed(GunButton::Trigger)) && input.calibrate_gun(0, Point::new(160, 112))
+    /// }
+    /// ```
+    pub fn calibrate_gun(&mut self, number: usize, target: Point) -> bool {
+        gun_port::calibrate(number, target).is_some()
     }
 
     /// Reads the pads. A commit does this, so only a game that commits [in steps](crate::video::Queued) calls it.

@@ -12,10 +12,16 @@ const ACKNOWLEDGE: u8 = 0x10;
 /// How many times in one packet a device may be found not ready: about 2 ms.
 const MAX_RETRIES: u8 = 128;
 
-/// Ports may be touched only in here. Keep it short, as it holds up interrupts and sound.
+/// Ports may be touched only in here or in [`briefly`]. Keep it short, as it holds up interrupts and sound.
 #[inline(always)]
 pub fn exclusively<R>(f: impl FnOnce() -> R) -> R {
     hw::masked(|| hw::with_z80_off_bus(f))
+}
+
+/// [`exclusively`] for a few accesses, which may come while the picture is drawn. It holds up no H-interrupt.
+#[inline(always)]
+pub fn briefly<R>(f: impl FnOnce() -> R) -> R {
+    hw::between_h_interrupts(|| hw::with_z80_stopped(f))
 }
 
 /// Leaves a port as it is between reads.

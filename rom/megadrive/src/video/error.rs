@@ -53,6 +53,8 @@ pub enum Error {
     AreaTooSmall(u16, u16),
     /// A panel's image has these columns and rows, which cannot be cut into thirds.
     NotNineSlice(u16, u16),
+    /// A canvas would cross its plane's edge, or the plane is 128 cells wide.
+    CanvasPlace,
 }
 
 impl fmt::Display for Error {
@@ -73,6 +75,7 @@ impl fmt::Display for Error {
             Self::PlaneCannotScroll => {
                 f.write_str("each plane of a map needs plane A or B to itself, at least 64 cells wide")
             }
+            Self::CanvasPlace => f.write_str("a canvas must lie within a plane that is at most 64 cells wide"),
             Self::TooManyEdits => f.write_str("too many changed cells: raise N in MapView<N>"),
             Self::StreamedCell => f.write_str("that cell's tile is streamed: use copy_cell"),
             Self::TooManyCopiedTiles => f.write_str("a streamed map's copies come from over 8 places"),

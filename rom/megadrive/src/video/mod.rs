@@ -24,6 +24,7 @@ pub use chip::{Color, Plane, TileCell};
 pub use control::{FrameReport, LoadedScene, Queued, Split, Vblank, Vdp};
 pub use error::Error;
 pub use handle::Video;
+pub use picture::canvas::{Canvas, CanvasView};
 #[doc(hidden)]
 pub use picture::map::__STREAMER;
 pub use picture::map::{MapView, SplitMap};

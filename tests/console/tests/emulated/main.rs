@@ -3,6 +3,7 @@
 mod adventure;
 mod assembly;
 mod balls;
+mod canvas;
 mod cartridge;
 mod collision;
 mod crashes;
@@ -10,6 +11,7 @@ mod dialogue;
 mod dma;
 mod effects;
 mod engine;
+mod guns;
 mod heap;
 mod input;
 mod maps;

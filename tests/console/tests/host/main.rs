@@ -1,6 +1,7 @@
 //! The library on the host's model of the chips.
 
 mod budget;
+mod canvas;
 mod cells;
 mod colors;
 mod large_maps;

@@ -12,6 +12,8 @@ pub struct Frontend {
     /// Each player's buttons, a bit for each libretro id.
     pub buttons: [u16; 8],
     pub mouse_motion: [i16; 2],
+    /// Where each player's light gun points, in libretro's units.
+    pub aims: [Option<[i16; 2]>; 8],
     pub frame_width: usize,
     /// RGB565.
     pub frame: Vec<u16>,
@@ -93,8 +95,14 @@ pub extern "C" fn poll_input() {}
 
 pub extern "C" fn input(player: c_uint, device: c_uint, _index: c_uint, id: c_uint) -> i16 {
     const MOUSE: c_uint = 2;
+    const LIGHT_GUN: c_uint = 4;
+    const GUN_X: c_uint = 13;
+    const GUN_Y: c_uint = 14;
+    const IS_OFF_SCREEN: c_uint = 15;
     ACTIVE.with_borrow(|frontend| match (device, id) {
         (MOUSE, 0 | 1) => frontend.mouse_motion[id as usize],
+        (LIGHT_GUN, GUN_X | GUN_Y) => frontend.aims[player as usize].map_or(0, |aim| aim[(id - GUN_X) as usize]),
+        (LIGHT_GUN, IS_OFF_SCREEN) => frontend.aims[player as usize].is_none().into(),
         (_, ..16) => frontend.buttons.get(player as usize).map_or(0, |buttons| (buttons >> id & 1) as i16),
         _ => 0,
     })

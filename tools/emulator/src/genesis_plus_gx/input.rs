@@ -40,6 +40,18 @@ pub mod mouse_button {
     pub const START: u16 = 1 << 6;
 }
 
+/// A light gun's buttons, to be joined with `|`. The numbers are libretro's.
+pub mod gun_button {
+    /// The trigger.
+    pub const TRIGGER: u16 = 1 << 2;
+    /// B, on the Menacer.
+    pub const B: u16 = 1 << 3;
+    /// C, on the Menacer.
+    pub const C: u16 = 1 << 4;
+    /// Start.
+    pub const START: u16 = 1 << 6;
+}
+
 /// What is in a controller port.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Device {
@@ -59,6 +71,10 @@ pub enum Device {
     EaTap6,
     /// Sega's mouse.
     Mouse,
+    /// Sega's light gun, for port 2 only.
+    Menacer,
+    /// Both of Konami's light guns, for port 2 only.
+    Justifiers,
 }
 
 impl Device {
@@ -72,9 +88,12 @@ impl Device {
 
     pub(super) fn libretro_id(self) -> u32 {
         let joypad = |subclass: u32| (subclass + 1) << 8 | 1;
+        let light_gun = |subclass: u32| (subclass + 1) << 8 | 4;
         match self {
             Self::Nothing => 0,
             Self::Mouse => 2,
+            Self::Menacer => light_gun(1),
+            Self::Justifiers => light_gun(2),
             Self::Pad3 => joypad(0),
             Self::Pad6 => joypad(1),
             Self::EaTap3 => joypad(3),

@@ -9,7 +9,7 @@ use std::ops::Range;
 use anyhow::Result;
 
 use crate::{Picture, Region};
-pub use input::{Device, button, mouse_button};
+pub use input::{Device, button, gun_button, mouse_button};
 use libretro::Core;
 
 /// VRAM's place in a saved state: after the version, both RAMs, the Z80's lines, the ports and the sprite cache.
@@ -62,6 +62,7 @@ impl GenesisPlusGx {
             (c"genesis_plus_gx_bios", if power_on.tmss { c"enabled" } else { c"disabled" }),
             (c"genesis_plus_gx_force_dtack", c"disabled"),
             (c"genesis_plus_gx_addr_error", c"enabled"),
+            (c"genesis_plus_gx_gun_input", c"lightgun"),
             // An interlaced picture has the lines of the last two frames.
             (c"genesis_plus_gx_render", c"double field"),
         ];
@@ -104,7 +105,8 @@ impl GenesisPlusGx {
         }
     }
 
-    /// Holds exactly these [`button`]s or [`mouse_button`]s from now on. Players count the plugged devices from 0.
+    /// Holds exactly these [`button`]s, [`mouse_button`]s or [`gun_button`]s from now on. Players count the plugged
+    /// devices from 0.
     pub fn hold(&mut self, player: usize, buttons: u16) {
         self.core.frontend.buttons[player] = buttons;
     }
@@ -112,6 +114,15 @@ impl GenesisPlusGx {
     /// Moves the mouse this far in every frame from now on, rightwards and downwards.
     pub fn move_mouse(&mut self, x: i16, y: i16) {
         self.core.frontend.mouse_motion = [x, y];
+    }
+
+    /// Points a player's light gun at a pixel of the last frame's picture, or off the screen.
+    pub fn aim(&mut self, player: usize, pixel: Option<(i16, i16)>) {
+        let frontend = &mut self.core.frontend;
+        let (width, height) = (frontend.frame_width, frontend.frame.len() / frontend.frame_width);
+        // The picture runs from -0x7FFF to 0x7FFF, and this is the pixel's middle.
+        let scale = |at: i16, size: usize| ((2 * i32::from(at) + 1) * 0x7FFF / size as i32 - 0x7FFF) as i16;
+        frontend.aims[player] = pixel.map(|(x, y)| [scale(x, width), scale(y, height)]);
     }
 
     /// The last frame's picture.

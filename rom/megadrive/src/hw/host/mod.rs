@@ -1,5 +1,6 @@
 //! A model of the machine at the level of its ports. It draws nothing and keeps no time.
 
+mod gun;
 mod h_interrupt;
 mod mapper;
 mod mouse;
@@ -12,6 +13,7 @@ mod z80;
 use core::cell::{RefCell, RefMut};
 use std::vec::Vec;
 
+pub use gun::{GunModel, Hand};
 pub use h_interrupt::{
     Callee, Entry, call_aside, enter_at, ignore_h_interrupts, mark, mask_until_return, owns_h_interrupt, play,
     short_address,
@@ -22,10 +24,10 @@ pub use save_ram::{read_save_ram, save_ram, write_save_ram};
 pub use vdp::VdpModel;
 pub use z80::{
     await_driver, driver_runs, has_own_driver, queue_for_driver, read_z80, release_to_driver, silence, start_driver,
-    start_own_driver, with_z80_off_bus, write_z80,
+    start_own_driver, with_z80_off_bus, with_z80_off_bus as with_z80_stopped, write_z80,
 };
 
-use super::{Command, Source, VERSION_OVERSEAS, VERSION_PAL, register, set_register};
+use super::{Command, Source, VERSION_OVERSEAS, VERSION_PAL, interlace, light, register, set_register};
 use crate::global::global;
 
 #[derive(Default)]
@@ -34,6 +36,11 @@ pub struct Machine {
     pub vdp: VdpModel,
     pub ports: Ports,
     line: u8,
+    /// The H counter.
+    column: u8,
+    /// The pixels by which a light gun reports the beam late.
+    pub gun_delay: i16,
+    on_external: Option<fn()>,
     on_vblank: Option<fn()>,
     on_line: Option<Entry>,
     pub video_in_use: bool,
@@ -53,6 +60,16 @@ pub fn machine() -> RefMut<'static, Machine> {
 pub fn connect_vblank(handler: fn()) {
     machine().on_vblank = Some(handler);
 }
+
+pub fn connect_external(handler: fn()) {
+    machine().on_external = Some(handler);
+}
+
+pub fn run_h_interrupt() {
+    unreachable!("the model raises one interrupt at a time");
+}
+
+pub fn pause(_cycles: u16) {}
 
 pub fn set_video_in_use(in_use: bool) {
     machine().video_in_use = in_use;
@@ -106,7 +123,8 @@ pub fn read_data() -> u16 {
 }
 
 pub fn hv_counter() -> u16 {
-    u16::from(line()) << 8
+    let machine = machine();
+    u16::from_be_bytes([machine.line, machine.column])
 }
 
 pub fn await_next_line() {}
@@ -142,10 +160,31 @@ pub fn await_interrupt() {
         let entry = machine().on_line;
         entry.inspect(|Entry(on_line)| on_line());
     }
+    show_beam_to_gun();
     machine().line = 0xF0;
+    machine().column = 0;
+    machine().vdp.status |= if light::is_on() { super::status::VBLANK } else { 0 };
     machine().ports.rest();
     machine().vdp.transferred = 0;
     on_vblank();
+}
+
+fn show_beam_to_gun() {
+    let mut machine = machine();
+    let is_wide = machine.vdp.register(register::MODE_4) & 1 != 0;
+    let is_tall = machine.vdp.register(register::MODE_2) & 8 != 0;
+    // The H counter's last value before its jump, and its first after.
+    let (width, last, resumes) = if is_wide { (320, 0xB6, 0xE5) } else { (256, 0x93, 0xE9) };
+    if machine.vdp.register(register::SCROLL_MODE) & light::EXTERNAL_INTERRUPT != 0
+        && let Some((pairs, line)) = machine.ports.light(width, if is_tall { 240 } else { 224 })
+        && let Some(handler) = machine.on_external
+    {
+        let mut counts = (0..=last).chain(resumes..=0xFF).cycle();
+        machine.column = counts.nth((pairs + machine.gun_delay / 2) as usize).expect("it cycles");
+        machine.line = interlace::counter_of(line as u16) as u8;
+        drop(machine);
+        handler();
+    }
 }
 
 /// Unlike the real one it copies its source at once, so that it needs no pointer.

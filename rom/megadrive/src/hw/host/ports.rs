@@ -2,6 +2,7 @@
 
 use std::vec::Vec;
 
+use super::gun::GunModel;
 use super::mouse::MouseModel;
 use super::pad::PadModel;
 use crate::input::PadKind;
@@ -51,6 +52,8 @@ pub struct Ports {
     pub multitap: Multitap,
     /// By player.
     pub sockets: [Socket; 8],
+    /// It takes the place of whatever else port 2 has.
+    pub gun: Option<GunModel>,
     /// How many reads a mouse or Sega's multitap takes to answer each request.
     pub delay: u32,
     /// The nibble of a packet from which on they stop answering.
@@ -92,6 +95,9 @@ impl Ports {
     }
 
     pub fn read(&mut self, port: usize) -> u8 {
+        if let (1, Some(gun)) = (port, &self.gun) {
+            return gun.read(self.ports[1].data & self.ports[1].outputs);
+        }
         match self.wiring(port) {
             Wiring::Direct { player } if self.sockets[player].mouse.is_none() => self.sockets[player].pad.read(),
             Wiring::Direct { .. } => self.answer(port, 0x0),
@@ -100,6 +106,13 @@ impl Ports {
             Wiring::Ea if self.ea_choice >= 4 => 0x7C,
             Wiring::Ea => self.sockets[self.ea_choice].pad.read(),
         }
+    }
+
+    /// Where a light gun raises the external interrupt, on a screen of this size.
+    pub fn light(&self, width: i16, height: i16) -> Option<(i16, i16)> {
+        const INTERRUPT: u8 = 0x80;
+        let port = &self.ports[1];
+        self.gun.as_ref().filter(|_| port.outputs & (INTERRUPT | SELECT) == INTERRUPT)?.sees(port.pins(), width, height)
     }
 
     /// Lets a frame's time pass.
@@ -123,6 +136,7 @@ impl Ports {
         (self.ports[port].outputs, self.ports[port].data) = (outputs, data);
         let pins = self.ports[port].pins();
         match self.wiring(port) {
+            _ if port == 1 && self.gun.is_some() => {}
             Wiring::Direct { player } if self.sockets[player].mouse.is_none() => {
                 let pad = &mut self.sockets[player].pad;
                 assert!(pad.kind.is_none() || outputs & !SELECT == 0, "the console drives a pin that a pad drives too");

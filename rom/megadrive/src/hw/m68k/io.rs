@@ -51,6 +51,13 @@ pub fn read_port(port: usize) -> u8 {
     data(port).read()
 }
 
+/// Gives a device at least this many cycles.
+#[inline(always)]
+pub fn pause(cycles: u16) {
+    // SAFETY: it only counts, at 10 cycles a turn.
+    unsafe { m68k_rt::asm!("1: dbra {0},1b", inout(reg_data) cycles / 10 => _, options(nomem, nostack)) };
+}
+
 /// Whether the last call was before a press of the reset button, and no loss of power came between. Interrupts must be
 /// masked, and the Z80 off the bus.
 pub fn is_soft_reset() -> bool {

@@ -1,5 +1,6 @@
 //! The real machine.
 
+mod external;
 mod h_interrupt;
 mod io;
 mod mapper;
@@ -8,11 +9,12 @@ mod transfer;
 mod vdp;
 mod z80;
 
+pub use external::{connect_external, run_h_interrupt};
 pub use h_interrupt::{
     Callee, Entry, call_aside, enter_at, ignore_h_interrupts, mark, mask_until_return, owns_h_interrupt, play,
     short_address,
 };
-pub use io::{is_soft_reset, read_port, set_port_outputs, unlock, version, write_port};
+pub use io::{is_soft_reset, pause, read_port, set_port_outputs, unlock, version, write_port};
 pub use mapper::{less_bank_checks, pin, plus_bank_switch, unpin};
 pub use save_ram::{read_save_ram, write_save_ram};
 pub use transfer::{Transfer, send};
@@ -22,7 +24,7 @@ pub use vdp::{
 };
 pub use z80::{
     await_driver, driver_runs, has_own_driver, queue_for_driver, read_z80, release_to_driver, silence, start_driver,
-    start_own_driver, with_z80_off_bus, write_z80,
+    start_own_driver, with_z80_off_bus, with_z80_stopped, write_z80,
 };
 
 /// Whether a transfer from work RAM can cross a 128 KiB boundary.

@@ -95,6 +95,12 @@ fn with_bus<R>(f: impl FnOnce() -> R) -> R {
     result
 }
 
+/// [`with_z80_off_bus`] for work so short that a sample does not suffer. It never waits for our driver.
+#[inline(always)]
+pub fn with_z80_stopped<R>(f: impl FnOnce() -> R) -> R {
+    with_bus(f)
+}
+
 /// Keeps the Z80 off the 68000's bus during `f`; some consoles otherwise corrupt transfers and port reads. An idle Z80
 /// is stopped, which takes fewer cycles than `f` needs to start either. A game's own driver may be in the middle of
 /// a read, and is waited for. Ours plays on from its own memory. Interrupts must be masked.

@@ -115,6 +115,7 @@ impl Video {
     #[inline(never)]
     fn upload(&mut self) {
         let is_unusual = hw::masked(|| {
+            hw::light::unlatch();
             let (state, scroll) = self.state_with(&SCROLL);
             state.queue.send();
             scroll.write(&state.mode);
@@ -131,6 +132,9 @@ impl Video {
         });
         if is_unusual {
             self.finish_upload();
+        }
+        if hw::light::is_on() {
+            super::vdp::watch_for_light(self);
         }
     }
 

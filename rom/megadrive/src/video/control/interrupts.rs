@@ -18,6 +18,11 @@ impl hw::Aside for Restart {
 
 #[m68k_rt::interrupt(level = 6)]
 fn on_vblank() {
+    // Genesis Plus GX adds a light gun's level 2 to an H-interrupt's 4, if they come on one line.
+    if hw::light::is_on() && hw::h_interrupt_is_on() && status::read() & hw::status::VBLANK == 0 {
+        hw::light::on_light();
+        return hw::run_h_interrupt();
+    }
     // A commit starts the effect itself, after its upload.
     if hw::h_interrupt_is_on() && !status::is_awaited() {
         hw::call_aside::<Restart>(0);

@@ -3,6 +3,7 @@
 use core::cell::Cell;
 
 use crate::global::global;
+use crate::hw::light::{self, EXTERNAL_INTERRUPT};
 use crate::hw::{self, Command, Memory, register};
 use crate::video::chip::direct::{Pace, bursts};
 use crate::video::chip::mode::{Interrupt, LINE_INTERRUPT, is_free_register, with_needed_bits};
@@ -16,8 +17,6 @@ global! {
     static HANDLER_LINES: Cell<u16> = Cell::new(0);
 }
 global! { static RESERVED_LINES: Cell<u16> = Cell::new(0); }
-
-const EXTERNAL_INTERRUPT: u8 = 8;
 
 /// What the budget holds for a vblank handler until that has been timed.
 const GUESSED_LINES: u16 = 8;
@@ -87,6 +86,7 @@ impl Vdp<'_> {
     #[doc(alias("GET_HVCOUNTER", "GET_VCOUNTER", "GET_HCOUNTER", "VDP_getAdjustedVCounter"))]
     #[inline]
     pub fn hv_counter(&self) -> u16 {
+        light::never_latch();
         hw::hv_counter()
     }
 
@@ -171,9 +171,17 @@ pub(super) fn call_vblank_handler() {
     if let Some(handler) = VBLANK_HANDLER.get().get() {
         // Over this many, the counter may have gone back once without showing it.
         const SURE_LINES: u16 = 4;
+        light::unlatch();
         let lines = status::lines_taken_by(handler);
         HANDLER_LINES.get().update(|most| most.max(if lines <= SURE_LINES { lines + 1 } else { lines + 7 }));
     }
+}
+
+/// Has the VDP report a light gun's light in the coming picture.
+#[inline(never)]
+pub(super) fn watch_for_light(video: &Video) {
+    let mode = &video.peek().mode;
+    light::watch(mode.get(register::MODE_1), mode.get(register::SCROLL_MODE), (mode.width, mode.height));
 }
 
 /// Has the budget follow the time that the vblank handler has been seen to take.

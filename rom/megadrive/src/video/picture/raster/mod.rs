@@ -72,6 +72,7 @@ pub(crate) fn prepare(video: &mut Video) {
     if mode.get(register::MODE_1) & LINE_INTERRUPT == 0 {
         // An old request would be granted as soon as this is set, so that happens now, while it is ignored. The bit
         // then stays set: a counter of 255 raises no more.
+        hw::light::unlatch();
         mode.set_bits(register::MODE_1, LINE_INTERRUPT, true);
         hw::set_register(register::MODE_1, mode.get(register::MODE_1));
     }

@@ -2,6 +2,7 @@
 #![no_std]
 #![no_main]
 
+mod canvas;
 mod dma;
 mod flags;
 mod math;
@@ -44,6 +45,7 @@ fn main(mut console: Console) -> ! {
             }
         }
         b"math" => math::run(&mut |name, digest| log!("{name} {digest}")),
+        b"canvas" => canvas::run(&mut |digest| log!("{digest}")),
         b"block_boundary" => dma::block_boundary(video),
         b"full_vblank" => dma::full_vblank(video),
         b"two_plane_jump" => dma::two_plane_jump(video),
