@@ -82,7 +82,7 @@ pub struct Canvas<const COLUMNS: usize, const ROWS: usize> {
     inked: [Rows; COLUMNS],
     /// With `drawn`, what may differ from the picture last presented.
     erased: [Rows; COLUMNS],
-    background: u8,
+    background: Octet,
     /// How far the clipping box is from the left, top, right and bottom. So a new canvas is all zeros, and takes no ROM.
     margins: [i16; 4],
     /// Where a polygon's two sides cross each row.
@@ -170,10 +170,10 @@ impl<const COLUMNS: usize, const ROWS: usize> Canvas<COLUMNS, ROWS> {
     #[doc(alias = "BMP_clear")]
     #[inline(never)]
     pub fn clear(&mut self, entry: u8) {
-        if core::mem::replace(&mut self.background, entry & 15) != entry & 15 {
+        let color = octet_of(entry);
+        if core::mem::replace(&mut self.background, color) != color {
             self.inked.fill(Rows::new(0, Self::HEIGHT));
         }
-        let color = octet_of(entry);
         for column in 0..COLUMNS {
             if !(self.drawn[column].is_empty() && self.inked[column].is_empty()) {
                 let inked = self.drawn[column].take().union(self.inked[column].take());
@@ -290,7 +290,7 @@ impl<const COLUMNS: usize, const ROWS: usize> Canvas<COLUMNS, ROWS> {
         }
         // Shapes mark their bounding boxes. Where nothing was before, rows that are still the background have not changed.
         if self.inked[column].is_empty() {
-            drawn = drawn.trimmed(self.pixels[column].as_flattened(), octet_of(self.background));
+            drawn = drawn.trimmed(&self.pixels[column], self.background);
         }
         self.inked[column].include(drawn);
         drawn.union(self.erased[column].take())

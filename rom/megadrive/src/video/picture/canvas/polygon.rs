@@ -100,10 +100,14 @@ fn trace(side: &mut [i16], top: Point, bottom: Point, area: Area) {
         let size = u32::from(whole) << 16 | ((u32::from(rest) << 16) / u32::from(height));
         let step = if bottom.x < top.x { !size } else { size };
         let mut x = u32::from(top.x as u16) << 16 | 0xFFFF;
-        for crossing in crossings {
+        let mut note = |crossing: &mut i16| {
             *crossing = (x >> 16) as i16;
             x = x.wrapping_add(step);
-        }
+        };
+        // Four at a time, since the loop's own work would be as much as a row's.
+        let (fours, rest) = crossings.as_chunks_mut::<4>();
+        fours.iter_mut().for_each(|four| four.iter_mut().for_each(&mut note));
+        rest.iter_mut().for_each(note);
     } else {
         trace_any(crossings, top.x, bottom.x < top.x, first.abs_diff(top.y), width, height);
     }

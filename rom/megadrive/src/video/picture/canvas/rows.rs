@@ -57,37 +57,31 @@ impl Rows {
         (self.bottom - !self.inverted_top).into()
     }
 
-    /// Without the rows at either end in which the column is `blank`. It must not be empty.
+    /// From the first row of a column that is not `blank` to the last. All rows but these must be, and these not empty.
     #[inline(always)]
-    pub fn trimmed(self, column: &[u32], blank: u32) -> Self {
-        let Range { start, end } = self.range();
-        let mut rows = &column[start.into()..end.into()];
-        let are_blank = |[a, b, c, d]: [u32; 4]| a == blank && b == blank && c == blank && d == blank;
-        while let Some((&four, rest)) = rows.split_first_chunk()
-            && are_blank(four)
-        {
-            rows = rest;
-        }
-        while let [first, rest @ ..] = rows
-            && *first == blank
-        {
-            rows = rest;
-        }
-        if rows.is_empty() {
+    pub fn trimmed(self, column: &[[u32; 8]], blank: u32) -> Self {
+        let tiles = self.tiles();
+        let (mut top, mut bottom) = (tiles.start as i16 * 8, tiles.end as i16 * 8);
+        let tiles = &column[tiles];
+        // The search of one tile has a fixed length, and so is unrolled.
+        'found: {
+            for tile in tiles {
+                if let Some(row) = tile.iter().position(|&row| row != blank) {
+                    top += row as i16;
+                    break 'found;
+                }
+                top += 8;
+            }
             return Self::NONE;
         }
-        let top = end as i16 - rows.len() as i16;
-        while let Some((rest, &four)) = rows.split_last_chunk()
-            && are_blank(four)
-        {
-            rows = rest;
+        for tile in tiles.iter().rev() {
+            if let Some(row) = tile.iter().rev().position(|&row| row != blank) {
+                bottom -= row as i16;
+                break;
+            }
+            bottom -= 8;
         }
-        while let [rest @ .., last] = rows
-            && *last == blank
-        {
-            rows = rest;
-        }
-        Self::new(top, top + rows.len() as i16)
+        Self::new(top, bottom)
     }
 
     /// The tiles that they lie in. It must not be empty.

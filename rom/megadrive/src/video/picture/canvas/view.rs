@@ -238,7 +238,7 @@ impl Rest {
 fn has_time_to_write(video: &Video, rows: Rows) -> bool {
     /// The VDP takes at least 16 bytes in a line.
     const ROWS_IN_A_LINE: u16 = 4;
-    const LINES_TO_FINISH: u16 = 32;
+    const LINES_TO_FINISH: u16 = 24;
     !hw::h_interrupt_is_on()
         && !hw::light::is_on()
         && u16::from(hw::line()) + rows.count() / ROWS_IN_A_LINE + LINES_TO_FINISH < video.peek().mode.height
