@@ -72,6 +72,7 @@ pub(crate) fn prepare(video: &mut Video) {
     if mode.get(register::MODE_1) & LINE_INTERRUPT == 0 {
         // An old request would be granted as soon as this is set, so that happens now, while it is ignored. The bit
         // then stays set: a counter of 255 raises no more.
+        hw::light::unlatch();
         mode.set_bits(register::MODE_1, LINE_INTERRUPT, true);
         hw::set_register(register::MODE_1, mode.get(register::MODE_1));
     }
@@ -127,6 +128,15 @@ fn assert_vector_is_ours() {
 impl Video {
     /// Ends the handler, the tables by line, the changes and the water line. The game's own colours and scrolling
     /// show again. A window on two edges stays, until [`set_window`](Self::set_window) changes it.
+    ///
+    /// ```
+    /// # use megadrive::video::Color;
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// # let video = &mut console.video;
+    /// video.set_line_colors(0, 0, &[Color::WHITE; 16]);
+    /// video.commit();
+    /// video.clear_raster();
+    /// ```
     #[inline]
     pub fn clear_raster(&mut self) {
         if is_active() {
