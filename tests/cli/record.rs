@@ -26,7 +26,7 @@ fn a_recording_replays_the_same_game_even_when_that_has_become_slower() {
     }
     keys("keydown Return");
     let printed = playing.until("sum ");
-    let result = printed[printed.find("sum ").unwrap()..].trim();
+    let result = printed[printed.find("sum ").unwrap()..].split_inclusive('.').next().unwrap();
     drop(playing);
     let script = fs::read_to_string(game.join("play.txt")).unwrap();
     assert_mentions(&script, &[" europe\n", " right\n", " right+a\n", " a+start\n"]);

@@ -1,304 +1,372 @@
 /* The work of kernels.rs in careful C: 16-bit where it fits, pointers where they help, no bounds checks. */
 #include "kernel.h"
 
-static inline u16 next(u16 *noise) { *noise = *noise * 17 + 0x5A35; return *noise >> 7; }
-static inline s16 masked(u16 *noise, u16 mask) { return next(noise) & mask; }
-static inline u16 fold(u16 sum, u16 value) { return (u16)(sum << 1 | sum >> 15) ^ value; }
-
-typedef u32 __attribute__((may_alias)) Four;
+#define CALLED static __attribute__((noinline))
 #define EVEN __attribute__((aligned(2)))
+typedef u32 __attribute__((may_alias)) Four;
 #define CLEAR(array) for (Four *four = (Four *)(array); four < (Four *)((u8 *)(array) + sizeof(array)); four++) *four = 0
 
-static inline s32 wrap(s32 at, s32 size) { return at < 0 ? at + size : at >= size ? at - size : at; }
+static inline u16 roll(u16 *dice, u16 mask) {
+    u16 x = *dice;
+    x ^= x << 7; x ^= x >> 9; x ^= x << 8;
+    return (*dice = x) & mask;
+}
+static inline u16 mix(u16 sum, u16 value) { return (u16)(sum << 3 | sum >> 13) + value; }
+static inline s16 clamp(s16 x, s16 low, s16 high) { return x < low ? low : x > high ? high : x; }
 
-static u32 rocks(u16 noise) {
-    struct { s32 x, y; s16 dx, dy; } all[24], *r;
-    for (r = all; r < all + 24; r++) {
-        r->x = masked(&noise, 255) << 8; r->y = masked(&noise, 127) << 8;
-        r->dx = masked(&noise, 511) - 256; r->dy = masked(&noise, 511) - 256;
+typedef struct { s16 x, y; } Spot;
+typedef struct { Spot at; u16 goal, rest; } Guard;
+
+CALLED u16 walk(Guard *g, u16 count, const Spot *posts, u16 stops) {
+    u16 arrivals = 0;
+    for (; count--; g++) {
+        if (g->rest) { g->rest--; continue; }
+        const Spot *post = posts + g->goal;
+        s16 dx = clamp(post->x - g->at.x, -3, 3), dy = clamp(post->y - g->at.y, -2, 2);
+        g->at.x += dx; g->at.y += dy;
+        if (!dx && !dy) { if (++g->goal == stops) g->goal = 0; g->rest = 4; arrivals++; }
     }
-    u16 near = 0;
-    for (u16 frame = 0; frame < 30; frame++)
-        for (r = all; r < all + 24; r++) {
-            r->x = wrap(r->x + r->dx, 320 << 8);
-            r->y = wrap(r->y + r->dy, 224 << 8);
-            if (r->x >> 8 >= 100 && r->x >> 8 < 220 && r->y >> 8 >= 60 && r->y >> 8 < 160) near++;
-        }
-    return near;
+    return arrivals;
 }
 
-static u32 lifts(u16 noise) {
-    struct { s16 x, y, top, speed; } all[8], *l = all;
-    for (s16 i = 0; i < 8; i++, l++) {
-        l->x = i * 32; l->y = 120; l->top = masked(&noise, 63); l->speed = masked(&noise, 1) + 1;
-    }
-    s16 x = 0, y = 0, fall = 0;
-    u16 rides = 0;
-    for (u16 frame = 0; frame < 120; frame++) {
-        for (l = all; l < all + 8; l++) {
-            l->y += l->speed;
-            if (l->y <= l->top || l->y >= 160) l->speed = -l->speed;
-        }
-        x = (x + 1) & 255;
-        fall++;
-        for (l = all; l < all + 8; l++)
-            if (x >= l->x && x < (s16)(l->x + 24) && y <= (s16)(l->y + 2) && (s16)(y + fall) >= l->y) break;
-        if (l < all + 8) { y = l->y; fall = 2; rides++; }
-        else if (y > 200) y = fall = 0;
-        else y += fall;
-    }
-    return fold(rides, y);
+static u32 patrols(u16 dice) {
+    dice |= 1;
+    u16 count = 8 + roll(&dice, 7), stops = 4 + roll(&dice, 3), sum = 0;
+    Spot posts[8]; Guard guards[16];
+    for (Spot *p = posts; p < posts + 8; p++) { p->x = roll(&dice, 63); p->y = roll(&dice, 31); }
+    for (u16 i = 0; i < 16; i++) guards[i] = (Guard){posts[i & 7], i & 3, 0};
+    for (u16 frame = 0; frame < 60; frame++) sum = mix(sum, walk(guards, count, posts, stops));
+    return sum;
 }
 
-static u32 drop_four(u16 noise) {
-    static const s16 STEPS[4] = {1, 15, 16, 17};
-    u16 sum = 0;
-    for (u16 game = 0; game < 3; game++) {
-        u8 board[160] EVEN, heights[8] EVEN;
-        CLEAR(board);
-        CLEAR(heights);
-        for (u8 turn = 0; turn < 48; turn++) {
-            u16 column = next(&noise) & 7, best = 0;
-            u8 player = 1 + (turn & 1);
-            if (heights[column] == 8) continue;
-            u8 *at = board + (u16)(++heights[column] * 16 + column + 1), *cell;
-            *at = player;
-            for (const s16 *step = STEPS; step < STEPS + 4; step++) {
-                u16 length = 1;
-                for (cell = at + *step; *cell == player; cell += *step) length++;
-                for (cell = at - *step; *cell == player; cell -= *step) length++;
-                if (length > best) best = length;
-            }
-            sum = fold(sum, best);
-        }
+typedef struct { Spot at, speed; u16 life; } Spark;
+typedef struct { Spark sparks[40]; u16 count; s16 gravity, floor; u16 bounces; } Fountain;
+
+CALLED void emit(Fountain *f, u16 *dice) {
+    if (f->count == 40) return;
+    Spark *s = f->sparks + f->count++;
+    s->at.x = s->at.y = 0; s->speed.x = roll(dice, 31) - 16; s->speed.y = -roll(dice, 31); s->life = 8 + roll(dice, 15);
+}
+
+CALLED void step(Fountain *f) {
+    for (Spark *s = f->sparks, *end = s + f->count; s < end;) {
+        if (!--s->life) { f->count--; *s = *--end; continue; }
+        s->speed.y += f->gravity; s->at.x += s->speed.x; s->at.y += s->speed.y;
+        if (s->at.y > f->floor) { s->at.y = f->floor; s->speed.y = -(s->speed.y >> 1); f->bounces++; }
+        s++;
+    }
+}
+
+static u32 sparks(u16 dice) {
+    dice |= 1;
+    Fountain f;
+    f.gravity = 3 + roll(&dice, 3); f.floor = roll(&dice, 31); f.count = f.bounces = 0;
+    for (u16 frame = 0; frame < 40; frame++) { emit(&f, &dice); emit(&f, &dice); step(&f); }
+    return mix(f.bounces, f.count);
+}
+
+typedef struct { u8 item, count; } Pocket;
+
+CALLED u8 stow(Pocket *p, u16 size, u8 item, u8 count) {
+    for (; size--; p++) {
+        if (p->count && p->item != item) continue;
+        u8 room = 20 - p->count, moved = count < room ? count : room;
+        p->item = item; p->count += moved;
+        if (!(count -= moved)) break;
+    }
+    return count;
+}
+
+CALLED u8 spend(Pocket *pockets, u16 size, u8 item, u8 count) {
+    for (Pocket *p = pockets + size; size--;)
+        if ((--p)->item == item && p->count >= count) { p->count -= count; return 1; }
+    return 0;
+}
+
+static u32 satchel(u16 dice) {
+    dice |= 1;
+    Pocket pockets[24] EVEN;
+    CLEAR(pockets);
+    u16 size = 16 + roll(&dice, 7), sum = 0;
+    for (u16 turn = 0; turn < 100; turn++) {
+        u8 item = roll(&dice, 7);
+        sum = mix(sum, stow(pockets, size, item, 1 + roll(&dice, 7)));
+        item = roll(&dice, 7);
+        sum = mix(sum, spend(pockets, size, item, 1 + roll(&dice, 3)));
     }
     return sum;
 }
 
-static u32 banner(u16 noise) {
-    u8 text[64];
-    u16 cells[40], sum = 0;
-    for (u8 *letter = text; letter < text + 64; letter++) *letter = next(&noise) & 127;
+typedef struct { u16 due, owner; } Alarm;
+
+CALLED void sift(Alarm *heap, u16 size) {
+    Alarm moving = *heap, *hole = heap;
+    for (u16 child = 1; child < size; child = 2 * child + 1) {
+        Alarm *c = heap + child;
+        if ((u16)(child + 1) < size && c[1].due < c->due) child++, c++;
+        if (moving.due <= c->due) break;
+        *hole = *c; hole = c;
+    }
+    *hole = moving;
+}
+
+static u32 alarms(u16 dice) {
+    dice |= 1;
+    Alarm heap[48];
+    for (u16 i = 0; i < 48; i++) heap[i] = (Alarm){i, i};
+    u16 size = 32 + roll(&dice, 15), sum = 0;
+    for (u16 turn = 0; turn < 150; turn++) { sum = mix(sum, heap->owner); heap->due += 1 + roll(&dice, 63); sift(heap, size); }
+    return sum;
+}
+
+typedef struct { u16 place, pitch; s16 slide; u8 wait, volume; } Voice;
+
+CALLED u16 tick(Voice *v, const u8 *pattern, u16 length) {
+    while (!v->wait) {
+        u8 code = pattern[v->place];
+        if (++v->place >= length) v->place = 0;
+        switch (code >> 6) {
+            case 0: v->wait = 1 + (code & 3); break;
+            case 1: v->pitch = (code & 63) * 12; v->volume = 15; break;
+            case 2: v->slide = (code & 15) - 8; break;
+            default: v->volume = code & 15;
+        }
+    }
+    v->wait--; v->pitch += v->slide;
+    if (v->volume) v->volume--;
+    return (v->pitch & 0x3FF) | v->volume << 12;
+}
+
+static u32 tracker(u16 dice) {
+    dice |= 1;
+    u8 pattern[64]; Voice voices[8];
+    for (u8 *p = pattern; p < pattern + 64; p++) *p = roll(&dice, 255);
+    pattern[0] = 1;
+    u16 length = 40 + roll(&dice, 15), count = 4 + roll(&dice, 3), sum = 0;
+    for (u16 i = 0; i < 8; i++) voices[i] = (Voice){i * 5, 0, 0, 0, 0};
+    for (u16 frame = 0; frame < 50; frame++)
+        for (Voice *v = voices; v < voices + count; v++) sum = mix(sum, tick(v, pattern, length));
+    return sum;
+}
+
+typedef struct { u16 *cells, width; } Sheet;
+
+CALLED void stamp(Sheet *sheet, u16 x, u16 y, const u16 *brush, u16 length, u16 width, u16 style) {
+    u16 *row = sheet->cells + muls(y, sheet->width) + x;
+    for (const u16 *end = brush + length; brush < end; row += sheet->width) {
+        u16 *cell = row;
+        for (u16 left = width; left--; cell++) { u16 paint = *brush++; if (paint) *cell = paint | style; }
+    }
+}
+
+static u32 stamps(u16 dice) {
+    dice |= 1;
+    u16 cells[24 * 16], brush[48], sum = 0;
+    CLEAR(cells);
+    for (u16 *p = brush; p < brush + 48; p++) *p = roll(&dice, 3);
+    Sheet sheet = {cells, 17 + roll(&dice, 7)};
+    for (u16 turn = 0; turn < 40; turn++) {
+        u16 x = roll(&dice, 7), y = roll(&dice, 7), width = 5 + roll(&dice, 3);
+        stamp(&sheet, x, y, brush, width * 6, width, roll(&dice, 0x6000));
+    }
+    for (u16 *p = cells; p < cells + 24 * 16; p++) sum = mix(sum, *p);
+    return sum;
+}
+
+typedef struct { s16 health, attack, armour; u8 poison, element; } Fighter;
+
+CALLED u16 strike(const Fighter *a, Fighter *d, u16 luck) {
+    s16 damage = a->attack * 2 - d->armour;
+    if (damage < 1) damage = 1;
+    if (((a->element + 1) & 3) == d->element) { damage += damage >> 1; if ((d->poison += 2) > 9) d->poison = 9; }
+    if (!luck) damage *= 2;
+    if ((d->health -= damage + d->poison) < 0) d->health = 0;
+    return damage;
+}
+
+CALLED Fighter *weakest(Fighter *f, u16 count) {
+    Fighter *best = 0;
+    for (s16 least = 32767; count--; f++)
+        if (f->health > 0 && f->health < least) least = f->health, best = f;
+    return best;
+}
+
+static u32 skirmish(u16 dice) {
+    dice |= 1;
+    Fighter all[16], *f;
+    for (f = all; f < all + 16; f++) {
+        f->health = 300 + roll(&dice, 255); f->attack = 8 + roll(&dice, 15); f->armour = roll(&dice, 15);
+        f->poison = 0; f->element = roll(&dice, 3);
+    }
+    u16 count = 6 + roll(&dice, 3), sum = 0;
+    Fighter *ours = all, *theirs = all + count, *defender;
+    for (u16 round = 0; round < 20; round++) {
+        for (f = ours; f < ours + count; f++)
+            if (f->health > 0 && (defender = weakest(theirs, 16 - count))) sum = mix(sum, strike(f, defender, roll(&dice, 7)));
+        f = ours; ours = theirs; theirs = f; count = 16 - count;
+    }
+    return sum;
+}
+
+typedef struct { Spot at, before; } Knot;
+
+CALLED void swing(Knot *k, u16 count, s16 wind) {
+    while (--count) {
+        Spot at = (++k)->at;
+        k->at.x += ((s16)(at.x - k->before.x) >> 1) + wind; k->at.y += ((s16)(at.y - k->before.y) >> 1) + 6;
+        k->before = at;
+    }
+}
+
+CALLED void tighten(Knot *k, u16 count, s16 slack) {
+    for (; --count; k++) {
+        k[1].at.x = clamp(k[1].at.x, k->at.x - slack, k->at.x + slack);
+        k[1].at.y = clamp(k[1].at.y, k->at.y - slack, k->at.y + slack);
+    }
+}
+
+static u32 rope(u16 dice) {
+    dice |= 1;
+    Knot knots[20];
+    CLEAR(knots);
+    u16 count = 12 + roll(&dice, 7), slack = 16 + roll(&dice, 15), sum = 0;
     for (u16 frame = 0; frame < 30; frame++) {
-        u16 at = frame;
-        for (u16 *cell = cells; cell < cells + 40; cell++) {
-            u8 c = text[at++ & 63];
-            *cell = c >= 'a' && c <= 'z' ? 0x2100 + c - 'a' : c >= 'A' && c <= 'Z' ? 0x4100 + c - 'A'
-                  : c >= '0' && c <= '9' ? 0x011A + c - '0' : 0;
+        knots->at.x += roll(&dice, 31) - 15;
+        swing(knots, count, roll(&dice, 7) - 3);
+        tighten(knots, count, slack);
+    }
+    for (Knot *k = knots; count--; k++) sum = mix(sum, k->at.x ^ k->at.y);
+    return sum;
+}
+
+enum { HURT, HEAL, POINTS };
+typedef struct { u8 kind, who; u16 amount; } Letter;
+typedef struct { Letter *letters; u16 size, first, count; } Mailbox;
+
+CALLED void post(Mailbox *m, Letter letter) {
+    if (m->count == m->size) return;
+    u16 end = m->first + m->count++;
+    m->letters[end >= m->size ? (u16)(end - m->size) : end] = letter;
+}
+
+CALLED void deliver(Mailbox *m, u8 *health, u32 *score) {
+    for (; m->count; m->count--) {
+        const Letter *l = m->letters + m->first;
+        u8 *h = health + l->who;
+        if (l->kind == HURT) *h = *h > l->amount ? *h - l->amount : 0;
+        else if (l->kind == HEAL) *h = 99;
+        else *score += l->amount;
+        if (++m->first == m->size) m->first = 0;
+    }
+}
+
+static u32 mailbox(u16 dice) {
+    dice |= 1;
+    Letter letters[16]; u8 health[8]; u32 score = 0; u16 sum = 0;
+    for (u16 i = 0; i < 8; i++) health[i] = 99;
+    Mailbox m = {letters, 9 + roll(&dice, 7), 0, 0};
+    for (u16 frame = 0; frame < 30; frame++) {
+        for (u16 left = 4 + roll(&dice, 7); left--;) {
+            u16 r = roll(&dice, 1023), kind = r & 3;
+            post(&m, (Letter){kind == 0 ? HEAL : kind == 1 ? POINTS : HURT, r >> 2 & 7, kind == 1 ? r : r >> 5});
         }
-        sum = fold(sum, cells[frame] ^ cells[39]);
+        deliver(&m, health, &score);
+    }
+    for (u16 i = 0; i < 8; i++) sum = mix(sum, health[i]);
+    return score + sum;
+}
+
+typedef struct { u8 widths[32], spacing; } Typeface;
+
+CALLED u16 fitting(const Typeface *face, const u8 *text, u16 length, u16 room) {
+    u16 width = 0, after_space = 0;
+    for (u16 i = 0; i < length; i++) {
+        u8 letter = *text++;
+        width += (u8)(face->widths[letter] + face->spacing);
+        if (!letter) after_space = i + 1;
+        else if (width > room) return after_space ? after_space : i;
+    }
+    return length;
+}
+
+static u32 margins(u16 dice) {
+    dice |= 1;
+    Typeface face; u8 all[200], *p; u16 sum = 0;
+    for (p = face.widths; p < face.widths + 32; p++) *p = 3 + roll(&dice, 3);
+    face.spacing = roll(&dice, 1);
+    for (p = all; p < all + 200; p++) { u8 letter = roll(&dice, 31); *p = letter > 5 ? letter - 5 : 0; }
+    for (u16 page = 0; page < 6; page++) {
+        u16 left = 160 + roll(&dice, 31), room = 100 + roll(&dice, 63);
+        for (p = all; left;) { u16 length = fitting(&face, p, left, room); sum = mix(sum, length); p += length; left -= length; }
     }
     return sum;
 }
 
-static u32 initiative(u16 noise) {
-    struct { u16 gauge, speed; s16 health, power; } party[8], *f;
-    for (f = party; f < party + 8; f++) {
-        f->gauge = 0; f->speed = (next(&noise) & 15) + 8; f->health = 100; f->power = masked(&noise, 15) + 4;
+typedef struct { const u8 *walls; s16 width; } Maze;
+
+CALLED u8 sees(const Maze *maze, Spot from, Spot to) {
+    s16 dx = to.x - from.x, dy = to.y - from.y, across = 1, down = maze->width;
+    if (dx < 0) dx = -dx, across = -1;
+    if (dy < 0) dy = -dy, down = -down;
+    const u8 *cell = maze->walls + muls(from.y, maze->width) + from.x;
+    s16 error = dx - dy;
+    for (u16 left = dx + dy; left--;) {
+        if (error > 0) cell += across, error -= 2 * dy;
+        else cell += down, error += 2 * dx;
+        if (*cell) return 0;
     }
-    u16 blows = 0;
-    for (u16 tick = 0; tick < 110; tick++)
-        for (f = party; f < party + 8; f++)
-            if (f->health > 0 && (f->gauge += f->speed) >= 100) {
-                f->gauge -= 100;
-                party[(next(&noise) & 3) + (f < party + 4 ? 4 : 0)].health -= f->power >> 1;
-                blows++;
-            }
-    for (f = party; f < party + 8; f++) blows = fold(blows, f->health);
-    return blows;
+    return 1;
 }
 
-static u32 craters(u16 noise) {
-    static const s16 DEPTHS[13] = {1, 3, 4, 5, 6, 6, 7, 6, 6, 5, 4, 3, 1};
-    s16 ground[96], *height;
-    for (height = ground; height < ground + 96; height++) *height = 100;
-    for (u16 shot = 0; shot < 16; shot++) {
-        s16 x = 0, y = 110 << 4, dx = masked(&noise, 15) + 10, dy = masked(&noise, 31) + 10;
-        while (x >> 4 < 80 && y >> 4 > ground[x >> 4]) { x += dx; y += dy; dy -= 2; }
-        height = ground + (x >> 4);
-        for (const s16 *depth = DEPTHS; depth < DEPTHS + 13; depth++, height++)
-            if ((*height -= *depth) < 20) *height = 20;
-    }
-    u16 sum = 0;
-    for (height = ground; height < ground + 96; height++) sum = fold(sum, *height);
-    return sum;
-}
-
-static u32 cycling(u16 noise) {
-    u16 colours[64], *colour, sum = 0;
-    struct { u16 first, length, period, wait; } bands[6], *b = bands;
-    for (colour = colours; colour < colours + 64; colour++) *colour = next(&noise) << 3 & 0xEEE;
-    for (u16 first = 0; first < 60; first += 10, b++) {
-        b->first = first; b->length = (next(&noise) & 3) + 4; b->period = (next(&noise) & 3) + 1; b->wait = 0;
-    }
-    for (u16 frame = 0; frame < 100; frame++)
-        for (b = bands; b < bands + 6; b++) {
-            if (b->wait) { b->wait--; continue; }
-            b->wait = b->period;
-            colour = colours + b->first;
-            u16 *end = colour + b->length, carried = end[-1];
-            for (; colour < end; colour++) { u16 old = *colour; *colour = carried; carried = old; }
-        }
-    for (colour = colours; colour < colours + 64; colour++) sum = fold(sum, *colour);
-    return sum;
-}
-
-static u32 ferry(u16 noise) {
-    u16 items[32], head = 0, length = 0, lost = 0, sum = 0;
-    for (u16 trip = 0; trip < 100; trip++) {
-        for (u16 n = next(&noise) & 7; n; n--) {
-            u16 item = (next(&noise) & 63) + 8;
-            if (length < 32) items[(head + length++) & 31] = item;
-            else lost++;
-        }
-        u16 load = 0;
-        for (; load < 110 && length; length--) { load += items[head]; head = (head + 1) & 31; }
-        sum = fold(sum, load);
-    }
-    return fold(sum, lost);
-}
-
-static u32 hitboxes(u16 noise) {
-    typedef struct { s8 left, top, right, bottom; } Zone;
-    Zone poses[8 * 3];
-    for (Zone *z = poses; z < poses + 8 * 3; z++) {
-        z->left = masked(&noise, 31) - 16; z->top = masked(&noise, 31) - 16;
-        z->right = z->left + 14; z->bottom = z->top + 10;
-    }
-    u16 hits = 0;
-    for (u16 frame = 0; frame < 90; frame++) {
-        const Zone *own = poses + (next(&noise) & 7) * 3, *other = poses + (next(&noise) & 7) * 3;
-        s16 gap = masked(&noise, 31), rise = masked(&noise, 15);
-        for (const Zone *a = own; a < own + 3; a++)
-            for (const Zone *b = other; b < other + 3; b++)
-                if (a->right > (s16)(gap - b->right) && a->left < (s16)(gap - b->left)
-                    && a->bottom > (s16)(b->top + rise) && a->top < (s16)(b->bottom + rise)) hits++;
-    }
-    return hits;
-}
-
-static u32 dialogue(u16 noise) {
-    static const char *const WORDS[8] = {"the ", "castle ", "of ", "sword ", "find ", "a ", "princess ", "north "};
-    u16 sum = 0;
-    for (u16 page = 0; page < 12; page++) {
-        u8 script[24], line[220], *end = line, *at;
-        for (at = script; at < script + 24; at++) *at = next(&noise);
-        for (at = script; at < script + 24; at++)
-            if (*at < 128) *end++ = *at;
-            else for (const char *letter = WORDS[*at & 7]; *letter;) *end++ = *letter++;
-        for (at = line; at < end; at++) sum = fold(sum, *at);
+static u32 sight(u16 dice) {
+    dice |= 1;
+    u8 walls[24 * 16] EVEN; u16 sum = 0;
+    CLEAR(walls);
+    for (u16 i = 0; i < 12; i++) walls[roll(&dice, 255)] = 1;
+    Maze maze = {walls, 17 + roll(&dice, 7)};
+    for (u16 turn = 0; turn < 100; turn++) {
+        Spot from, to;
+        from.x = roll(&dice, 15); from.y = roll(&dice, 15); to.x = roll(&dice, 15); to.y = roll(&dice, 15);
+        sum = mix(sum, sees(&maze, from, to));
     }
     return sum;
 }
 
-static u32 belts(u16 noise) {
-    struct { u8 full, item; } EVEN all[3 * 20], *belt, *slot;
-    CLEAR(all);
-    u16 shipped = 0;
-    for (u16 tick = 0; tick < 30; tick++)
-        for (belt = all; belt < all + 3 * 20; belt += 20) {
-            if (!(next(&noise) & 3) && belt[19].full) { shipped += belt[19].item; belt[19].full = 0; }
-            for (slot = belt + 19; slot > belt; slot--)
-                if (!slot->full) { slot[0] = slot[-1]; slot[-1].full = 0; }
-            if (!belt->full && !(next(&noise) & 1)) { belt->full = 1; belt->item = next(&noise); }
-        }
-    for (slot = all; slot < all + 3 * 20; slot++) shipped = fold(shipped, slot->full ? slot->item : 0);
-    return shipped;
-}
+typedef struct { u32 distance; u16 pace, number; } Runner;
 
-static u32 scanlines(u16 noise) {
-    u16 sum = 0;
-    for (u16 frame = 0; frame < 4; frame++) {
-        u8 crowd[224] EVEN, *line;
-        CLEAR(crowd);
-        for (u16 sprite = 0; sprite < 30; sprite++) {
-            s16 top = masked(&noise, 255) - 24, bottom = top + masked(&noise, 24) + 8;
-            u8 width = masked(&noise, 3) + 1;
-            if (top < 0) top = 0;
-            if (bottom > 224) bottom = 224;
-            for (line = crowd + top; top < bottom; top++) *line++ += width;
-        }
-        u16 full = 0;
-        for (line = crowd; line < crowd + 224; line++)
-            if (*line > 10) full++;
-        sum = fold(sum, full);
+CALLED void advance(Runner *r, u16 count, u16 *dice) {
+    for (u32 lead = r->distance; count--; r++) {
+        u32 behind = (lead - r->distance) >> 4;
+        r->distance += (u16)(r->pace + (behind < 40 ? behind : 40) + roll(dice, 63));
     }
-    return sum;
 }
 
-static u32 wages(u16 noise) {
-    static const u32 LEVELS[10] = {100, 300, 700, 1500, 3100, 6300, 12700, 25500, 51100, 0xFFFFFFFF};
-    struct { u32 experience; u16 level, strength; } heroes[4], *h;
-    CLEAR(heroes);
-    for (u16 fight = 0; fight < 130; fight++) {
-        u16 prize = next(&noise);
-        for (h = heroes; h < heroes + 4; h++) {
-            h->experience += (u16)(prize / (u16)(h->level + 1));
-            while (h->experience >= LEVELS[h->level]) { h->level++; h->strength += (next(&noise) & 3) + 1; }
+CALLED u16 reorder(Runner *runners, u16 count) {
+    u16 passes = 0;
+    for (Runner *start = runners + 1; start < runners + count; start++)
+        for (Runner *r = start; r > runners && r->distance > r[-1].distance; r--, passes++) {
+            Runner ahead = r[-1];
+            r[-1] = *r; *r = ahead;
         }
-    }
-    u16 sum = 0;
-    for (h = heroes; h < heroes + 4; h++) sum = fold(sum, h->strength + h->experience);
-    return sum;
+    return passes;
 }
 
-static inline s16 pull(s16 gap) { gap >>= 1; return gap < -12 ? -12 : gap > 12 ? 12 : gap; }
-
-static u32 worm(u16 noise) {
-    struct { s16 x, y; } joints[16], *j;
-    CLEAR(joints);
-    for (u16 frame = 0; frame < 60; frame++) {
-        joints->x += masked(&noise, 63) - 24;
-        joints->y += masked(&noise, 63) - 32;
-        for (j = joints + 1; j < joints + 16; j++) { j->x += pull(j[-1].x - j->x); j->y += pull(j[-1].y - j->y); }
-    }
-    u16 sum = 0;
-    for (j = joints; j < joints + 16; j++) sum = fold(sum, j->x ^ j->y);
-    return sum;
-}
-
-static u32 planar(u16 noise) {
-    u8 planes[48 * 2], *pair;
-    for (pair = planes; pair < planes + 48 * 2; pair++) *pair = next(&noise);
-    u32 sum = 0;
-    for (u8 base = 0; base < 12; base += 4)
-        for (pair = planes; pair < planes + 48 * 2; pair += 2) {
-            u8 low = pair[0], high = pair[1];
-            u32 row = 0;
-            for (u16 x = 0; x < 8; x++, low <<= 1, high <<= 1) {
-                u8 colour = low >> 7 | high >> 7 << 1;
-                row <<= 4;
-                if (colour) row |= (u8)(colour + base);
-            }
-            sum = (sum << 1 | sum >> 31) ^ row;
-        }
-    return sum;
-}
-
-static u32 radar(u16 noise) {
-    struct { s16 x, y; u8 team; } ships[32], *s;
-    u16 dots[16 * 3], sum = 0;
-    for (s = ships; s < ships + 32; s++) {
-        s->x = masked(&noise, 511) * 2; s->y = masked(&noise, 511); s->team = next(&noise) & 3;
-    }
-    for (s16 frame = 0; frame < 30; frame++) {
-        s16 x = 200 + frame * 16, y = 256;
-        u16 *end = dots;
-        for (s = ships; s < ships + 32; s++) {
-            s->x += s->team;
-            s16 dx = (s16)(s->x - x) >> 3, dy = (s16)(s->y - y) >> 3;
-            if (s->team && dx >= -32 && dx < 32 && dy >= -24 && dy < 24 && end < dots + 16 * 3) {
-                *end++ = dy + 160; *end++ = 0x300 + s->team; *end++ = dx + 400;
-            }
-        }
-        for (u16 *dot = dots; dot < end; dot += 3) sum = fold(sum, dot[0] + dot[1] + dot[2]);
+static u32 standings(u16 dice) {
+    dice |= 1;
+    Runner runners[20];
+    for (u16 i = 0; i < 20; i++) runners[i] = (Runner){0, 200 + roll(&dice, 31), i};
+    u16 count = 12 + roll(&dice, 7), sum = 0;
+    for (u16 lap = 0; lap < 25; lap++) {
+        advance(runners, count, &dice);
+        sum = mix(sum, reorder(runners, count));
+        sum = mix(sum, runners->number);
     }
     return sum;
 }
 
 const Kernel KERNELS[] = {
-    {"rocks", rocks}, {"lifts", lifts}, {"drop_four", drop_four}, {"banner", banner}, {"initiative", initiative},
-    {"craters", craters}, {"cycling", cycling}, {"ferry", ferry}, {"hitboxes", hitboxes}, {"dialogue", dialogue},
-    {"belts", belts}, {"scanlines", scanlines}, {"wages", wages}, {"worm", worm}, {"planar", planar},
-    {"radar", radar}, {0, 0},
+    {"patrols", patrols}, {"sparks", sparks}, {"satchel", satchel}, {"alarms", alarms},
+    {"tracker", tracker}, {"stamps", stamps}, {"skirmish", skirmish}, {"rope", rope},
+    {"mailbox", mailbox}, {"margins", margins}, {"sight", sight}, {"standings", standings},
+    {0, 0},
 };
