@@ -177,12 +177,22 @@ impl Input {
     }
 }
 
+/// Whether a read waits for no device.
+#[inline(always)]
+pub(crate) fn reads_only_pads() -> bool {
+    POLL_ACCESSORIES.get().get().is_none()
+}
+
 #[inline(never)]
 pub(crate) fn poll() {
     if let Some(poll) = POLL_ACCESSORIES.get().get() {
         return poll();
     }
-    let readings = port::exclusively(|| [pad::read(0), pad::read(1)]);
+    // Only when this is inlined can the compiler skip the decoding of a pad that the game never asks for.
+    let readings = port::exclusively(
+        #[inline(always)]
+        || [pad::read(0), pad::read(1)],
+    );
     for (pad, (kind, held)) in PADS.get().iter().zip(readings) {
         pad.set(pad.get().followed_by(kind, held));
     }

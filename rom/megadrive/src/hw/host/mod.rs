@@ -24,7 +24,7 @@ pub use save_ram::{read_save_ram, save_ram, write_save_ram};
 pub use vdp::VdpModel;
 pub use z80::{
     await_driver, driver_runs, has_own_driver, queue_for_driver, read_z80, release_to_driver, silence, start_driver,
-    start_own_driver, with_z80_off_bus, with_z80_off_bus as with_z80_stopped, write_z80,
+    start_own_driver, with_gate_shut, with_z80_off_bus, with_z80_off_bus as with_z80_stopped, write_z80,
 };
 
 use super::{Command, Source, VERSION_OVERSEAS, VERSION_PAL, interlace, light, register, set_register};

@@ -21,6 +21,10 @@ pub fn with_z80_off_bus<R>(f: impl FnOnce() -> R) -> R {
     f()
 }
 
+pub fn with_gate_shut(f: impl FnOnce()) {
+    f()
+}
+
 pub fn driver_runs() -> bool {
     DRIVER_RUNS.get().get()
 }

@@ -24,7 +24,7 @@ pub use vdp::{
 };
 pub use z80::{
     await_driver, driver_runs, has_own_driver, queue_for_driver, read_z80, release_to_driver, silence, start_driver,
-    start_own_driver, with_z80_off_bus, with_z80_stopped, write_z80,
+    start_own_driver, with_gate_shut, with_z80_off_bus, with_z80_stopped, write_z80,
 };
 
 /// Whether a transfer from work RAM can cross a 128 KiB boundary.

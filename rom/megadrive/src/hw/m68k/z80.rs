@@ -25,6 +25,11 @@ global! {
     static HAS_OWN_DRIVER: Cell<bool> = Cell::new(false);
 }
 
+global! {
+    /// Whether [`with_gate_shut`] is running.
+    static GATE_STAYS_SHUT: Cell<bool> = Cell::new(false);
+}
+
 /// Places in the driver's queue of commands.
 struct Queue {
     end: Cell<u8>,
@@ -106,6 +111,30 @@ pub fn with_z80_stopped<R>(f: impl FnOnce() -> R) -> R {
 /// a read, and is waited for. Ours plays on from its own memory. Interrupts must be masked.
 #[inline(always)]
 pub fn with_z80_off_bus<R>(f: impl FnOnce() -> R) -> R {
+    let is_off_already = GATE_STAYS_SHUT.get().get();
+    if !is_off_already {
+        take_z80_off_bus();
+    }
+    let result = f();
+    if !is_off_already {
+        let_z80_on_bus();
+    }
+    result
+}
+
+/// Lets the calls of [`with_z80_off_bus`] in `f` share one wait for our driver, which must be running. Interrupts must
+/// be masked.
+#[inline(always)]
+pub fn with_gate_shut(f: impl FnOnce()) {
+    shut_gate();
+    GATE_STAYS_SHUT.get().set(true);
+    f();
+    GATE_STAYS_SHUT.get().set(false);
+    open_gate();
+}
+
+#[inline(always)]
+fn take_z80_off_bus() {
     if driver_runs() {
         shut_gate()
     } else if has_own_driver() {
@@ -113,13 +142,11 @@ pub fn with_z80_off_bus<R>(f: impl FnOnce() -> R) -> R {
     } else {
         set_line(BUS_REQUEST, true)
     }
-    let result = f();
-    if driver_runs() {
-        open_gate()
-    } else {
-        set_line(BUS_REQUEST, false)
-    }
-    result
+}
+
+#[inline(always)]
+fn let_z80_on_bus() {
+    if driver_runs() { open_gate() } else { set_line(BUS_REQUEST, false) }
 }
 
 #[inline(always)]

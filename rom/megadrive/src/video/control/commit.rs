@@ -78,8 +78,25 @@ impl Video {
     #[doc(alias("SYS_doVBlankProcess", "VDP_waitVSync", "vsync"))]
     #[inline(never)]
     pub fn commit(&mut self) {
-        self.finish().wait().upload();
-        input::poll();
+        let queued = self.finish();
+        let shares_gate = hw::driver_runs() && queued.0.upload_is_plain() && input::reads_only_pads();
+        let vblank = queued.wait();
+        let upload_and_poll = || {
+            vblank.upload();
+            input::poll();
+        };
+        if shares_gate {
+            // The DMA and the pads each need the Z80 off the bus, and waiting for it twice costs as much as the pads.
+            hw::masked(|| hw::with_gate_shut(upload_and_poll));
+        } else {
+            upload_and_poll();
+        }
+    }
+
+    /// Whether the next upload does only what the DMA budget counts, with no H-interrupt to follow it.
+    #[inline(always)]
+    fn upload_is_plain(&self) -> bool {
+        !self.peek().mode.registers_changed && !raster::is_active() && !hw::h_interrupt_is_on()
     }
 
     /// The first step of a [commit](Self::commit).
