@@ -66,7 +66,7 @@ fn every_type_comes_across_as_projects_write_it_and_builds() {
         "PALETTE colors \"gfx/hero.png\"#Two lines\r\n",
         "MAP front \"level.tmx\" front\r\nOBJECTS things \"level.tmx\" things \"x:s16;y:s16\"\r\n",
         "XGM theme \"one.vgm\" AUTO\r\nXGM2 album *.vgm -dr\r\nWAV jump \"jump.wav\" XGM2 6650\r\n",
-        "BIN table \"table.bin\" 256 2 0 APLIB\r\nBITMAP logo \"gfx/hero.png\"\r\nXGM old \"old.xgm\"\r\nNEAR",
+        "BIN table \"table.bin\" 256 2 0 APLIB\r\nBITMAP logo \"gfx/hero.png\" FAST\r\nXGM old \"old.xgm\"\r\nNEAR",
     ));
     port.paint("gfx/hero.png", 16, &["123", "000", "450"], 0);
     port.paint("gfx/my title.png", 8, &["12", "34"], 0);
@@ -107,6 +107,7 @@ fn every_type_comes_across_as_projects_write_it_and_builds() {
         compression = "small"
         [images]
         title = { file = "../old/res/gfx/my title.png", keep_order = true, compression = "small", priority = true, line = 2 }
+        logo = { file = "../old/res/gfx/hero.png", keep_order = true }
         [maps]
         level = { file = "../old/res/gfx/my title.png", keep_order = true, compression = "fast" }
         front = { file = "../old/res/level.tmx", keep_order = true, hide = ["back"] }
@@ -124,13 +125,30 @@ fn every_type_comes_across_as_projects_write_it_and_builds() {
     "#;
     assert_eq!(port.entries(), expected.parse::<Table>().unwrap());
     assert_mentions(&report, &["TILESET tiles: it comes with maps.level", "OBJECTS things: it comes with maps.front"]);
-    assert_mentions(&report, &["not a multiple of 256", "Left out (4)", "line 18: BITMAP logo", "name the VGM file"]);
+    assert_mentions(&report, &["not a multiple of 256", "Left out (3)", "name the VGM file"]);
+    assert_mentions(&report, &["line 18: BITMAP logo: it is not compressed"]);
 
     let library = port.game.join("src/lib.rs");
     let code = "const _: &megadrive::formats::Animation = &assets::sprites::hero::ANIM_1;\n\
         pub fn start() -> impl Sized { assets::maps::front::objects::START }\n";
     fs::write(&library, fs::read_to_string(&library).unwrap() + code).unwrap();
     assert_eq!(&rom_of(&port.game)[0x100..0x104], b"SEGA");
+}
+
+#[test]
+fn a_backdrop_that_alpha_hides_is_named() {
+    let port = Port::new("IMAGE opaque opaque.png\nIMAGE sky alpha.png\nSPRITE cloud alpha.png 4 1\n");
+    for (name, alpha) in [("opaque.png", 255), ("alpha.png", 0)] {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, 256, 8);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(&[0x40, 0x60, 0xE0, 0xE0, 0xE0, 0xE0][..]);
+        encoder.set_trns(vec![alpha]);
+        encoder.write_header().unwrap().write_image_data(&[0, 1].repeat(128 * 8)).unwrap();
+        port.write(name, bytes);
+    }
+    let report = port.import().succeeds().out;
+    assert_mentions(&report, &["Not quite as in SGDK (1)", "IMAGE sky: the file has alpha", "Color::new(2, 3, 7)"]);
 }
 
 #[test]

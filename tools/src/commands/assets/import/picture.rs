@@ -17,6 +17,9 @@ pub type Rgba = [u8; 4];
 /// As many as the packer takes.
 const MOST_PIXELS: usize = 1 << 28;
 
+/// The width from which a picture is taken for a background.
+const NARROW_SCREEN: usize = 256;
+
 #[derive(Default)]
 pub struct Picture {
     pub width: usize,
@@ -54,6 +57,16 @@ impl Picture {
         // A 17th tile is the backdrop.
         colors[0] = plain(16, 0).unwrap_or(colors[0]);
         Some(colors)
+    }
+
+    /// The console's levels for entry 0 of a background whose file has alpha, unless they are black. SGDK shows that
+    /// colour as the backdrop, and the packer does so only for a file with no alpha.
+    pub fn hidden_backdrop(&self) -> Option<[u8; 3]> {
+        let &[red, green, blue, _] = self.palette.first()?;
+        let levels = [red, green, blue].map(|level| level >> 5);
+        let has_alpha = self.palette.iter().any(|color| color[3] != 255);
+        let has_gaps = self.used.is_empty() || self.used.iter().any(|entry| entry % 16 == 0);
+        (has_alpha && has_gaps && self.width >= NARROW_SCREEN && levels != [0; 3]).then_some(levels)
     }
 
     /// The first palette line that it draws with.

@@ -77,7 +77,12 @@ impl<'a> Translator<'a> {
             "XGM2" => Ok(self.songs(resource, &tracks(resource)?)),
             "WAV" => self.sample(resource),
             "BIN" => self.binary(resource),
-            "BITMAP" => no_counterpart("it is for SGDK's bitmap engine; to show it on a plane, list it under [images]"),
+            "BITMAP" => self.drawn("images", resource, &resource.file()?, |entry, _| {
+                if resource.compression(2)?.is_some() {
+                    entry.notes.push("it is not compressed, so that a canvas can `blit` it".into());
+                }
+                Ok(())
+            }),
             "ALIGN" | "NEAR" | "UNGROUP" => no_counterpart("the linker places data, and switches banks, by itself"),
             "PCM" => no_counterpart("raw samples do not say their rate; save them as a WAV file"),
             "TFM" => no_counterpart("there is no TFM driver; export the song as a VGM file"),
@@ -86,7 +91,8 @@ impl<'a> Translator<'a> {
             }
             _ => Err(fault(
                 "rescomp has no such type of resource",
-                "start the line with SPRITE, IMAGE, TILESET, TILEMAP, MAP, OBJECTS, PALETTE, XGM, XGM2, WAV or BIN",
+                "start the line with SPRITE, IMAGE, BITMAP, TILESET, TILEMAP, MAP, OBJECTS, PALETTE, XGM, XGM2, WAV \
+                 or BIN",
             )),
         }
     }
@@ -128,6 +134,12 @@ impl<'a> Translator<'a> {
             |&&index: &&u8| index % 16 != 0 && picture.palette.get(index as usize).is_some_and(|c| c[3] < 128);
         if let Some(index) = picture.used.iter().find(is_clear) {
             entry.notes.push(format!("the file makes entry {index} transparent, which SGDK draws all the same"));
+        }
+        if let Some([red, green, blue]) = picture.hidden_backdrop().filter(|_| matches!(table, "images" | "maps")) {
+            entry.notes.push(format!(
+                "the file has alpha, so its entry 0 does not become the backdrop\n  help: if SGDK draws it with PAL0, \
+                 call `video.set_backdrop(Color::new({red}, {green}, {blue}))`"
+            ));
         }
         add_keys(&mut entry, &picture)?;
         Ok(Outcome::Entries(vec![entry]))
