@@ -39,6 +39,7 @@ fn main(console: megadrive::Console) -> ! {
 
     let mut has_stripes = false;
     let mut shots = [0u16; 2];
+    let (mut shown_has_gun, mut shown_shots) = (None, [None; 2]);
     // For each gun, the targets that it has yet to shoot.
     let mut targets: [&[Point]; 2] = [&[]; 2];
     loop {
@@ -46,8 +47,12 @@ fn main(console: megadrive::Console) -> ! {
             has_stripes = !has_stripes;
             video.set_line_colors(0, 0, if has_stripes { &stripes } else { &[] });
         }
-        let status = if input.gun(0).is_some() { "SHOTS            " } else { "NO GUN IN PORT 2 " };
-        video.text(Plane::A, 2, 1).queued().print(status);
+        // Text is printed only when it changes. After the wait for a Menacer the stripes have begun, and a slow
+        // instruction can make one of them a line late.
+        let has_gun = input.gun(0).is_some();
+        if shown_has_gun.replace(has_gun) != Some(has_gun) {
+            video.text(Plane::A, 2, 1).queued().print(if has_gun { "SHOTS            " } else { "NO GUN IN PORT 2 " });
+        }
 
         let mut frame = video.frame();
         for player in 0..2 {
@@ -61,7 +66,9 @@ fn main(console: megadrive::Console) -> ! {
                     _ => shots[player] = shots[player].wrapping_add(1),
                 }
             }
-            frame.text(Plane::A, 2 + 6 * player as u16, 2).queued().number(shots[player], 5);
+            if shown_shots[player].replace(shots[player]) != Some(shots[player]) {
+                frame.text(Plane::A, 2 + 6 * player as u16, 2).queued().number(shots[player], 5);
+            }
             // While it is being calibrated, the cross shows where to shoot.
             if let Some(place) = targets[player].first().copied().or(gun.aim()) {
                 frame.draw_tiles(cross.cell(0).with_palette(player as u8), 1, 1, place.x - 3, place.y - 3);
