@@ -22,6 +22,7 @@ mod linked;
 mod map;
 #[doc(hidden)]
 pub mod metasprite;
+mod pages;
 mod palette;
 mod proportional;
 mod scene;
@@ -47,7 +48,9 @@ pub use level::{
 };
 pub use map::{Map, MapData};
 #[doc(hidden)]
-pub use map::{MapPlane, PageUse, Pages, TileAnimation, TileStep};
+pub use map::{MapPlane, TileAnimation, TileStep};
+#[doc(hidden)]
+pub use pages::{Arrivals, PageRun, PageUse, Pages};
 pub use palette::Palette;
 pub use proportional::{ProportionalData, ProportionalFont};
 pub use scene::{Scene, SceneData};

@@ -1,5 +1,5 @@
 use crate::linked::deref_to_data;
-use crate::{Grid, Palette, Tile, Tiles};
+use crate::{Grid, Pages, Palette, Tile, Tiles};
 
 /// Scenery of any size, for one or two scrolling planes.
 ///
@@ -73,47 +73,6 @@ pub struct MapPlane {
     /// Whether parallax counts from the middle of the screen, as in Tiled, and not from its top left corner.
     #[doc(hidden)]
     pub is_centered: bool,
-}
-
-/// The tiles of a plane that are loaded as they come into view, in pages of four.
-///
-/// The plane's cells name slots of VRAM. The packer has chosen those so that no view needs two pages in one slot, so
-/// nothing is allocated or freed on the console.
-#[derive(Debug)]
-#[repr(C)]
-pub struct Pages {
-    /// For each square of 2x2 cells, where its list starts in `uses`; or 0 if all its tiles are always loaded.
-    pub squares: Grid<'static>,
-    /// The lists.
-    pub uses: &'static [PageUse],
-    /// All pages, uncompressed.
-    pub tiles: Tiles,
-    /// The map's tiles at which the slots start and end. [`Self::SPARE_SLOTS`] follow them, for copied cells.
-    pub slots: [u16; 2],
-}
-
-impl Pages {
-    /// The tiles of a page.
-    pub const TILES: u16 = 4;
-    /// The most squares that a screen touches, across and down.
-    pub const VIEW: [u16; 2] = [21, 16];
-    /// How many different pages a view's copied cells can show.
-    pub const SPARE_SLOTS: u16 = 8;
-}
-
-/// A page that a square needs.
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
-pub struct PageUse {
-    /// Counted from 0.
-    pub page: u16,
-    /// The map's tile at which it must be, plus [`Self::MORE`].
-    pub slot: u16,
-}
-
-impl PageUse {
-    /// Set unless it is the last of its list.
-    pub const MORE: u16 = 0x8000;
 }
 
 /// A run of a map's tiles that is overwritten step by step, for ever.

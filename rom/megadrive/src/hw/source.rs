@@ -76,6 +76,13 @@ impl<'a> Source<'a> {
         usize::from(!(self.word_address() as u16)) + 1
     }
 
+    /// `count` of its words from `first` on, if it has them.
+    #[inline(always)]
+    pub fn part(mut self, first: usize, count: usize) -> Option<Self> {
+        self.words = self.words.get(first..first + count)?;
+        Some(self)
+    }
+
     /// Removes and returns the first `count` words, or all if there are fewer.
     #[inline]
     pub fn take(&mut self, count: usize) -> Self {

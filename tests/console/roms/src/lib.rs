@@ -2,4 +2,5 @@
 #![no_std]
 
 pub mod crowds;
+pub mod rows;
 pub mod timer;

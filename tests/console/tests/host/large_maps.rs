@@ -1,7 +1,7 @@
 //! Maps that repeat, and maps that stream their tiles. What the screen shows is compared with their pictures.
 
 use console_tests::Art;
-use examples::assets::maps::{CLOUDS, ISLES, WORLD};
+use examples::assets::maps::{BANDED_ISLES, CLOUDS, ISLES, WORLD};
 use megadrive::testing::{Machine, console, pal_console};
 use megadrive::video::{Band, Color, Error, Plane, Upload, Video};
 
@@ -80,10 +80,77 @@ fn copies_on_a_streamed_map_keep_their_tiles_until_there_are_too_many() {
 }
 
 #[test]
-#[should_panic = "cannot scroll in bands"]
-fn a_streamed_plane_refuses_bands() {
+fn a_streamed_map_is_whole_in_bands_and_when_it_leaves_them() {
+    static FILLER: [u16; 250] = [7; 250];
+    let isles = Art::load("examples/isles.png");
+    for (height, is_crowded) in [(224, false), (240, false), (224, true)] {
+        let (mut console, machine) = if height == 240 { pal_console() } else { console() };
+        let (video, mut random) = (&mut console.video, fastrand::Rng::with_seed(8));
+        video.set_resolution(320, height).unwrap();
+        let mut map = video.load_map(&BANDED_ISLES).unwrap();
+        // Bands of 96 pixels, the slowest of which moves an eighth as far as the fastest.
+        let band_x = |x: i32, band: i32| x * (1 + band % 4 * 7 / 3) / 8;
+        let (mut target, mut step, mut waits) = ((1200, 300, true), (0, 0), 0);
+        let mut shown = target;
+        for tick in 0..260 {
+            if tick % 20 == 0 {
+                step = [(); 2].map(|()| [-8, -8, -3, 0, 5, 8, 8][random.usize(..7)]).into();
+            }
+            let is_jump = tick % 65 == 0;
+            let (right, down) = if is_jump { (random.i32(-400..400), random.i32(-60..60)) } else { step };
+            target = ((target.0 + right).clamp(0, 1984), (target.1 + down).clamp(0, 780), tick / 65 != 2);
+            while is_crowded && tick != 0 && video.queue(Upload::words(0xA000, &FILLER)).is_ok() {}
+            let (x, y, is_in_bands) = target;
+            let has_moved = if is_in_bands {
+                map.scroll_bands(video, 0, y, &Vec::from_iter((0..11).map(|band| Band::new(96, band_x(x, band)))))
+            } else {
+                map.scroll_as_one(video, 0);
+                map.scroll_to(video, x, y)
+            };
+            (shown, waits) = if has_moved { (target, waits) } else { (shown, waits + 1) };
+            assert!(is_jump || is_crowded || machine.is_displaying(), "frame {tick} is blanked");
+            video.commit();
+            let (x, y, is_in_bands) = shown;
+            assert_shows(&machine, video, tick, |right, down| {
+                isles.get(right + if is_in_bands { band_x(x, (y + down) / 96) } else { x }, y + down)
+            });
+        }
+        assert!(if is_crowded { (1..200).contains(&waits) } else { waits < 5 }, "{waits} waits");
+    }
+}
+
+#[test]
+fn a_streamed_view_stays_whole_when_another_is_loaded_for_its_plane() {
+    let (isles, (mut console, machine)) = (Art::load("examples/isles.png"), console());
+    let video = &mut console.video;
+    let mut map = video.load_map(&ISLES).unwrap();
+    for tick in 0..30 {
+        let _next = (tick == 10).then(|| video.load_map(&ISLES).unwrap());
+        map.scroll_to(video, 600 + tick * 8, 300);
+        video.commit();
+        assert_shows(&machine, video, tick, |x, y| isles.get(600 + tick * 8 + x, 300 + y));
+    }
+}
+
+#[test]
+#[should_panic = "with `bands = true`"]
+fn a_streamed_plane_refuses_bands_that_it_was_not_packed_for() {
     let (mut console, _) = console();
-    console.video.load_map(&ISLES).unwrap().scroll_rows(&mut console.video, 0, 0, |_| 0);
+    console.video.load_map(&ISLES).unwrap().scroll_bands(&mut console.video, 0, 0, &[Band::new(16, 0)]);
+}
+
+#[test]
+#[should_panic = "multiples of 16"]
+fn a_streamed_plane_refuses_a_band_that_cuts_its_squares() {
+    let (mut console, _) = console();
+    console.video.load_map(&BANDED_ISLES).unwrap().scroll_bands(&mut console.video, 0, 0, &[Band::new(24, 0); 2]);
+}
+
+#[test]
+#[should_panic = "cannot scroll by line, row or column"]
+fn a_streamed_plane_refuses_rows() {
+    let (mut console, _) = console();
+    console.video.load_map(&BANDED_ISLES).unwrap().scroll_rows(&mut console.video, 0, 0, |_| 0);
 }
 
 /// The clouds are 25x15 cells, so their copies fit neither blocks nor planes; the world's fit blocks.

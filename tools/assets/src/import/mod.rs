@@ -115,6 +115,10 @@ fn import_with(spec: Spec, path: &Path, hide: &[String], colors: &ColorOptions) 
         Spec::Map(spec) if spec.interlace && spec.stream => {
             Err(Error::new("`interlace` and `stream` cannot be used together on a map").fix("remove one of them"))
         }
+        Spec::Map(spec) if spec.bands && !spec.stream => {
+            Err(Error::new("`bands` is for a map with `stream = true`; any other can scroll in bands as it is")
+                .fix("remove the key"))
+        }
         Spec::Map(spec) if tiled::is_one(bytes) => importer.tiled_map(spec),
         Spec::Map(spec) if spec.terrain => {
             Err(Error::new("`terrain` needs a Tiled map, and this is a picture").fix("remove the key"))

@@ -124,6 +124,7 @@ drawn_spec!(MapSpec {
     project: Option<String>,
     share_tiles: Option<bool>,
     stream: bool,
+    bands: bool,
     interlace: bool,
     /// The file from which the paths of `back` and `project` count.
     #[serde(skip)]

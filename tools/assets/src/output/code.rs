@@ -225,11 +225,20 @@ impl Generator {
 
     fn plane(&self, PackedPlane { cells, scroll, pages }: &PackedPlane) -> Value {
         let pages = pages.iter().map(|pages| {
+            let arrivals = pages.arrivals.each_ref().map(|arrivals| {
+                let runs = arrivals.runs.iter().flat_map(|run| [run.first, run.count, run.page, run.address]);
+                let starts = Value::words(("[u16; 2]", 4), arrivals.starts.as_flattened());
+                let runs = Value::words(("__formats::PageRun", 8), &Vec::from_iter(runs));
+                record!("Arrivals", starts: starts, runs: runs, chunks: arrivals.chunks)
+            });
             record!("Pages",
                 squares: grid(&pages.squares),
                 uses: Value::words(("__formats::PageUse", 4), pages.uses.as_flattened()),
+                arrivals: arrivals,
                 tiles: self.tiles(&pages.tiles),
                 slots: pages.slots,
+                last_corner: pages.last_corner,
+                has_bands: pages.has_bands,
             )
         });
         record!("MapPlane",

@@ -45,7 +45,7 @@ fn costs(body: &Body) -> (String, usize, usize) {
         Body::Map(map) => {
             let steps = map.animations.iter().flat_map(|animation| &animation.steps).map(|(tiles, _)| bytes(tiles));
             let terrain = map.level.iter().flat_map(|level| &level.terrain).map(|terrain| terrain.packed_len());
-            let lists = map.pages().map(|pages| pages.squares.view().packed_len() + pages.uses.len() * 4);
+            let lists = map.pages().map(|pages| pages.table_bytes());
             let tables =
                 map.planes.iter().map(|plane| plane.cells.view().packed_len()).chain(terrain).chain(lists).sum();
             let mut size = format!("{}x{}, {}", map.width, map.height, counted(map.planes.len(), "plane"));

@@ -50,10 +50,15 @@ struct Cells {
     animations: Vec<TileAnimation>,
 }
 
+#[derive(Clone, Copy)]
+struct Streaming {
+    back_has_bands: bool,
+}
+
 fn cells(
     scenery: &Scenery,
     compression: Compression,
-    streams: bool,
+    streaming: Option<Streaming>,
     indexer: &Indexer,
     cache: &Cache,
 ) -> Result<Cells> {
@@ -68,13 +73,13 @@ fn cells(
     let places: Vec<_> = (0..indexer.art.unit_count()).map(place).collect();
     let place = |cell: u16| places[usize::from(cell & !PRIORITY)];
 
-    let mut streamed = Vec::new();
-    if streams {
+    let (mut streamed, streams) = (Vec::new(), streaming.is_some());
+    if let Some(Streaming { back_has_bands }) = streaming {
         let (all, mut vram) = (Vec::from_iter(banks[0].entries.iter().map(|steps| steps[0])), Vec::new());
-        for plane in &scenery.planes {
+        for (index, plane) in scenery.planes.iter().enumerate() {
             let still = plane.cells.iter().map(|&cell| Some(place(cell)).filter(|place| place.0 == 0));
             let still: Vec<_> = still.map(|place| place.map(|place| place.1 as u16)).collect();
-            streamed.push(pages::place(plane, &still, &all, &mut vram, cache)?);
+            streamed.push(pages::place(plane, &still, back_has_bands && index == 0, &all, &mut vram, cache)?);
         }
         banks[0].entries = vram.into_iter().map(|tile| vec![tile]).collect();
     }
@@ -130,7 +135,7 @@ pub(super) fn animations(banks: &[Bank], clocks: &[Vec<u16>], cache: &Cache) -> 
 
 impl PackedImage {
     pub(super) fn new(scenery: Scenery, compression: Compression, indexer: &Indexer, cache: &Cache) -> Result<Self> {
-        let Cells { planes, tiles, .. } = cells(&scenery, compression, false, indexer, cache)?;
+        let Cells { planes, tiles, .. } = cells(&scenery, compression, None, indexer, cache)?;
         Ok(PackedImage {
             columns: scenery.columns(),
             rows: scenery.rows(),
@@ -152,7 +157,8 @@ impl PackedMap {
     }
 
     pub(super) fn new(scenery: Scenery, spec: &MapSpec, indexer: &Indexer, cache: &Cache) -> Result<Self> {
-        let Cells { planes, tiles, animations } = cells(&scenery, spec.compression, spec.stream, indexer, cache)?;
+        let streaming = spec.stream.then_some(Streaming { back_has_bands: spec.bands });
+        let Cells { planes, tiles, animations } = cells(&scenery, spec.compression, streaming, indexer, cache)?;
         let planes = planes.into_iter().zip(&scenery.planes).map(|((cells, pages), plane)| {
             Ok(PackedPlane { cells: PackedGrid::new(&cells, plane.columns())?, scroll: plane.scroll, pages })
         });

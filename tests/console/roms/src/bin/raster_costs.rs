@@ -4,7 +4,8 @@
 
 use core::hint::black_box;
 
-use examples::assets::maps::{ISLES, WORLD};
+use console_test_roms::rows;
+use examples::assets::maps::{BANDED_ISLES, ISLES, WORLD};
 use megadrive::video::{Band, Change, Color, MapView, Plane, ScrollX, Video, Window};
 
 static WAVE: [i16; 256] = {
@@ -19,14 +20,8 @@ static WAVE_X: [ScrollX; 256] = ScrollX::table(WAVE);
 static SKY: [Color; 256] = [Color::new(1, 2, 7); 256];
 
 /// Does `work` in each frame of the next row, and then puts all back.
-#[inline(never)]
-fn row(video: &mut Video, mut work: impl FnMut(&mut Video, i16)) {
-    let (end, mut frame) = ((video.frames_shown() / 100 + 1) * 100, 0);
-    while video.frames_shown() < end {
-        work(video, frame);
-        video.commit();
-        frame += 1;
-    }
+fn row(video: &mut Video, work: impl FnMut(&mut Video, i16)) {
+    rows::row(video, work);
     tidy(video);
 }
 
@@ -153,4 +148,9 @@ fn large_maps(video: &mut Video) {
         drop(view);
         video.commit();
     }
+    let mut view = video.load_map(&BANDED_ISLES).unwrap();
+    row(video, |video, frame| {
+        let x = 100 + frame * 4;
+        _ = view.scroll_bands(video, 0, 16, &[x >> 2, x >> 1, x].map(|x| Band::new(80, x)));
+    });
 }

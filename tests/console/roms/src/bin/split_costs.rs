@@ -4,21 +4,11 @@
 
 use core::hint::black_box;
 
+use console_test_roms::rows::row;
 use examples::assets::maps::{LAKES, WORLD};
 use examples::assets::sprites::COIN;
 use megadrive::formats::Map;
 use megadrive::video::{Split, Video};
-
-/// Does `work` in each frame of the next row.
-#[inline(never)]
-fn row(video: &mut Video, mut work: impl FnMut(&mut Video, i16)) {
-    let (end, mut frame) = ((video.frames_shown() / 100 + 1) * 100, 0);
-    while video.frames_shown() < end {
-        work(video, frame);
-        video.commit();
-        frame += 1;
-    }
-}
 
 /// Both cameras move by so many pixels a frame.
 #[inline(never)]

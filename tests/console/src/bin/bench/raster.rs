@@ -56,6 +56,7 @@ const ROWS: &[Row] = &[
     ("R34", "the same, and 8 down", None, None),
     ("R35", "a map that repeats, 8 pixels across", None, None),
     ("R36", "the same, and 8 down", None, None),
+    ("R37", "a streamed map in three bands", None, None),
 ];
 
 fn measure() -> Result<Figures> {

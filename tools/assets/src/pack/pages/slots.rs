@@ -1,13 +1,10 @@
 //! Groups a plane's tiles into pages, and gives each use of a page a slot, so that no view has two pages in one slot.
 //! A page may take different slots in different parts of the map.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use mega_formats::Pages;
-
-use super::PAGE;
-
-const VIEW: [usize; 2] = [Pages::VIEW[0] as usize, Pages::VIEW[1] as usize];
+use super::arrivals::Steps;
+use super::{PAGE, VIEW};
 
 /// A plane as squares of 2x2 cells.
 pub struct Squares {
@@ -28,15 +25,40 @@ pub struct Placement {
 /// The pages, and those of each square.
 type Grouping = (Vec<Vec<u16>>, Vec<Vec<usize>>);
 
-/// Tries three ways, and takes the one with the fewest slots. The first always works, in as many as a view has squares.
-pub fn place(squares: &Squares) -> Placement {
+/// How [`Squares::fit`] may use slots.
+#[derive(Clone, Copy)]
+struct Rules {
+    most_slots: usize,
+    /// Whether the rows of a view may be at any places across.
+    has_bands: bool,
+    /// Whether new pages that lie one below the other should get neighbouring slots, and so go in one transfer.
+    joins: bool,
+}
+
+/// Tries four ways. Of those within an eighth of the fewest slots, it takes the quickest to load. The first always works,
+/// in as many slots as a view has squares.
+pub fn place(squares: &Squares, has_bands: bool) -> Placement {
     let (by_square, by_tile) = (squares.page_for_each_square(), squares.page_for_each_tile());
-    let mut best = squares.in_rotation(&by_square);
-    for grouping in [by_square, by_tile] {
-        // Of equals the later wins, since it stores no more tiles.
-        best = squares.first_fit(grouping, best.slot_count).filter(|it| squares.loads_little(it)).unwrap_or(best);
+    let rotation = squares.in_rotation(&by_square);
+    let rules = Rules { most_slots: rotation.slot_count, has_bands, joins: false };
+    let with_cost = |placement: Placement| Some((squares.loading_cost(&placement)?, placement));
+    // Of equals the earlier wins, since it stores no more tiles.
+    let tight = [squares.fit(&by_tile, rules), squares.fit(&by_square, rules), Some(rotation)];
+    let mut ways = Vec::from_iter(tight.into_iter().flatten().filter_map(with_cost));
+    let fewest = ways.iter().map(|(_, it)| it.slot_count).fold(rules.most_slots, usize::min);
+    let most_slots = (fewest + fewest / 8).min(rules.most_slots);
+    ways.extend(squares.fit(&by_square, Rules { most_slots, joins: true, ..rules }).and_then(with_cost));
+    ways.retain(|(_, it)| it.slot_count <= most_slots);
+    ways.into_iter().min_by_key(|&(cost, _)| cost).expect("one of them has the fewest").1
+}
+
+impl Placement {
+    /// For each slot, the pages that ever take it.
+    pub fn tenants(&self) -> Vec<HashSet<usize>> {
+        let mut tenants = vec![HashSet::new(); self.slot_count];
+        self.uses.iter().flatten().for_each(|&(page, slot)| _ = tenants[slot].insert(page));
+        tenants
     }
-    best
 }
 
 impl Squares {
@@ -54,64 +76,45 @@ impl Squares {
         Self { columns: columns.div_ceil(2), rows: rows.div_ceil(2), tiles }
     }
 
+    pub fn size(&self) -> [usize; 2] {
+        [self.columns, self.rows]
+    }
+
     /// The most different tiles that a view has, and that view's top left square.
     pub fn fullest_view(&self) -> (usize, [usize; 2]) {
+        let kinds = self.tiles.iter().flatten().map(|&tile| usize::from(tile) + 1).max().unwrap_or(0);
         let mut fullest = (0, [0; 2]);
-        self.sweep(&self.tiles, 0, |corner, count, _| {
-            if count > fullest.0 {
-                fullest = (count, corner);
+        for top in 0..=self.rows.saturating_sub(VIEW[1]) {
+            let strip = |column: usize| {
+                let squares = &self.tiles[column * self.rows..][top..self.rows.min(top + VIEW[1])];
+                squares.iter().flatten().map(|&tile| usize::from(tile))
+            };
+            let (mut counts, mut different) = (vec![0u16; kinds], 0);
+            for front in 0..self.columns {
+                for tile in strip(front) {
+                    different += usize::from(counts[tile] == 0);
+                    counts[tile] += 1;
+                }
+                for tile in front.checked_sub(VIEW[0]).into_iter().flat_map(strip) {
+                    counts[tile] -= 1;
+                    different -= usize::from(counts[tile] == 0);
+                }
+                if different > fullest.0 {
+                    fullest = (different, [(front + 1).saturating_sub(VIEW[0]), top]);
+                }
             }
-        });
+        }
         fullest
     }
 
-    /// Whether no move by one square loads more pages than it uncovers squares, which is what a vblank can take.
-    fn loads_little(&self, placement: &Placement) -> bool {
-        let mut numbers = HashMap::new();
-        let mut number = |&it: &(usize, usize)| {
-            let next = numbers.len();
-            *numbers.entry(it).or_insert(next)
-        };
-        let uses: Vec<Vec<usize>> = placement.uses.iter().map(|uses| uses.iter().map(&mut number).collect()).collect();
-        let mut is_little = true;
-        for axis in 0..2 {
-            self.sweep(&uses, axis, |_, _, changed| is_little &= changed <= VIEW[1 - axis]);
-        }
-        is_little
-    }
-
-    /// Slides a view along each line of the map on an axis. `visit` is given its top left square, how many different
-    /// items it has, and how many the last step gained or lost, whichever is more.
-    fn sweep<T: Copy + Into<usize>>(
-        &self,
-        items: &[Vec<T>],
-        axis: usize,
-        mut visit: impl FnMut([usize; 2], usize, usize),
-    ) {
-        let (size, aside) = ([self.columns, self.rows], 1 - axis);
-        let kinds = items.iter().flatten().map(|&item| item.into() + 1).max().unwrap_or(0);
-        for side in 0..=size[aside].saturating_sub(VIEW[aside]) {
-            let square = move |along: usize, across: usize| if axis == 0 { [along, across] } else { [across, along] };
-            let strip = |along: usize| {
-                let squares = (side..size[aside].min(side + VIEW[aside])).map(move |across| square(along, across));
-                squares.flat_map(|[x, y]| &items[x * self.rows + y]).map(|&item| item.into())
-            };
-            let (mut counts, mut different) = (vec![0u16; kinds], 0);
-            for front in 0..size[axis] {
-                let (mut gained, mut lost) = (0, 0);
-                for item in strip(front) {
-                    gained += usize::from(counts[item] == 0);
-                    counts[item] += 1;
-                }
-                for item in front.checked_sub(VIEW[axis]).into_iter().flat_map(strip) {
-                    counts[item] -= 1;
-                    lost += usize::from(counts[item] == 0);
-                }
-                different = different + gained - lost;
-                let changed = if front < VIEW[axis] { 0 } else { gained.max(lost) };
-                visit(square((front + 1).saturating_sub(VIEW[axis]), side), different, changed);
-            }
-        }
+    /// The time that scrolling over all of it takes, or `None` if some step would not fit a vblank.
+    fn loading_cost(&self, placement: &Placement) -> Option<usize> {
+        let tenants = placement.tenants();
+        let shared = |uses: &Vec<(usize, usize)>| uses.iter().copied().filter(|it| tenants[it.1].len() > 1).collect();
+        let uses = Vec::from_iter(placement.uses.iter().map(shared));
+        // A view takes no steps along a side that it covers.
+        let axes = (0..2).filter(|&axis| self.size()[axis] > VIEW[axis]);
+        axes.map(|axis| Some(Steps::new(&uses, self.size(), axis)).filter(Steps::load_little).map(|it| it.cost())).sum()
     }
 
     /// A tile is in as many pages as there are different squares with it.
@@ -158,57 +161,81 @@ impl Squares {
         Placement { pages: pages.clone(), uses: uses.collect(), slot_count: columns * rows }
     }
 
-    /// Sweeps the map, leaving each page in its last slot if it can, or else giving it the first that is free. It gives
-    /// up past `most` slots.
-    fn first_fit(&self, (pages, lists): Grouping, most: usize) -> Option<Placement> {
+    /// Sweeps the map, leaving each page in its last slot if it can, or else giving it a free one.
+    fn fit(&self, (pages, lists): &Grouping, rules: Rules) -> Option<Placement> {
         // For each slot and row: the column from which its last use there is out of view, and that use's page.
-        let mut taken: Vec<Vec<(usize, usize)>> = Vec::new();
+        let mut taken = vec![vec![(0, 0); self.rows]; rules.most_slots];
         let mut homes: Vec<Vec<usize>> = vec![Vec::new(); pages.len()];
-        let mut uses = Vec::new();
+        let mut uses: Vec<Vec<(usize, usize)>> = Vec::new();
         for (at, list) in lists.iter().enumerate() {
             let (column, row) = (at / self.rows, at % self.rows);
-            let near = row.saturating_sub(VIEW[1] - 1)..self.rows.min(row + VIEW[1]);
-            let mut place = |page: usize| {
-                let users = |slot: usize| taken[slot][near.clone()].iter().filter(|(end, _)| *end > column);
-                let is_free = |slot: &usize| users(*slot).all(|&(_, user)| user == page);
+            let near = |row: usize| row.saturating_sub(VIEW[1] - 1)..self.rows.min(row + VIEW[1]);
+            let above = uses.last().and_then(|uses| uses.last().copied()).filter(|_| row != 0);
+            let place = |&page: &usize| {
+                let is_free = |slot: usize, row: usize, page: usize| {
+                    near(row).all(|other| match taken[slot][other] {
+                        (end, _) if rules.has_bands && other != row => end == 0,
+                        (end, user) => end <= column || user == page,
+                    })
+                };
+                let is_open = |slot: &usize| *slot < rules.most_slots && is_free(*slot, row, page);
+                let is_nearby = |slot: &usize| taken[*slot][near(row)].iter().any(|&(end, _)| end > column);
                 // Where it is loaded nearby is better than where it once was.
-                let home = homes[page].iter().copied().filter(is_free).max_by_key(|&slot| users(slot).next().is_some());
-                let slot = home.or_else(|| (0..taken.len()).find(is_free)).unwrap_or(taken.len());
-                if slot == taken.len() {
-                    taken.push(vec![(0, 0); self.rows]);
-                }
+                let home = homes[page].iter().copied().filter(is_open).max_by_key(is_nearby);
+                let after_above = above.filter(|it| rules.joins && it.0 + 1 == page).map(|it| it.1 + 1).filter(is_open);
+                let with_longest_run = || {
+                    let follows = |down: &usize| rules.joins && lists[at + down] == [page + down];
+                    let wanted = 1 + (1..VIEW[1].min(self.rows - row)).take_while(follows).count();
+                    let mut best = (0, None);
+                    for slot in 0..rules.most_slots {
+                        let downs = 0..wanted.min(rules.most_slots - slot);
+                        let run = downs.take_while(|down| is_free(slot + down, row + down, page + down)).count();
+                        best = if run > best.0 { (run, Some(slot)) } else { best };
+                        if run == wanted {
+                            break;
+                        }
+                    }
+                    best.1
+                };
+                let slot = home.or(after_above).or_else(with_longest_run)?;
                 homes[page].extend(home.is_none().then_some(slot));
                 taken[slot][row] = (column + VIEW[0], page);
-                (page, slot)
+                Some((page, slot))
             };
-            uses.push(list.iter().map(|&page| place(page)).collect());
-            if taken.len() > most {
-                return None;
-            }
+            uses.push(list.iter().map(place).collect::<Option<_>>()?);
         }
-        Some(Placement { pages, uses, slot_count: taken.len() })
+        let slot_count = uses.iter().flatten().map(|&(_, slot)| slot + 1).max().unwrap_or(0);
+        Some(Placement { pages: pages.clone(), uses, slot_count })
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use mega_formats::PageRun;
+
     use super::*;
     use crate::testing::Random;
 
-    #[test]
-    fn no_view_has_two_pages_in_one_slot_and_sparse_maps_take_few() {
+    /// All different; scattered; zones of 25 squares each, of which a view meets two or three; and those shuffled.
+    fn maps() -> [Squares; 4] {
         let (columns, rows, mut random) = (201, 45, Random::new(4));
-        // All different; scattered; and zones of 25 squares each, of which a view meets two or three.
+        let shuffled = Vec::from_iter((0..columns * rows).map(|_| random.below(40)));
         let mut tile = |kind, x: usize, y: usize| match kind {
             0 => y * columns + x,
             1 => random.below(3000),
-            _ => x / 40 * 100 + (x / 2 * 7 + y / 2 * 3) % 25 * 4 + x % 2 + y % 2 * 2,
+            2 => x / 40 * 100 + (x / 2 * 7 + y / 2 * 3) % 25 * 4 + x % 2 + y % 2 * 2,
+            _ => x / 30 * 160 + shuffled[y / 2 * columns + x / 2] * 4 + x % 2 + y % 2 * 2,
         };
-        for (kind, most) in [(0, 336), (1, 336), (2, 75)] {
-            let cells: Vec<_> =
-                (0..columns * rows).map(|at| Some(tile(kind, at % columns, at / columns) as u16)).collect();
-            let squares = Squares::new(&cells, columns);
-            let Placement { pages, uses, slot_count } = place(&squares);
+        [0, 1, 2, 3].map(|kind| {
+            let cells = (0..columns * rows).map(|at| Some(tile(kind, at % columns, at / columns) as u16));
+            Squares::new(&Vec::from_iter(cells), columns)
+        })
+    }
+
+    #[test]
+    fn no_view_has_two_pages_in_one_slot_and_sparse_maps_take_few() {
+        for (squares, most) in maps().iter().zip([336, 336, 75, 135]) {
+            let Placement { pages, uses, slot_count } = place(squares, false);
             assert!(slot_count <= most && slot_count * PAGE >= squares.fullest_view().0, "{slot_count}");
             for (tiles, uses) in squares.tiles.iter().zip(&uses) {
                 assert!(tiles.iter().all(|tile| uses.iter().any(|&(page, _)| pages[page].contains(tile))));
@@ -220,6 +247,33 @@ mod tests {
                 {
                     assert_eq!(*held[slot].get_or_insert(page), page, "the view at {left}, {top}");
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn the_arrivals_alone_keep_a_wandering_view_whole() {
+        let mut random = Random::new(5);
+        for squares in maps() {
+            let (Placement { uses, slot_count, .. }, size) = (place(&squares, false), squares.size());
+            let arrivals = [0, 1].map(|axis| Steps::new(&uses, size, axis).pack(0).unwrap());
+            let needs = |[left, top]: [usize; 2]| {
+                Vec::from_iter((left..left + 21).flat_map(|x| &uses[x * size[1] + top..][..16]).flatten())
+            };
+            let (mut corner, mut held, mut is_backwards) = ([0; 2], vec![None; slot_count], [false; 2]);
+            needs(corner).into_iter().for_each(|&(page, slot)| held[slot] = Some(page));
+            for _ in 0..1500 {
+                let axis = random.below(2);
+                is_backwards[axis] ^= random.below(50) == 0;
+                is_backwards[axis] = corner[axis] + VIEW[axis] == size[axis] || is_backwards[axis] && corner[axis] != 0;
+                corner[axis] = if is_backwards[axis] { corner[axis] - 1 } else { corner[axis] + 1 };
+                let line = corner[axis] + if is_backwards[axis] { 0 } else { VIEW[axis] - 1 };
+                let along = corner[1 - axis] as u16..(corner[1 - axis] + VIEW[1 - axis]) as u16;
+                arrivals[axis].view().for_each(line as u16, is_backwards[axis], along, |run| {
+                    let slots = &mut held[(run.address / PageRun::PAGE_BYTES).into()..][..run.count.into()];
+                    slots.iter_mut().zip(usize::from(run.page)..).for_each(|(slot, page)| *slot = Some(page));
+                });
+                assert!(needs(corner).into_iter().all(|&(page, slot)| held[slot] == Some(page)), "at {corner:?}");
             }
         }
     }

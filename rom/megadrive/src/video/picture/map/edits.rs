@@ -82,7 +82,7 @@ impl<const N: usize> MapView<N> {
     pub fn copy_cell(&mut self, video: &mut Video, layer: u8, from: (u16, u16), to: (u16, u16)) -> Result<(), Error> {
         let Some(plane) = self.layers.get(usize::from(layer)) else { return Ok(()) };
         let Some(mut word) = plane.original_anywhere(from.0, from.1) else { return Ok(()) };
-        if let Some(streamer) = self.streamer.filter(|_| streaming::is_used() && from != to) {
+        if let Some((_, streamer)) = plane.stream().filter(|_| from != to) {
             word = (streamer.pin)(video, plane, plane.past_margin(from.0, from.1), word, &self.edits)?;
         }
         self.set_cell(video, layer, to.0, to.1, TileCell::from_bits(word))

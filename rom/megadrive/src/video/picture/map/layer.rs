@@ -3,6 +3,7 @@
 use super::edits::Edit;
 use super::late::{self, LateRows};
 use super::parallax::Parallax;
+use super::streaming::{self, Streamer};
 use super::strips::{COLUMN_BLOCKS, ROW_BLOCKS, STAGED_WORDS};
 use crate::formats::{Grid, Lanes, Map, MapPlane, Pages, QuickGrid};
 use crate::hw;
@@ -26,7 +27,9 @@ pub struct Layer {
     /// It reads nothing if there is a margin.
     pub quick_cells: QuickGrid<'static>,
     /// If it streams its tiles.
-    pub pages: Option<&'static Pages>,
+    pub stream: Option<(&'static Pages, &'static Streamer)>,
+    /// The column of squares and the pixel down for which those were last loaded.
+    pub loaded_for: (u16, u16),
     /// See [`repeat`](super::repeat).
     pub period: [u16; 2],
     pub phase: [i32; 2],
@@ -64,6 +67,7 @@ impl Layer {
         video: &Video,
         map: &Map,
         source: &'static MapPlane,
+        streamer: Option<&'static Streamer>,
         late_rows: LateRows,
         index: u8,
         first_tile: u16,
@@ -72,7 +76,8 @@ impl Layer {
             cells: &source.cells,
             margin: source.margin,
             quick_cells: QuickGrid::new(&source.cells),
-            pages: source.pages.first(),
+            stream: source.pages.first().zip(streamer),
+            loaded_for: (0, 0),
             period: [0; 2],
             phase: [0; 2],
             parallax: Parallax::of(source, &video.peek().mode),
@@ -104,6 +109,11 @@ impl Layer {
     #[inline(always)]
     pub fn plane(&self) -> Plane {
         if self.on_b { Plane::B } else { Plane::A }
+    }
+
+    #[inline(always)]
+    pub fn stream(&self) -> Option<(&'static Pages, &'static Streamer)> {
+        self.stream.filter(|_| streaming::is_used())
     }
 
     pub fn has_bands(&self) -> bool {
@@ -146,6 +156,12 @@ impl Layer {
         if !self.is_drawn(video.peek()) {
             return false;
         }
+        if let Some((_, streamer)) = self.stream()
+            && (x / 16, y) != self.loaded_for
+            && !(streamer.step)(self, video, x, y)
+        {
+            return false;
+        }
         let (column, row) = (x / 8, y / 8);
         if (column != self.column || row != self.row) && !self.try_steps(video, column, row, edits) {
             return false;
@@ -154,11 +170,16 @@ impl Layer {
         true
     }
 
+    #[inline(always)]
+    pub fn is_near(&self, column: u16, row: u16) -> bool {
+        let is_near = |to: u16, from: u16| to.wrapping_sub(from).wrapping_add(2) <= 4;
+        is_near(column, self.column) && is_near(row, self.row)
+    }
+
     /// The time that is held for a map covers all that it claims.
     #[inline(always)]
     fn try_steps(&mut self, video: &mut Video, column: u16, row: u16, edits: &[Edit]) -> bool {
-        let is_near = |to: u16, from: u16| to.wrapping_sub(from).wrapping_add(2) <= 4;
-        if !is_near(column, self.column) || !is_near(row, self.row) {
+        if !self.is_near(column, row) {
             return false;
         }
         // New columns are far from those on screen, so some may go without the rest. The plane has few rows to spare.

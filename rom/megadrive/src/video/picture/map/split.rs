@@ -86,7 +86,7 @@ impl<const N: usize> MapView<N> {
     pub fn split(mut self, video: &mut Video) -> Result<SplitMap<N>, Error> {
         assert!(halves::is_split(), "split the screen before the map, with set_split_screen");
         assert!(video.plane_size() == (COLUMNS, ROWS), "a split map needs planes of 64x32 cells");
-        assert!(self.streamer.is_none(), "a streamed map cannot be split");
+        assert!(self.map.streamer.is_none(), "a streamed map cannot be split");
         // Parallax may count from the middle of what is seen.
         let (mode, mut viewport) = (&video.peek().mode, Mode::ZERO);
         (viewport.width, viewport.height) = (mode.width, halves::viewport_height(mode));

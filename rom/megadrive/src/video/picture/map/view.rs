@@ -2,7 +2,7 @@ use super::edits::Edit;
 use super::late::LateRows;
 use super::layer::{self, Layer};
 use super::repeat;
-use super::streaming::{self, Streamer};
+use super::streaming::Streamer;
 use crate::formats::Map;
 use crate::video::chip::Plane;
 use crate::video::error::Error;
@@ -30,7 +30,6 @@ use crate::video::resources::{TileBlock, Upload};
 #[must_use = "its tiles are freed when it is dropped"]
 pub struct MapView<const N: usize = 0> {
     pub(super) map: &'static Map,
-    pub(super) streamer: Option<&'static Streamer>,
     tiles: TileBlock,
     pub(super) layers: heapless::Vec<Layer, 2, u8>,
     pub(super) edits: heapless::Vec<Edit, N, u16>,
@@ -83,12 +82,13 @@ impl Video {
         let tiles = self.load_shared(map, &[map.tiles], map.palettes)?;
         self.claim_backdrop_for_map(map, planes.map(|plane| Some(plane?.on_b)));
         let layers = (0..2).zip(map.planes.iter().zip(planes.into_iter().flatten()));
-        let layers = layers.map(|(index, (source, plane))| Layer::new(self, map, source, plane, index, tiles.first()));
+        let layers =
+            layers.map(|(index, (source, plane))| Layer::new(self, map, source, streamer, plane, index, tiles.first()));
         let layers: heapless::Vec<Layer, 2, u8> = layers.collect();
         if let Some(streamer) = streamer {
             layers.iter().for_each(|layer| (streamer.start)(self, layer));
         }
-        Ok(MapView { map, streamer, layers, tiles, edits: heapless::Vec::new(), ticks: 0, waits: WaitCount::ZERO })
+        Ok(MapView { map, layers, tiles, edits: heapless::Vec::new(), ticks: 0, waits: WaitCount::ZERO })
     }
 }
 
@@ -98,7 +98,6 @@ impl MapView {
     pub fn editable<const N: usize>(self) -> MapView<N> {
         MapView {
             map: self.map,
-            streamer: self.streamer,
             tiles: self.tiles,
             layers: self.layers,
             edits: heapless::Vec::new(),
@@ -129,14 +128,13 @@ impl<const N: usize> MapView<N> {
             return repeat::scroll(&mut self.layers, video, (x, y), &mut self.waits, edits);
         }
         let (x, y) = (inside(x, self.map.width, state.mode.width), inside(y, self.map.height, state.mode.height));
-        let streamer = self.streamer.filter(|_| streaming::is_used());
-        if let ([only], None) = (&mut self.layers[..], streamer)
+        if let [only] = &mut self.layers[..]
             && only.is_at_camera
             && only.try_follow(video, (x, y), edits)
         {
             return true;
         }
-        scroll(&mut self.layers, streamer, video, x, y, &mut self.waits, edits)
+        scroll(&mut self.layers, video, x, y, &mut self.waits, edits)
     }
 
     #[inline(always)]
@@ -187,21 +185,10 @@ pub(super) type Places = [Option<(u16, u16)>; 2];
 
 /// All but the everyday move of a map with one plane.
 #[inline(never)]
-fn scroll(
-    layers: &mut [Layer],
-    streamer: Option<&Streamer>,
-    video: &mut Video,
-    x: u16,
-    y: u16,
-    waits: &mut WaitCount,
-    edits: &[Edit],
-) -> bool {
+fn scroll(layers: &mut [Layer], video: &mut Video, x: u16, y: u16, waits: &mut WaitCount, edits: &[Edit]) -> bool {
     let place = |index: usize| layers.get(index)?.place(x, y);
     let places = [place(0), place(1)];
-    match streamer {
-        Some(streamer) => (streamer.scroll)(layers, video, &places, waits, edits),
-        None => move_layers(layers, video, &places, waits, edits),
-    }
+    move_layers(layers, video, &places, waits, edits)
 }
 
 #[inline(always)]
@@ -223,21 +210,14 @@ pub(super) fn move_layers(
 
 /// Moves every plane, or, if the cells that come into view do not fit the vblank, none.
 #[cold]
-pub(super) fn move_far(
-    layers: &mut [Layer],
-    video: &mut Video,
-    places: &Places,
-    waits: &mut WaitCount,
-    edits: &[Edit],
-) -> bool {
+fn move_far(layers: &mut [Layer], video: &mut Video, places: &Places, waits: &mut WaitCount, edits: &[Edit]) -> bool {
     let strips = layers.iter().zip(places).filter_map(|(layer, &place)| Some(layer.strips_to(video.peek(), place?)));
     let strips: u16 = strips.sum();
-    // Only the smallest budget of a ROM with banks is too small for two redraws.
-    let state = video.peek();
-    if !state.queue.budget.can_ever_grant(transfer_cost(strips * state.mode.span.0, strips * 2)) {
-        video.blank();
-    }
-    if !layer::claim_strips(video.state(), strips, waits) {
+    if let Some((_, streamer)) = layers.iter().find_map(Layer::stream) {
+        if !(streamer.jump)(layers, video, places, strips, waits) {
+            return false;
+        }
+    } else if !claim_or_blank(video, strips, waits) {
         return false;
     }
     for (layer, &place) in layers.iter_mut().zip(places) {
@@ -247,4 +227,14 @@ pub(super) fn move_far(
     }
     layer::send_if_blanked(video);
     true
+}
+
+#[inline(always)]
+fn claim_or_blank(video: &mut Video, strips: u16, waits: &mut WaitCount) -> bool {
+    // Only the smallest budget of a ROM with banks is too small for two redraws.
+    let state = video.peek();
+    if !state.queue.budget.can_ever_grant(transfer_cost(strips * state.mode.span.0, strips * 2)) {
+        video.blank();
+    }
+    layer::claim_strips(video.state(), strips, waits)
 }

@@ -13,7 +13,7 @@ const SET_UP: u16 = 24;
 /// The colours and a full sprite table.
 const ESSENTIALS: u16 = transfer_cost(64, 1) + transfer_cost(320, 1);
 /// Two rows and two columns, which is scrolling by up to 16 pixels each way.
-const MAP_STEP: u16 = transfer_cost(4 * 41, 8);
+pub const MAP_STEP: u16 = transfer_cost(4 * 41, 8);
 
 /// However much the shares take, maps still scroll beside the sound driver.
 const LEAST_SHARED: u16 = 2 * MAP_STEP + 2 * 102;

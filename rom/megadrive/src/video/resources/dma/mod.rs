@@ -4,11 +4,13 @@
 //! on screen if refused. So the [`Queue`] always fits, and is sent whole.
 
 mod budget;
+mod draft;
 mod queue;
 mod slots;
 mod staging;
 
-pub use budget::{Budget, Share, WaitCount, transfer_cost};
+pub use budget::{Budget, MAP_STEP, Share, WaitCount, transfer_cost};
+pub use draft::Draft;
 pub use queue::{Backlog, Queue};
 pub use staging::STAGING;
 

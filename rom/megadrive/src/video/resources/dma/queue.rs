@@ -41,7 +41,7 @@ pub struct Queue {
     staged: u16,
     /// Set while any of the game's uploads waits for a later frame.
     backlog: Option<&'static Backlog>,
-    slots: Slots,
+    pub(super) slots: Slots,
 }
 
 impl Queue {
@@ -100,6 +100,12 @@ impl Queue {
     #[inline(always)]
     pub fn claim_open(&mut self, words: u16, transfers: u16, staged_words: u16) -> bool {
         self.fits(self.room, transfers, staged_words) && self.spend(transfer_cost(words, transfers))
+    }
+
+    /// Whether [`Self::claim_open`] would grant claims of this cost in all.
+    #[inline(always)]
+    pub fn has_open(&self, cost: u16, transfers: u16, staged_words: u16) -> bool {
+        self.fits(self.room, transfers, staged_words) && cost <= self.budget.open
     }
 
     /// Claims and pushes one transfer if nothing stands in its way, not even the backlog. A refusal is not noted.

@@ -52,6 +52,20 @@ impl Slots {
         unsafe { &mut *self.transfers.as_mut_ptr().byte_add(place.into()) }
     }
 
+    /// A slot that [`Self::extend_to`] may later add. `place` is a whole number of slots past [`Self::end`].
+    #[inline(always)]
+    pub fn ahead(&mut self, place: u16) -> Option<&mut Transfer> {
+        debug_assert!(place.is_multiple_of(SLOT));
+        // SAFETY: it is a slot's place, and was just checked.
+        (place < END).then(|| unsafe { &mut *self.transfers.as_mut_ptr().byte_add(place.into()) })
+    }
+
+    #[inline(always)]
+    pub fn extend_to(&mut self, end: u16) {
+        assert!(end <= END, "a transfer was not claimed");
+        self.filling.end = end;
+    }
+
     #[inline(always)]
     pub fn push_front(&mut self) -> &mut Transfer {
         assert!(self.filling.start != 0, "a transfer was not claimed");

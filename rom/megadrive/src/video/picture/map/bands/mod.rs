@@ -14,6 +14,7 @@ use held::{Bands, Window};
 use moves::Rows;
 
 use super::MapView;
+use super::edits::Edit;
 use super::layer::Layer;
 use super::reading::{ACROSS, DOWN, remainder};
 use crate::video::handle::Video;
@@ -27,7 +28,7 @@ use crate::video::picture::scroll::{Band, Grain, ScrollX};
 /// will do. They return what `scroll_to` does.
 ///
 /// # Panics
-/// If the map has no such plane, or that plane streams its tiles.
+/// If the map has no such plane. A plane that streams its tiles takes only `scroll_bands`.
 impl<const N: usize> MapView<N> {
     /// Scrolls each line of the screen across by itself: `x(line)` is the map's pixel at its left edge. The lines of
     /// one row of cells stay within 64 pixels of the first.
@@ -48,7 +49,7 @@ impl<const N: usize> MapView<N> {
         y: impl Into<i32>,
         mut x: impl FnMut(u16) -> X,
     ) -> bool {
-        let (layer, edits) = self.parts(layer);
+        let (layer, edits) = self.unstreamed_parts(layer);
         let (y, height) = (layer.begin_rows(video, y.into()) as u16, video.peek().mode.height);
         let (bands, rows) = layer.bands_and_lines(video);
         let skipped = y % 8;
@@ -74,7 +75,7 @@ impl<const N: usize> MapView<N> {
         y: impl Into<i32>,
         mut x: impl FnMut(u16) -> X,
     ) -> bool {
-        let (layer, edits) = self.parts(layer);
+        let (layer, edits) = self.unstreamed_parts(layer);
         let y = layer.begin_rows(video, y.into());
         let (Bands { windows, view, has_requests, .. }, lines) = layer.bands_and_lines(video);
         let (mut row, period, count) = (layer.first_band(DOWN, y >> 3), layer.period(DOWN), usize::from(view.count));
@@ -96,15 +97,20 @@ impl<const N: usize> MapView<N> {
     /// ```
     ///
     /// # Panics
-    /// If there are no bands, or one on screen does not start at a row of cells: heights are multiples of 8.
+    /// If there are no bands, or one on screen does not start at a row of cells: heights are multiples of 8. On a plane
+    /// that streams its tiles they are multiples of 16, and the map needs `bands = true` in `assets.toml`.
     #[inline]
     #[track_caller]
     pub fn scroll_bands(&mut self, video: &mut Video, layer: u8, y: impl Into<i32>, bands: &[Band]) -> bool {
         assert!(!bands.is_empty(), "a map needs at least one band");
         let (layer, edits) = self.parts(layer);
-        let y = layer.begin_rows(video, y.into());
-        let rows = layer.place_bands(video, y, bands);
-        layer.end_rows(video, y as u16, rows, edits)
+        match layer.stream() {
+            Some((pages, streamer)) => {
+                assert!(pages.has_bands, "a streamed map scrolls in bands only on its back plane, with `bands = true`");
+                (streamer.scroll_bands)(layer, video, y.into(), bands, edits)
+            }
+            None => layer.show_bands(video, y.into(), bands, edits),
+        }
     }
 
     /// Scrolls each of the map's columns of 16 pixels down by itself: `y(column)` is its pixel at the screen's top edge.
@@ -119,7 +125,7 @@ impl<const N: usize> MapView<N> {
         mut y: impl FnMut(u16) -> Y,
     ) -> bool {
         let width = video.peek().mode.width;
-        let (layer, edits) = self.parts(layer);
+        let (layer, edits) = self.unstreamed_parts(layer);
         let (least, most) = layer.bounds(ACROSS, width);
         let (x, mut places) = (x.into().max(least).min(most), [0; 21]);
         let cut = u16::from(x & 15 != 0);
@@ -154,9 +160,26 @@ impl<const N: usize> MapView<N> {
             layer.forget(video.peek());
         }
     }
+
+    #[inline(always)]
+    #[track_caller]
+    fn unstreamed_parts(&mut self, layer: u8) -> (&mut Layer, &[Edit]) {
+        let (layer, edits) = self.parts(layer);
+        assert!(layer.stream().is_none(), "a streamed plane cannot scroll by line, row or column: use scroll_bands");
+        (layer, edits)
+    }
 }
 
 impl Layer {
+    /// [`MapView::scroll_bands`], once the tiles are there.
+    #[inline(never)]
+    #[track_caller]
+    pub(super) fn show_bands(&mut self, video: &mut Video, y: i32, bands: &[Band], edits: &[Edit]) -> bool {
+        let y = self.begin_rows(video, y);
+        let rows = self.place_bands(video, y, bands);
+        self.end_rows(video, y as u16, rows, edits)
+    }
+
     #[inline(always)]
     fn bands_and_lines<'a>(&self, video: &'a mut Video) -> (&'a mut Bands, &'a mut lines::Lines) {
         let (bands, table) = self.bands_and_table(video);

@@ -49,7 +49,6 @@ impl Layer {
 
     /// Starts a move of rows. Gives `y` kept inside the map.
     #[inline(always)]
-    #[track_caller]
     pub(super) fn begin_rows(&self, video: &mut Video, y: i32) -> i32 {
         let is_drawn = self.has_bands() && self.is_drawn(video.peek());
         let bands = self.bands(video);
@@ -61,7 +60,6 @@ impl Layer {
     }
 
     #[inline(never)]
-    #[track_caller]
     fn move_rows(&self, video: &mut Video, asked: i32) -> i32 {
         let height = video.peek().mode.height;
         let (least, most) = self.bounds(DOWN, height);
@@ -74,7 +72,6 @@ impl Layer {
     }
 
     #[inline(always)]
-    #[track_caller]
     pub(super) fn begin_bands(&self, video: &mut Video, across: bool, first: i32, count: u16) {
         let is_drawn = self.has_bands() && self.is_drawn(video.peek());
         let bands = self.bands(video);
@@ -86,9 +83,7 @@ impl Layer {
     }
 
     #[cold]
-    #[track_caller]
     fn change_view(&self, video: &mut Video, across: bool, first: i32, count: u16) {
-        assert!(self.pages.is_none(), "a plane that streams its tiles cannot scroll in bands");
         let (state, is_drawn) = (video.peek(), self.has_bands() && self.is_drawn(video.peek()));
         let (mode, table) = (&state.mode, state.mode.table(self.plane()));
         let (size, ring, room, (least, most)) = if across {
