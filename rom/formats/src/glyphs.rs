@@ -10,6 +10,8 @@
 //! 2. If the glyph before has begun its first strip, the pairs of rows there that have ink; otherwise 0.
 //! 3. Unless that is 0, where those rows start, in bytes from the strip's end, and then the rows. XOR adds them.
 //! 4. How many other strips it has, and then those. They include the background, and are copied.
+//!
+//! A change of colour has a drawing too, which keeps the phase and has nothing else.
 
 use core::mem::MaybeUninit;
 
@@ -53,13 +55,13 @@ struct Pair(u32);
 
 /// Room for the two strips of a column of tiles, which a text that is drawn in parts keeps between them.
 #[derive(Clone, Copy, Debug)]
-pub struct Column(MaybeUninit<[Pair; 32]>);
+pub struct Column([MaybeUninit<Pair>; 32]);
 
 impl Column {
     /// One that holds nothing yet.
     #[inline(always)]
     pub const fn empty() -> Self {
-        Self(MaybeUninit::uninit())
+        Self([const { MaybeUninit::uninit() }; 32])
     }
 }
 
@@ -168,15 +170,13 @@ impl<'a> Glyphs<'a> {
         let blank = Pair(u32::from(self.background) << 16 | u32::from(self.background));
         // SAFETY: as in `draw`.
         unsafe {
-            // Glyphs cover all but the first and the last column.
+            // Glyphs cover all but the last column, and the first up to `x`.
             let last = [odd.sub(PAIRS), odd.byte_add(half).sub(PAIRS)];
-            if last[0] != even {
-                fill::<PAIRS>(last, blank);
-            }
+            fill::<PAIRS>(last, blank);
             if run.resumes {
                 copy::<PAIRS>(kept, even);
                 copy::<PAIRS>(kept.add(PAIRS), odd);
-            } else {
+            } else if run.x != 0 {
                 fill::<PAIRS>([even, odd], blank);
             }
             let phase = run.x & self.phases;
@@ -208,12 +208,7 @@ impl<'a> Glyphs<'a> {
         unsafe {
             let starts_of = |ink: u16| self.starts.as_ptr().add(*self.inks.get_unchecked(usize::from(ink)) as usize);
             let mut starts = starts_of(ink);
-            for &glyph in glyphs {
-                if glyph < INKS {
-                    core::hint::cold_path();
-                    (ink, starts) = (glyph, starts_of(glyph));
-                    continue;
-                }
+            for glyph in glyphs {
                 let mut drawing = Reader(drawings.byte_add(*starts.add((glyph + phase).into()) as usize));
                 phase = drawing.read();
                 if let pairs @ 1.. = drawing.read::<u16>() {
@@ -223,7 +218,15 @@ impl<'a> Glyphs<'a> {
                         to = to.add(1);
                     }
                 }
-                for _ in 0..drawing.read::<u16>() {
+                let strips = drawing.read::<u16>();
+                // A change of colour has none, so most glyphs need no test for it. Being volatile keeps that test here.
+                if strips == 0
+                    && let color @ ..INKS = core::ptr::read_volatile(glyph)
+                {
+                    core::hint::cold_path();
+                    (ink, starts) = (color, starts_of(color));
+                }
+                for _ in 0..strips {
                     for_each_pair!(PAIRS, pair => (*strip.add(pair)).0 = drawing.read::<Pair>().0);
                     (strip, following) = (following, strip.add(PAIRS));
                 }

@@ -35,6 +35,12 @@ impl<'a> QuickGrid<'a> {
         self.columns != 0
     }
 
+    /// Whether it reads all places before these.
+    #[inline(always)]
+    pub fn covers(&self, columns: u16, rows: u16) -> bool {
+        columns <= self.columns && rows <= self.rows
+    }
+
     /// Has it read nothing.
     pub fn disable(&mut self) {
         self.columns = 0;

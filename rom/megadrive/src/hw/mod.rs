@@ -117,6 +117,12 @@ impl Command {
         Self(first, second | Self::DMA)
     }
 
+    /// The transfer that goes where this [`Self::write`] does.
+    #[inline(always)]
+    pub const fn by_dma(self) -> Self {
+        Self(self.0, self.1 | Self::DMA)
+    }
+
     /// The same command for an address this many bytes further on, within the same 16 KiB.
     #[inline(always)]
     pub const fn plus(self, bytes: u16) -> Self {

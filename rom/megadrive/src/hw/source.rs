@@ -52,6 +52,20 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// Spares its transfer the masking of its address.
+    ///
+    /// # Safety
+    /// On the console it lies in ROM.
+    #[inline(always)]
+    pub unsafe fn in_rom(self) -> Self {
+        // SAFETY: by the caller's promise.
+        #[cfg(target_arch = "m68k")]
+        unsafe {
+            core::hint::assert_unchecked(self.word_address() < 0x80_0000);
+        }
+        self
+    }
+
     /// In words.
     #[inline(always)]
     pub const fn len(&self) -> usize {
@@ -76,11 +90,15 @@ impl<'a> Source<'a> {
         usize::from(!(self.word_address() as u16)) + 1
     }
 
-    /// `count` of its words from `first` on, if it has them.
+    /// `count` of its words from `first` on.
+    ///
+    /// # Safety
+    /// It has them.
     #[inline(always)]
-    pub fn part(mut self, first: usize, count: usize) -> Option<Self> {
-        self.words = self.words.get(first..first + count)?;
-        Some(self)
+    pub unsafe fn part(mut self, first: usize, count: usize) -> Self {
+        // SAFETY: by the caller's promise.
+        self.words = unsafe { core::slice::from_raw_parts(self.words.as_ptr().add(first), count) };
+        self
     }
 
     /// Removes and returns the first `count` words, or all if there are fewer.

@@ -1,5 +1,7 @@
 //! From text to the glyphs of one line.
 
+use core::mem::MaybeUninit;
+
 use crate::formats::ProportionalFont;
 use crate::formats::glyphs::{Glyphs, INKS};
 
@@ -12,8 +14,10 @@ const PAGE_BREAK: &str = "^p";
 #[derive(Debug)]
 pub(super) struct Line {
     font: &'static Glyphs<'static>,
-    glyphs: heapless::Vec<u16, CAPACITY, u16>,
     width: u16,
+    /// So many of `entries` are set. An empty `heapless::Vec` would be made by clearing all of them.
+    count: u16,
+    entries: [MaybeUninit<u16>; CAPACITY],
 }
 
 /// What follows a line.
@@ -74,7 +78,7 @@ fn last_break(text: &str, overflow: usize) -> Option<usize> {
 impl Line {
     #[inline(always)]
     pub fn new(font: &'static ProportionalFont) -> Self {
-        Self { font: &font.glyphs, glyphs: heapless::Vec::new(), width: 0 }
+        Self { font: &font.glyphs, width: 0, count: 0, entries: [const { MaybeUninit::uninit() }; CAPACITY] }
     }
 
     #[inline(always)]
@@ -84,7 +88,8 @@ impl Line {
 
     #[inline(always)]
     pub fn glyphs(&self) -> &[u16] {
-        &self.glyphs
+        // SAFETY: so many are set.
+        unsafe { core::slice::from_raw_parts(self.entries.as_ptr().cast(), self.count.into()) }
     }
 
     #[inline(always)]
@@ -93,24 +98,37 @@ impl Line {
     }
 
     /// Takes as much of the text as fits in `room` pixels. Unless the text is empty, the rest is shorter.
+    #[inline(always)]
     pub fn fill<'t>(&mut self, text: &'t str, room: u16) -> Rest<'t> {
-        self.glyphs.clear();
-        let (mut rest, mut left) = (text, room);
+        self.count = 0;
+        let mut left = room;
+        let rest = self.take_plain(text, &mut left);
+        self.width = room - left;
+        if rest.is_empty() { Rest { text: rest, starts_page: false } } else { self.fill_on(text, rest, room) }
+    }
+
+    /// Goes on from where plain text ends.
+    #[inline(never)]
+    fn fill_on<'t>(&mut self, text: &'t str, mut rest: &'t str, room: u16) -> Rest<'t> {
+        let mut left = room - self.width;
         let overflows = loop {
-            if rest.as_bytes().first().is_some_and(u8::is_ascii) {
-                rest = self.take_plain(rest, &mut left);
-            }
             let (token, len) = token(self.font, rest);
             match token {
                 Token::Break => break false,
                 Token::Nothing => {}
                 Token::Entry(glyph) => match left.checked_sub(self.font.advance(glyph)) {
-                    Some(less) if self.glyphs.push(glyph).is_ok() => left = less,
+                    Some(less) if usize::from(self.count) < CAPACITY => {
+                        self.entries[usize::from(self.count)].write(glyph);
+                        (self.count, left) = (self.count + 1, less);
+                    }
                     _ => break true,
                 },
             }
             // SAFETY: a token is whole characters.
             rest = unsafe { rest.get_unchecked(len..) };
+            if rest.as_bytes().first().is_some_and(u8::is_ascii) {
+                rest = self.take_plain(rest, &mut left);
+            }
         };
         self.width = room - left;
         if overflows {
@@ -126,8 +144,8 @@ impl Line {
     /// Takes ASCII that needs no decoding, for as long as it fits.
     #[inline(always)]
     fn take_plain<'t>(&mut self, text: &'t str, room: &mut u16) -> &'t str {
-        let (advances, before, mut left) = (self.font.plain_advances(), self.glyphs.len(), *room);
-        let spare = self.glyphs.spare_capacity_mut();
+        let (advances, mut left) = (self.font.plain_advances(), *room);
+        let spare = &mut self.entries[self.count.into()..];
         let (most, first_slot) = (text.len().min(spare.len()) as u16, spare.as_mut_ptr().cast::<u16>());
         let (mut byte, mut slot) = (text.as_ptr(), first_slot);
         // SAFETY: there are `most` bytes, and a spare slot for each.
@@ -141,14 +159,13 @@ impl Line {
             slot.offset_from_unsigned(first_slot)
         };
         *room = left;
-        // SAFETY: so many slots have been written, and so many bytes of ASCII read.
-        unsafe {
-            self.glyphs.set_len(before + count);
-            text.get_unchecked(count..)
-        }
+        self.count += count as u16;
+        // SAFETY: so many bytes of ASCII have been read.
+        unsafe { text.get_unchecked(count..) }
     }
 
     /// Gives back what follows the last break, and returns the text of the next line.
+    #[inline(never)]
     fn wrap<'t>(&mut self, text: &'t str, overflow: usize) -> &'t str {
         let Some(at) = last_break(text, overflow) else {
             // A glyph that is wider than the whole line is left out.
@@ -163,7 +180,7 @@ impl Line {
             }
             undone = &undone[len.max(1)..];
         }
-        while self.glyphs.last() == Some(&SPACE) {
+        while self.glyphs().last() == Some(&SPACE) {
             self.pop();
         }
         let rest = &text[at..];
@@ -171,14 +188,16 @@ impl Line {
     }
 
     fn pop(&mut self) {
-        self.width -= self.glyphs.pop().map_or(0, |glyph| self.font.advance(glyph));
+        if let Some(&glyph) = self.glyphs().last() {
+            (self.count, self.width) = (self.count - 1, self.width - self.font.advance(glyph));
+        }
     }
 
     /// From the entry `first`, takes up to `most` glyphs that fit in `room` pixels, with the colours around them.
     /// Returns the entry after them, and their width.
     pub fn run(&self, first: u16, mut most: u16, room: u16) -> (u16, u16) {
         let (mut end, mut width) = (first, 0);
-        for &glyph in &self.glyphs[first.into()..] {
+        for &glyph in &self.glyphs()[first.into()..] {
             if glyph >= INKS {
                 let wider = width + self.font.advance(glyph);
                 if most == 0 || wider > room {

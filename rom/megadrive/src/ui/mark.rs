@@ -14,7 +14,7 @@ impl Mark {
         }
         let (own, mut writer) = (TextBox::new(video, text.font, area)?, Writer::new(text.font, 0));
         own.begin_line(&mut writer, 0, 0..area.columns, glyph);
-        own.draw_rest(video, &mut writer);
+        own.draw_line(video, &mut writer);
         Ok(Self(own))
     }
 

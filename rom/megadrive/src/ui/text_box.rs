@@ -90,8 +90,17 @@ pub(super) struct Writer {
 impl Writer {
     #[inline(always)]
     pub fn new(font: &'static ProportionalFont, ink: u16) -> Self {
-        let (text, column) = (Line::new(font), Column::empty());
-        Self { text, line: 0, next: 0, x: 0, ink, end: 0, first_tile: 0, is_mid_column: false, column }
+        Self {
+            text: Line::new(font),
+            line: 0,
+            next: 0,
+            x: 0,
+            ink,
+            end: 0,
+            first_tile: 0,
+            is_mid_column: false,
+            column: Column::empty(),
+        }
     }
 
     pub fn is_done(&self) -> bool {
@@ -100,7 +109,7 @@ impl Writer {
 
     /// The columns that the rest of the line has pixels in.
     fn columns(&self) -> Range<u16> {
-        self.x / 8..self.end.div_ceil(8)
+        self.x / 8..columns_to(self.end)
     }
 }
 
@@ -150,7 +159,9 @@ impl TextBox {
                 break;
             }
         }
-        self.clear_from(video, line);
+        if line < self.lines {
+            self.clear_from(video, line);
+        }
         text
     }
 
@@ -176,11 +187,12 @@ impl TextBox {
         self.clear_from(video, 0);
     }
 
+    #[inline(never)]
     pub(super) fn clear_from(&self, video: &mut Video, line: u16) {
         if line < self.lines {
             let top = self.top_of(line);
             Area { rows: self.area.rows - top, ..self.area.moved(0, top) }
-                .queue(video, &mut |_, words| fill_counting(words, self.blank, 0));
+                .queue(video, &mut |_, words| fill_with(words, self.blank));
         }
     }
 
@@ -209,15 +221,16 @@ impl TextBox {
         indent: u16,
         text: &'t str,
     ) -> Rest<'t> {
-        let rest = self.begin_line(writer, line, indent..self.area.columns, text);
-        let drawn = self.draw_rest(video, writer);
-        let bottom = if line + 1 == self.lines { self.area.rows } else { self.top_of(line + 1) };
-        let area = Area { rows: bottom - self.top_of(line), ..self.part(line, 0..self.area.columns) };
-        self.queue_cells(video, area, self.tile_at(writer, drawn.start), drawn);
+        let rest = self.begin_line_here(writer, line, indent..self.area.columns, text);
+        let (drawn, top) = (self.draw_line(video, writer), self.top_of(line));
+        let rows = if line + 1 == self.lines { self.area.rows - top } else { self.top_of(1) };
+        let area = Area { rows, ..self.area.moved(0, top) };
+        self.queue_cells_here(video, area, self.tile_at(writer, drawn.start), drawn);
         rest
     }
 
     /// Lays out the next line of a text within some columns.
+    #[inline(never)]
     #[track_caller]
     pub(super) fn begin_line<'t>(
         &self,
@@ -226,6 +239,12 @@ impl TextBox {
         columns: Range<u16>,
         text: &'t str,
     ) -> Rest<'t> {
+        self.begin_line_here(writer, line, columns, text)
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn begin_line_here<'t>(&self, writer: &mut Writer, line: u16, columns: Range<u16>, text: &'t str) -> Rest<'t> {
         assert!(line < self.lines, "the text box has no such line");
         let room = (columns.end - columns.start) * 8;
         let rest = writer.text.fill(text, room);
@@ -244,16 +263,28 @@ impl TextBox {
     pub(super) fn type_glyphs(&self, video: &mut Video, writer: &mut Writer, most: u16) {
         let (start, is_begun) = (writer.x, writer.is_mid_column);
         self.draw(video, writer, most);
-        let reached = start / 8 + u16::from(is_begun)..writer.x.div_ceil(8);
+        let reached = start / 8 + u16::from(is_begun)..columns_to(writer.x);
         if writer.x != start && !reached.is_empty() {
             let (tile, shown) = (self.tile_at(writer, reached.start), 0..reached.end - reached.start);
             self.queue_cells(video, self.part(writer.line, reached), tile, shown);
         }
     }
 
-    /// Draws the tiles of the rest of a line, and returns their columns.
-    pub(super) fn draw_rest(&self, video: &mut Video, writer: &mut Writer) -> Range<u16> {
+    /// Draws the tiles of a line that has just been begun, and returns their columns.
+    #[inline(always)]
+    pub(super) fn draw_line(&self, video: &mut Video, writer: &mut Writer) -> Range<u16> {
         let columns = if writer.x == writer.end { 0..0 } else { writer.columns() };
+        let words = (columns.end - columns.start) * (2 * writer.text.font().height());
+        if (1..=MOST_STRIP_WORDS).contains(&words) {
+            let (tile, font) = (self.tiles.first() + self.tile_at(writer, columns.start), writer.text.font());
+            let run =
+                Run { glyphs: writer.text.glyphs(), x: writer.x % 8, ink: writer.ink, resumes: false, pauses: false };
+            video.queue_strips(tile, words, |strips| {
+                // SAFETY: as in `draw`.
+                writer.ink = unsafe { font.draw(&run, &mut writer.column, strips) };
+            });
+            (writer.next, writer.x) = (run.glyphs.len() as u16, writer.end);
+        }
         while !writer.is_done() {
             self.draw(video, writer, u16::MAX);
         }
@@ -267,23 +298,24 @@ impl TextBox {
     }
 
     /// Draws the tiles for up to `most` glyphs, or for as many as one transfer takes.
+    #[inline(never)]
     fn draw(&self, video: &mut Video, writer: &mut Writer, most: u16) {
         let (font, column, count) = (writer.text.font(), writer.x / 8, writer.text.glyphs().len() as u16);
-        let words_to = |end: u16| (end.div_ceil(8) - column) * (2 * font.height());
-        let (next, end) = if most >= count - writer.next && words_to(writer.end) <= MOST_STRIP_WORDS {
-            (count, writer.end)
-        } else {
+        let words_to = |end: u16| (columns_to(end) - column) * (2 * font.height());
+        let (mut next, mut end, mut words) = (count, writer.end, words_to(writer.end));
+        if most < count - writer.next || words > MOST_STRIP_WORDS {
             // This is 20 columns, which one transfer holds even of the tallest font.
-            let (next, width) = writer.text.run(writer.next, most, MOST_STRIP_WORDS / 8 - 7);
-            (next, writer.x + width)
-        };
+            let width;
+            (next, width) = writer.text.run(writer.next, most, MOST_STRIP_WORDS / 8 - 7);
+            (end, words) = (writer.x + width, words_to(writer.x + width));
+        }
         let glyphs = &writer.text.glyphs()[writer.next.into()..next.into()];
         if end == writer.x {
             writer.ink = glyphs.last().copied().filter(|&entry| entry < INKS).unwrap_or(writer.ink);
         } else {
             let (resumes, pauses) = (writer.is_mid_column, next != count && end % 8 != 0);
             let run = Run { glyphs, x: writer.x % 8, ink: writer.ink, resumes, pauses };
-            video.queue_strips(self.tiles.first() + self.tile_at(writer, column), words_to(end), |strips| {
+            video.queue_strips(self.tiles.first() + self.tile_at(writer, column), words, |strips| {
                 // SAFETY: a `Line` holds only its font's numbers, and the strips reach just to the end of these.
                 writer.ink = unsafe { font.draw(&run, &mut writer.column, strips) };
             });
@@ -293,18 +325,53 @@ impl TextBox {
     }
 
     /// Queues an area that is blank but for its columns `shown`. Those show the block's tiles from `first_tile` on.
+    #[inline(never)]
     pub(super) fn queue_cells(&self, video: &mut Video, area: Area, first_tile: u16, shown: Range<u16>) {
-        let (rows, blank) = (self.font.rows, self.blank);
-        area.queue(video, &mut |row, words| match words.get_mut(..shown.end.into()).filter(|_| row < rows) {
-            Some(to_end) => {
-                let (before, cells) = to_end.split_at_mut(shown.start.into());
-                fill_counting(before, blank, 0);
-                fill_counting(cells, blank + first_tile + row, rows);
-                fill_counting(&mut words[shown.end.into()..], blank, 0);
-            }
-            None => fill_counting(words, blank, 0),
-        });
+        self.queue_cells_here(video, area, first_tile, shown);
     }
+
+    #[inline(always)]
+    fn queue_cells_here(&self, video: &mut Video, area: Area, first_tile: u16, shown: Range<u16>) {
+        let (rows, first) = (self.font.rows, self.blank + first_tile);
+        let (place, size) = ((area.column, area.row), (area.columns, area.rows));
+        let fill =
+            |row, words: &mut [u16]| self.fill_row(words, first + row, if row < rows { shown.clone() } else { 0..0 });
+        if !video.try_queue_rows(area.plane, place, size, fill) {
+            self.queue_cells_slowly(video, area, first, shown);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn queue_cells_slowly(&self, video: &mut Video, area: Area, first: u16, shown: Range<u16>) {
+        let shown = |row| if row < self.font.rows { shown.clone() } else { 0..0 };
+        area.queue(video, &mut |row, words| self.fill_row(words, first + row, shown(row)));
+    }
+
+    /// Makes a row of cells blank but for its columns `shown`, of which the first is the cell `first`.
+    #[inline(always)]
+    fn fill_row(&self, words: &mut [u16], first: u16, shown: Range<u16>) {
+        let (before, rest) = words.split_at_mut(shown.start.into());
+        let (cells, after) = rest.split_at_mut((shown.end - shown.start).into());
+        if !before.is_empty() {
+            fill_with(before, self.blank);
+        }
+        fill_counting(cells, first, self.font.rows);
+        if !after.is_empty() {
+            fill_with(after, self.blank);
+        }
+    }
+}
+
+#[inline(never)]
+fn fill_with(words: &mut [u16], word: u16) {
+    fill_counting(words, word, 0);
+}
+
+/// The columns that so many pixels touch. This is quicker than `div_ceil`, and no line is near overflowing.
+#[inline(always)]
+fn columns_to(pixels: u16) -> u16 {
+    (pixels + 7) >> 3
 }
 
 /// Sets words to `first`, `first + step` and so on, two at a time. No sum may overflow.

@@ -27,7 +27,7 @@ fn scroll_at_random(video: &mut Video, plane: Plane, expected: &mut Expected, ra
     let mut fill = |value: &dyn Fn(usize) -> i16| *across = (0..240).map(value).collect();
     match random.u8(..9) {
         0 | 1 => {
-            (*x, *y) = (random.i16(-2..2) * 16, random.i16(-2..3) * 9);
+            (*x, *y) = (random.i16(-2..2) * 16, random.i16(-2..4) * random.i16(8..10));
             video.set_scroll(plane, *x, *y);
             fill(&|_| *x);
             down.fill(*y);
@@ -53,9 +53,11 @@ fn scroll_at_random(video: &mut Video, plane: Plane, expected: &mut Expected, ra
             fill(&|line| if (32..72).contains(&line) { shift } else { *x });
         }
         7 => {
-            let count = [3, 12][random.usize(..2)];
-            video.set_scroll_bands(plane, &(0..count).map(|band| Band::new(17, band + shift)).collect::<Vec<_>>());
-            fill(&|line| ((line as i16 + *y).max(0) / 17).min(count - 1) + shift);
+            // Bands of whole rows go by row, once the plane has stayed at one height.
+            let (count, height) = ([3, 12, 20][random.usize(..3)], random.i16(16..18));
+            let bands = Vec::from_iter((0..count).map(|band| Band::new(height as u16, band + shift)));
+            (0..random.u8(1..3)).for_each(|_| video.set_scroll_bands(plane, &bands));
+            fill(&|line| ((line as i16 + *y).max(0) / height).min(count - 1) + shift);
         }
         _ => {
             video.set_column_scroll(plane, |column| column as i16 + shift);

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
-use examples::assets::sprites::{AIRSHIP, COIN, ROBOT, airship, coin};
-use megadrive::formats::{SpriteSheet, Tile};
+use examples::assets::sprites::{AIRSHIP, BEETLE, COIN, ROBOT, airship, coin};
+use megadrive::formats::{SpriteSheet, Tile, Tiles};
 use megadrive::testing::{HardwareSprite, console, pal_console};
 use megadrive::video::{DepthOrder, TileCell};
 
@@ -101,6 +101,31 @@ fn every_frame_flip_and_style_gives_its_pieces_in_any_place() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn a_streamed_sheet_whose_frames_are_cut_alike_follows_every_mix_of_changes() {
+    let (first, (mut console, machine)) = (&BEETLE.frames[0], console());
+    assert!(BEETLE.frames.iter().all(|frame| frame.pieces == first.pieces && matches!(frame.tiles, Tiles::Raw(_))));
+    let (video, mut random) = (&mut console.video, fastrand::Rng::with_seed(13));
+    let (mut sprite, mut is_flipped) = (video.streamed_sprite(&BEETLE).unwrap(), false);
+    for _ in 0..300 {
+        for _ in 0..random.u8(..4) {
+            match random.u8(..4) {
+                0 => is_flipped = random.bool(),
+                _ => sprite.set_frame(random.u16(..BEETLE.frames.len() as u16)),
+            }
+            sprite.set_flip(is_flipped, false);
+        }
+        let (x, mut frame) = (if random.u8(..5) == 0 { -100 } else { 100 }, video.frame());
+        frame.draw(&sprite, x, 50);
+        frame.commit();
+        let tiles = BEETLE.frames[usize::from(sprite.frame())].tiles.unpack(&mut [Tile::BLANK; 4]).to_vec();
+        let tiles_of =
+            |cell: TileCell| Vec::from_iter((0..tiles.len() as u16).map(|tile| machine.tile(cell.tile() + tile)));
+        let shown = machine.sprites().into_iter().filter(|it| it.y > 0).map(|it| (it.cell.flip().0, tiles_of(it.cell)));
+        assert_eq!(Vec::from_iter(shown), Vec::from_iter((x > 0).then(|| (is_flipped, tiles.clone()))));
     }
 }
 

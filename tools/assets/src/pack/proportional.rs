@@ -82,10 +82,15 @@ impl Glyph<'_> {
 fn drawings(glyphs: &[Option<Glyph>], layout: Layout, colors: &[u8]) -> Result<(Vec<u16>, Vec<u32>)> {
     let (mut words, mut starts, mut known) = (Vec::new(), Vec::new(), HashMap::new());
     for (&color, phase) in colors.iter().flat_map(|color| (0..4).map(move |phase| (color, phase))) {
-        for glyph in glyphs {
+        for (number, glyph) in glyphs.iter().enumerate() {
             let glyph = glyph.as_ref().filter(|_| phase % layout.step == 0);
             let drawing =
                 glyph.map(|it| it.drawing(layout, phase, |entry| if entry == colors[0] { color } else { entry }));
+            let drawing = if number < usize::from(INKS) {
+                Some(vec![(phase * layout.glyph_count) as u16, 0, 0])
+            } else {
+                drawing
+            };
             starts.push(*known.entry(drawing.unwrap_or_default()).or_insert_with_key(|drawing| {
                 words.extend(drawing);
                 2 * (words.len() - drawing.len()) as u32

@@ -1,6 +1,6 @@
 //! The sky and the sea behind every screen: bands of parallax on plane B, and the water line.
 
-use megadrive::video::{Color, LoadedImage, Plane, ScrollX, Video};
+use megadrive::video::{Band, Color, LoadedImage, Plane, Video};
 
 use crate::assets::{images, palettes};
 use crate::rules::SEA_LEVEL;
@@ -8,17 +8,17 @@ use crate::rules::SEA_LEVEL;
 /// The first colour of the rock, which is entry 7 of palette line 1. The colours of the ship and the foes follow it.
 const FIRST_WET_COLOR: u8 = 23;
 
-/// From the top: each band's rows of cells, and its speed in 16ths of a pixel a tick.
-const BANDS: [(usize, u16); 9] = [
-    (5, 6),  // The near clouds.
-    (2, 3),  // The far clouds.
-    (4, 0),  // The sun.
-    (2, 1),  // The islands.
-    (1, 3),  // The far waves.
-    (1, 6),  // The middle waves.
-    (1, 10), // The near waves.
-    (6, 14), // The surface, and the light under it.
-    (6, 4),  // The sunken city.
+/// From the top: each band's height, and its speed in 16ths of a pixel a tick.
+const BANDS: [(u16, u16); 9] = [
+    (40, 6),  // The near clouds.
+    (16, 3),  // The far clouds.
+    (32, 0),  // The sun.
+    (16, 1),  // The islands.
+    (8, 3),   // The far waves.
+    (8, 6),   // The middle waves.
+    (8, 10),  // The near waves.
+    (48, 14), // The surface, and the light under it.
+    (48, 4),  // The sunken city.
 ];
 
 pub struct Sea {
@@ -40,11 +40,10 @@ impl Sea {
 
     /// What is further away moves more slowly. The plane wraps around, so this can go on for ever.
     pub fn scroll(&self, video: &mut Video, ticks: u16) {
-        let mut rows = video.row_scroll_mut(Plane::B, 0..28);
-        for (height, speed) in BANDS {
-            let band = rows.split_off_mut(..height).unwrap();
-            band.fill(ScrollX::new((ticks.wrapping_mul(speed) / 16) as i16));
-        }
+        video.set_scroll_bands(
+            Plane::B,
+            &BANDS.map(|(height, speed)| Band::new(height, ticks.wrapping_mul(speed) / 16)),
+        );
     }
 }
 

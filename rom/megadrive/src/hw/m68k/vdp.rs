@@ -41,25 +41,29 @@ pub fn write_whole_command(Command(first, second): Command) {
     unsafe { register_at::<WO<u32>>(CONTROL).write(u32::from(first) << 16 | u32::from(second)) }
 }
 
-/// Writes a word up to 240 times, at 6 cycles each.
+/// Writes a word up to 255 times, at 6 cycles each.
 #[inline(always)]
 pub fn repeat_data(word: u16, count: u16) {
-    assert!(count <= 240);
+    assert!(count <= 255);
     // SAFETY: as in `write_control`. The jump is into the run of moves, each of which is 2 bytes and writes 2 words.
     unsafe {
         m68k_rt::asm!(
+            "move.w {word},{pair}",
+            "swap {pair}",
+            "move.w {word},{pair}",
             "bclr #0,{count}",
             "beq.s 1f",
             "move.w {pair},({port})",
             "1: neg.w {count}",
             "lea 2f(pc),{end}",
             "jmp 0({end},{count}.w)",
-            ".rept 120",
+            ".rept 127",
             "move.l {pair},({port})",
             ".endr",
             "2:",
             count = inout(reg_data) count => _,
-            pair = in(reg_data) u32::from(word) << 16 | u32::from(word),
+            word = in(reg_data) word,
+            pair = out(reg_data) _,
             port = in(reg_addr) &raw const ports().data,
             end = out(reg_addr) _,
             options(nostack),

@@ -92,6 +92,26 @@ impl Block {
     }
 }
 
+/// Goes down a column of a plane, and round at its bottom edge.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor {
+    write: Command,
+    offset: u16,
+    row_bytes: u16,
+    /// Masks an offset.
+    last_byte: u16,
+}
+
+impl Cursor {
+    /// Gives the command that writes at its cell, and moves to the next row.
+    #[inline(always)]
+    pub fn next_row(&mut self) -> Command {
+        let offset = self.offset;
+        self.offset = (offset + self.row_bytes) & self.last_byte;
+        self.write.plus(offset)
+    }
+}
+
 impl Nametable {
     pub const ZERO: Self =
         Self { address: 0, write: Command::NONE, last_column: 0, last_row: 0, row_shift: 0, usual: 0 };
@@ -133,6 +153,12 @@ impl Nametable {
     #[inline(always)]
     pub fn cell_address(&self, column: u16, row: u16) -> u16 {
         self.address + self.offset(column, row)
+    }
+
+    #[inline(always)]
+    pub fn cursor(&self, column: u16, row: u16) -> Cursor {
+        let (offset, last_byte) = (self.offset(column, row), (self.rows() << self.row_shift) - 1);
+        Cursor { write: self.write, offset, row_bytes: self.columns() * 2, last_byte }
     }
 
     /// Calls `write` with interrupts masked and the data port pointing at a cell. More than a few words must

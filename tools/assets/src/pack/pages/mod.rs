@@ -12,7 +12,7 @@ use slots::{Placement, Squares};
 use super::PackedGrid;
 use crate::cache::Cache;
 use crate::compress::Blob;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::import::Plane;
 use crate::manifest::Compression;
 

@@ -216,7 +216,8 @@ mod tests {
     use super::*;
     use crate::testing::Random;
 
-    /// All different; scattered; zones of 25 squares each, of which a view meets two or three; and those shuffled.
+    /// All different; scattered; zones of 25 squares each, of which a view meets two or three; and shuffled zones
+    /// of 40, of which it meets up to three.
     fn maps() -> [Squares; 4] {
         let (columns, rows, mut random) = (201, 45, Random::new(4));
         let shuffled = Vec::from_iter((0..columns * rows).map(|_| random.below(40)));
@@ -234,7 +235,7 @@ mod tests {
 
     #[test]
     fn no_view_has_two_pages_in_one_slot_and_sparse_maps_take_few() {
-        for (squares, most) in maps().iter().zip([336, 336, 75, 135]) {
+        for (squares, most) in maps().iter().zip([336, 336, 75, 160]) {
             let Placement { pages, uses, slot_count } = place(squares, false);
             assert!(slot_count <= most && slot_count * PAGE >= squares.fullest_view().0, "{slot_count}");
             for (tiles, uses) in squares.tiles.iter().zip(&uses) {

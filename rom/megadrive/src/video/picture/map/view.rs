@@ -33,8 +33,9 @@ pub struct MapView<const N: usize = 0> {
     tiles: TileBlock,
     pub(super) layers: heapless::Vec<Layer, 2, u8>,
     pub(super) edits: heapless::Vec<Edit, N, u16>,
-    /// The clock of its animated tiles.
+    /// The clock of its animated tiles, and the ticks before the next of them changes.
     ticks: u32,
+    ticks_to_change: u16,
     waits: WaitCount,
 }
 
@@ -88,7 +89,15 @@ impl Video {
         if let Some(streamer) = streamer {
             layers.iter().for_each(|layer| (streamer.start)(self, layer));
         }
-        Ok(MapView { map, layers, tiles, edits: heapless::Vec::new(), ticks: 0, waits: WaitCount::ZERO })
+        Ok(MapView {
+            map,
+            layers,
+            tiles,
+            edits: heapless::Vec::new(),
+            ticks: 0,
+            ticks_to_change: 0,
+            waits: WaitCount::ZERO,
+        })
     }
 }
 
@@ -102,6 +111,7 @@ impl MapView {
             layers: self.layers,
             edits: heapless::Vec::new(),
             ticks: self.ticks,
+            ticks_to_change: self.ticks_to_change,
             waits: self.waits,
         }
     }
@@ -146,18 +156,12 @@ impl<const N: usize> MapView<N> {
 
     /// Moves its animated tiles on by `ticks` sixtieths of a second: 1, in every frame. It fails as
     /// [`Video::queue`] does.
+    #[inline]
     pub fn animate(&mut self, video: &mut Video, ticks: u16) -> Result<(), Error> {
         self.ticks = self.ticks.wrapping_add(ticks.into());
-        for animation in self.map.animations.iter().filter(|_| ticks != 0) {
-            let length: u32 = animation.steps.iter().map(|step| u32::from(step.ticks)).sum();
-            let mut elapsed = self.ticks % length;
-            for step in animation.steps {
-                if elapsed < u32::from(ticks.min(step.ticks)) {
-                    video.queue(Upload::tiles(&self.tiles, animation.first_tile, step.tiles))?;
-                }
-                let Some(rest) = elapsed.checked_sub(step.ticks.into()) else { break };
-                elapsed = rest;
-            }
+        self.ticks_to_change = self.ticks_to_change.saturating_sub(ticks);
+        if self.ticks_to_change == 0 && ticks != 0 {
+            self.ticks_to_change = change_tiles(video, self.map, &self.tiles, self.ticks, ticks)?;
         }
         Ok(())
     }
@@ -166,6 +170,28 @@ impl<const N: usize> MapView<N> {
     pub fn tiles(&self) -> &TileBlock {
         &self.tiles
     }
+}
+
+/// Queues the steps that have begun in the last `ticks` before `now`. Returns the ticks before the next one does.
+#[inline(never)]
+fn change_tiles(video: &mut Video, map: &Map, tiles: &TileBlock, now: u32, ticks: u16) -> Result<u16, Error> {
+    let mut soonest = u16::MAX;
+    for animation in map.animations {
+        let length: u32 = animation.steps.iter().map(|step| u32::from(step.ticks)).sum();
+        let mut elapsed = now % length;
+        for step in animation.steps {
+            if let Some(rest) = elapsed.checked_sub(step.ticks.into()) {
+                elapsed = rest;
+                continue;
+            }
+            if elapsed < u32::from(ticks) {
+                video.queue(Upload::tiles(tiles, animation.first_tile, step.tiles))?;
+            }
+            soonest = soonest.min(step.ticks - elapsed as u16);
+            break;
+        }
+    }
+    Ok(soonest)
 }
 
 /// The nearest place at which a screen is inside the map.

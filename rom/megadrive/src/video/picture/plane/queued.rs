@@ -99,6 +99,35 @@ impl Video {
         true
     }
 
+    /// [`Self::try_queue_run`] for up to 32 rows. `fill` is given the number and the words of each.
+    #[inline(always)]
+    pub(crate) fn try_queue_rows(
+        &mut self,
+        plane: Plane,
+        (column, row): (u16, u16),
+        (columns, rows): (u16, u16),
+        mut fill: impl FnMut(u16, &mut [u16]),
+    ) -> bool {
+        let (state, staging) = self.state_with(&STAGING);
+        let table = state.mode.table(plane);
+        if columns.wrapping_sub(1) >= table.columns_from(column) || rows > 32 || state.mode.blanked {
+            return false;
+        }
+        let (mut cursor, count) = (table.cursor(column, row), columns * rows);
+        if !state.queue.claim_open(count, rows, count) {
+            return false;
+        }
+        let mut words = staging.words()[state.queue.stage(count).into()..][..count.into()].as_mut_ptr();
+        for y in 0..rows {
+            // SAFETY: `words` has so many rows.
+            let cells = unsafe { core::slice::from_raw_parts_mut(words, columns.into()) };
+            fill(y, cells);
+            state.queue.push_staged_with(Source::words(cells), cursor.next_row().by_dma());
+            words = words.wrapping_add(columns.into());
+        }
+        true
+    }
+
     /// Queues a rectangle, cut to the size of the plane. `fill` is given the number and the words of each row.
     pub(crate) fn queue_rectangle(
         &mut self,

@@ -201,6 +201,11 @@ impl Video {
     pub fn set_scroll_bands(&mut self, plane: Plane, bands: &[Band]) {
         let Some(plane) = plane.scroll_index() else { return };
         let (y, height) = (self.peek_at(&SCROLL).planes[plane].y as i16, self.peek().mode.height);
+        let is_still = core::mem::replace(&mut self.part(&TABLES)[plane].bands_y, y) == y;
+        // Changing the VDP's grain is slow, so a plane that moves down keeps to lines.
+        if is_still && tables::prefers_rows(self, plane) && fill_rows(&mut self.part(&TABLES)[plane].rows, bands, y) {
+            return tables::show_across(self, plane, Grain::Strips);
+        }
         // Above the plane's top, the first band is so much taller.
         let mut extra = y.min(0).unsigned_abs().min(height - 1);
         let (table, is_short) = (&mut self.part(&TABLES)[plane], bands.len() <= tables::MOST_RUNS);
@@ -214,6 +219,7 @@ impl Video {
                 *run = Run { lines, x };
             }
         });
+        runs.next().expect("there is one to spare").lines = Run::END;
         let end = if bands.is_empty() { 0 } else { height };
         tables::show_lines(self, plane, 0..end, if is_short { Lines::Runs } else { Lines::Own { skipped: 0 } });
     }
@@ -229,6 +235,25 @@ impl Video {
         }
         tables::show_columns(self, plane);
     }
+}
+
+/// Gives each row of the screen its band's value, unless some band starts within a row.
+#[inline(always)]
+fn fill_rows(mut rows: &mut [ScrollX], bands: &[Band], y: i16) -> bool {
+    let Some((last, others)) = bands.split_last() else { return false };
+    if y < 0 || others.iter().fold(y as u16, |bits, band| bits | band.height) % 8 != 0 {
+        return false;
+    }
+    let mut above = y as u16 / 8;
+    for band in others {
+        let count = (band.height / 8).saturating_sub(above).min(rows.len() as u16);
+        above = above.saturating_sub(band.height / 8);
+        let (own, rest) = rows.split_at_mut(count.into());
+        own.fill(ScrollX::new(band.x as i16));
+        rows = rest;
+    }
+    rows.fill(ScrollX::new(last.x as i16));
+    true
 }
 
 /// Calls `run` for the bands that are on a screen of `height` lines whose top is `top` lines below the first band's,

@@ -24,6 +24,10 @@ pub struct Run {
     pub x: ScrollX,
 }
 
+impl Run {
+    pub const END: u16 = u16::MAX;
+}
+
 /// Where the values for a plane's lines are.
 #[derive(Clone, Copy)]
 pub enum Lines {
@@ -43,11 +47,13 @@ pub struct Table {
     /// Whether the values across have yet to be sent.
     is_new: bool,
     /// Whether the game has given any since the last commit.
-    has_moved: bool,
+    pub has_moved: bool,
     /// The value that VRAM has above and below a range of lines, and that range.
     around: (u16, u16, u16),
-    /// Those that reach down to `end` count.
-    pub runs: [Run; MOST_RUNS],
+    /// The plane's vertical scroll when it was last given bands.
+    pub bands_y: i16,
+    /// Once any have been given, they end with one of [`Run::END`] lines, and none is longer than the rows of a screen.
+    pub runs: [Run; MOST_RUNS + 1],
     pub rows: [ScrollX; 30],
     pub columns: [u16; 20],
     pub lines: [ScrollX; MOST_ROWS * 8],
@@ -61,7 +67,8 @@ global! {
         is_new: false,
         has_moved: false,
         around: (0, 0, 0),
-        runs: [Run { lines: 0, x: ScrollX(0) }; MOST_RUNS],
+        bands_y: 0,
+        runs: [Run { lines: 0, x: ScrollX(0) }; MOST_RUNS + 1],
         rows: [ScrollX(0); 30],
         columns: [0; 20],
         lines: [ScrollX(0); MOST_ROWS * 8],
@@ -121,6 +128,12 @@ pub fn is_by_column(video: &Video) -> bool {
 #[inline(always)]
 fn shuns_rows() -> bool {
     SHUNS_ROWS.get().get() || crate::video::picture::raster::seam::scrolls()
+}
+
+/// Whether values for a plane's rows would go to the VDP as they are, and not be spelt out by line.
+#[inline(always)]
+pub fn prefers_rows(video: &Video, plane: usize) -> bool {
+    video.peek_at(&SCROLL).planes[1 - plane].x_grain != Grain::Lines && !shuns_rows()
 }
 
 /// Has scrolling by row spelt out by line, or not.
@@ -284,8 +297,9 @@ fn write_new_runs(video: &mut Video) {
     HAS_RUNS.get().set(false);
     let (state, tables) = video.state_with(&TABLES);
     for (offset, table) in [0, 2].into_iter().zip(tables) {
-        if core::mem::take(&mut table.is_new) && table.end != 0 {
-            table.write_runs(state.mode.scroll_table + offset);
+        if table.is_new {
+            table.is_new = false;
+            table.write_runs(state.mode.write_scroll_table.plus(offset));
         }
     }
     hw::set_register(register::STEP, 2);
@@ -331,7 +345,10 @@ impl Table {
         let values = match self.source {
             _ if position.x_grain != Grain::Lines => return self.queue_rows(state, position, address),
             Lines::Constant(table) => &table[..count],
-            Lines::Own { skipped } => &self.lines[(skipped + self.first).into()..][..count],
+            // SAFETY: lines end by 240, and the table has a row more.
+            Lines::Own { skipped } => unsafe {
+                self.lines.get_unchecked((skipped % 8 + self.first).into()..).get_unchecked(..count)
+            },
             Lines::Runs => return,
         };
         self.is_new = false;
@@ -367,20 +384,24 @@ impl Table {
             write_around(state, state.mode.scroll_table + offset, position.x, first..end, across);
         }
         if core::mem::take(&mut self.is_new) && first != end {
-            self.write_runs(state.mode.scroll_table + offset);
+            self.write_runs(state.mode.write_scroll_table.plus(offset));
         }
     }
 
     #[inline(never)]
-    fn write_runs(&self, address: u16) {
+    fn write_runs(&self, command: hw::Command) {
+        if !matches!(self.source, Lines::Runs) {
+            return;
+        }
         hw::set_register(register::STEP, 4);
-        hw::start_writing(Memory::Vram, address);
-        let mut left = self.end;
-        for run in &self.runs {
-            hw::repeat_data(run.x.0, run.lines);
-            left -= run.lines;
-            if left == 0 {
-                break;
+        hw::write_command(command);
+        let mut run = self.runs.as_ptr();
+        // SAFETY: some have been given, so they are as their field says.
+        unsafe {
+            while let lines @ 0.. = (*run).lines as i16 {
+                core::hint::assert_unchecked(lines <= 255);
+                hw::repeat_data((*run).x.0, lines as u16);
+                run = run.add(1);
             }
         }
     }

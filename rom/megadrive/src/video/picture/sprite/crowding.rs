@@ -21,6 +21,8 @@ const TRUST: u8 = 64;
 const ALWAYS_FIT: u8 = 8;
 /// Up to this many can only be too wide for a line, which the flag shows in BlastEm too.
 const NEVER_TOO_MANY: u8 = 16;
+/// The frames for which so few go unchecked.
+const LONG_REST: u8 = 7;
 /// From one watched sprite to the next. Being a prime past the table's size, it reaches all, and spreads out well.
 const STRIDE: u16 = 101;
 
@@ -37,8 +39,8 @@ struct Watch {
     doubt: Cell<u8>,
     /// Whether there is doubt or crowding, which are followed in every frame.
     is_alert: Cell<bool>,
-    /// Changes in each frame that could do without a check.
-    rests: Cell<bool>,
+    /// The frames before the next check.
+    rest: Cell<u8>,
 }
 
 #[derive(Clone, Copy)]
@@ -66,7 +68,7 @@ global! {
         confirmed: Cell::new(false),
         doubt: Cell::new(0),
         is_alert: Cell::new(false),
-        rests: Cell::new(false),
+        rest: Cell::new(0),
     };
 }
 
@@ -74,21 +76,30 @@ global! {
 #[inline(always)]
 pub fn watch(count: u8) {
     let watch = WATCH.get();
-    let is_due = || count > NEVER_TOO_MANY && watch.rests.replace(!watch.rests.get());
-    if status::line_overflowed() || watch.is_alert.get() || is_due() {
+    let (rest, is_due) = watch.rest.get().overflowing_sub(1);
+    watch.rest.set(rest);
+    if is_due || status::line_overflowed() {
         check(count);
     }
 }
 
 #[inline(never)]
 fn check(count: u8) {
-    let (table, watch) = (TABLE.get(), WATCH.get());
-    if count <= ALWAYS_FIT {
-        watch.confirmed.set(false);
-        watch.doubt.set(if status::line_overflowed() { TRUST } else { 0 });
-        watch.is_alert.set(status::line_overflowed());
-        return table.crowded.set(false);
+    let watch = WATCH.get();
+    if watch.is_alert.get() || status::line_overflowed() {
+        check_closely(count);
+    } else if count > NEVER_TOO_MANY {
+        watch.rest.set(1);
+        go_on(count);
+    } else {
+        watch.rest.set(LONG_REST);
     }
+}
+
+/// Tallies the next few of more than that many entries.
+#[inline(never)]
+fn go_on(count: u8) {
+    let (table, watch) = (TABLE.get(), WATCH.get());
     let first = watch.tallied.get();
     if first < count - ENTRIES_A_CHECK {
         watch.tallied.set(first + ENTRIES_A_CHECK);
@@ -97,6 +108,20 @@ fn check(count: u8) {
     } else {
         conclude(count);
     }
+}
+
+#[cold]
+#[inline(never)]
+fn check_closely(count: u8) {
+    let (table, watch) = (TABLE.get(), WATCH.get());
+    watch.rest.set(0);
+    if count <= ALWAYS_FIT {
+        watch.confirmed.set(false);
+        watch.doubt.set(if status::line_overflowed() { TRUST } else { 0 });
+        watch.is_alert.set(status::line_overflowed());
+        return table.crowded.set(false);
+    }
+    go_on(count);
     if watch.confirmed.get() || !status::line_overflowed() {
         watch.doubt.set(0);
         watch.is_alert.set(watch.confirmed.get());
@@ -124,12 +149,15 @@ pub(crate) fn is_crowded() -> bool {
     TABLE.get().crowded.get() || status::line_overflowed() && WATCH.get().doubt.get() < TRUST
 }
 
-/// Tallies the last few entries. It stays on a crowded line, and otherwise moves on to another.
+/// Tallies the last few entries, or, in the next check, stays on a crowded line and otherwise moves on to another.
 #[inline(never)]
 fn conclude(count: u8) {
     let (table, watch) = (TABLE.get(), WATCH.get());
     let entries = &table.entries[..usize::from(count)];
-    tally(entries.get(watch.tallied.get().into()..).unwrap_or(&[]));
+    if let Some(rest @ [_, ..]) = entries.get(watch.tallied.get().into()..) {
+        watch.tallied.set(u8::MAX);
+        return tally(rest);
+    }
     // The sprites have moved since the tally began, so it only gives a suspicion.
     if watch.confirmed.get() || watch.load.get().is_too_much() {
         watch.load.set(Load::NONE);
@@ -137,6 +165,9 @@ fn conclude(count: u8) {
         watch.confirmed.set(watch.load.get().is_too_much());
     }
     if watch.confirmed.get() {
+        table.crowded.set(true);
+        watch.is_alert.set(true);
+        watch.rest.set(0);
         return watch.tallied.set(u8::MAX);
     }
     watch.entry.set(((u16::from(watch.entry.get()) + STRIDE) % u16::from(count)) as u8);

@@ -2,7 +2,7 @@ use core::cell::Cell;
 use core::mem::ManuallyDrop;
 use core::ops::{Deref, DerefMut};
 
-use super::look::{Manner, Streamed};
+use super::look::{Lag, Manner, Streamed};
 use super::room::{self, Room};
 use super::stream::Storage;
 use super::table::{TABLE, size_bits};
@@ -60,9 +60,15 @@ impl<'a> Frame<'a> {
             return;
         }
         core::hint::cold_path();
-        if sprite.is_stale.get() {
-            let is_quick = sprite.manner.get() == Manner::QuickStream;
-            let streamed = if is_quick { sprite.stream_quickly(self.video, x, y) } else { Streamed::NotYet };
+        let lag = sprite.lag.get();
+        if lag != Lag::NONE {
+            let streamed = if lag == Lag::ONLY_TILES && sprite.stream_alike(self.video, x, y) {
+                Streamed::Done
+            } else if sprite.lag.get().is_quick() {
+                sprite.stream_quickly(self.video, x, y)
+            } else {
+                Streamed::NotYet
+            };
             if streamed != Streamed::Done {
                 if streamed == Streamed::NotYet {
                     self.room = draw_stale(self.video, self.room.clone(), sprite, x, y);
@@ -287,21 +293,28 @@ pub(super) fn recolor(before: &Room, after: &Room, line: u8) {
 /// Draws what is on screen of a metasprite. `shortcut` is its own, with a first tile and a style added.
 #[inline(always)]
 fn draw_culled(room: Room, shown: &Metasprite, shortcut: &Cell<Shortcut>, x: i16, y: i16) -> Room {
-    if !room::may_show(shown, x, y) {
+    if !room::is_between_sides(shown, x) {
         return room;
     }
     let shortcut = shortcut.get();
-    draw_visible(room, shown, y.wrapping_add(shortcut.y), shortcut.cell_and_x.wrapping_add_signed(x.into()))
+    let (top, cell_and_x) = (y.wrapping_add(shortcut.y), shortcut.cell_and_x.wrapping_add_signed(x.into()));
+    if (top as u16) < shortcut.whole_lines {
+        draw_visible::<false>(room, shown, top, cell_and_x)
+    } else if room::is_between_top_and_bottom(shown, y) {
+        draw_visible::<true>(room, shown, top, cell_and_x)
+    } else {
+        room
+    }
 }
 
 /// `y` and `cell_and_x` are the sums of the metasprite's shortcut.
 #[inline(never)]
-fn draw_visible(mut room: Room, shown: &Metasprite, y: i16, cell_and_x: u32) -> Room {
+fn draw_visible<const TESTS_Y: bool>(mut room: Room, shown: &Metasprite, y: i16, cell_and_x: u32) -> Room {
     if !room.holds(shown.entries.len()) {
         return draw_in_turn(room, shown, y, cell_and_x);
     }
     // SAFETY: the room holds them all.
-    unsafe { room.add_visible(shown.entries, y, cell_and_x) };
+    unsafe { room.add_visible::<TESTS_Y>(shown.entries, y, cell_and_x) };
     room
 }
 
@@ -310,13 +323,13 @@ fn draw_visible(mut room: Room, shown: &Metasprite, y: i16, cell_and_x: u32) -> 
 #[inline(never)]
 fn draw_in_turn(mut room: Room, shown: &Metasprite, y: i16, cell_and_x: u32) -> Room {
     let mut visible = 0;
-    room::for_each_visible(shown.entries, (y as u32) << 16, cell_and_x, |_, _| visible += 1);
+    room::for_each_visible::<true>(shown.entries, (y as u32) << 16, cell_and_x, |_, _| visible += 1);
     if !room.holds(visible.into()) {
         room = turns::make_room(room, visible);
     }
     if room.holds(visible.into()) {
         // SAFETY: it was just checked.
-        unsafe { room.add_visible(shown.entries, y, cell_and_x) };
+        unsafe { room.add_visible::<true>(shown.entries, y, cell_and_x) };
     }
     room
 }

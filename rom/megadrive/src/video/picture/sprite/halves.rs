@@ -96,7 +96,7 @@ pub(super) fn queue(state: &mut State, count: u16, is_new: bool) {
         make_tall(&TABLE.get().entries[..count.into()]);
     }
     halves.unsent.set(count);
-    state.queue.push_essential_with(source(count), state.mode.send_sprite_table, 2);
+    state.queue.push_essential_with(source(count), &state.mode.send_sprite_table, 2);
 }
 
 #[inline(always)]

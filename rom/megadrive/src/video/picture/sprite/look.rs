@@ -5,13 +5,13 @@ use super::room::may_show;
 use super::stream::Storage;
 use super::table::TABLE;
 use crate::formats::metasprite::{Metasprite, Shortcut};
-use crate::formats::{FrameData, Tiles};
+use crate::formats::{Frame, FrameData, SpriteSheet, Tiles};
 use crate::hw::{Command, Memory, Source};
 use crate::video::chip::TileCell;
 use crate::video::handle::Video;
 
 /// What a sprite shows while it has no picture.
-pub(super) static NOTHING: Metasprite = Metasprite {
+static NOTHING: Metasprite = Metasprite {
     shortcut: Shortcut { single_lines: 0, whole_lines: 0, y: 0, detail: [0; 2], cell_and_x: 0 },
     right: 0,
     bottom: 0,
@@ -20,15 +20,44 @@ pub(super) static NOTHING: Metasprite = Metasprite {
     entries: &[],
 };
 
-/// How a sprite follows the game's changes.
+/// How a sprite follows a change of frame. Each way but the first is a bit of a [`Lag`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Manner {
     /// At once: its tiles are all in VRAM, and adding to a cell gives it its style.
-    Plain,
+    Plain = 0,
+    /// As `QuickStream`, and its frames [are alike](alike_words), so that only their tiles differ.
+    AlikeStream = 1,
     /// When it is drawn, by one transfer of raw tiles if the vblank has room.
-    QuickStream,
+    QuickStream = 2,
     /// When it is drawn, in any other way.
-    Slow,
+    Slow = 4,
+}
+
+/// How far a sprite is behind the game's changes: the bits of the manners that they need.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Lag(u8);
+
+impl Lag {
+    pub const NONE: Self = Self(Manner::Plain as u8);
+    pub const ONLY_TILES: Self = Self(Manner::AlikeStream as u8);
+
+    #[inline(always)]
+    pub fn is_quick(self) -> bool {
+        self.0 < Manner::Slow as u8
+    }
+}
+
+/// The words of each of a sheet's frames, if all are cut alike and each goes in one transfer; otherwise 0.
+#[inline(never)]
+pub(super) fn alike_words(sheet: &SpriteSheet) -> u16 {
+    let first = sheet.frames[0].data;
+    let is_alike = |frame: &Frame| {
+        let Tiles::Raw(tiles @ [_, ..]) = frame.data.tiles else { return false };
+        frame.data.pieces == first.pieces
+            && tiles.len() == usize::from(sheet.max_frame_tiles)
+            && !Source::tiles(tiles).crosses_block()
+    };
+    if sheet.frames.iter().all(is_alike) { sheet.max_frame_tiles * 16 } else { 0 }
 }
 
 /// What came of [`Sprite::stream_quickly`].
@@ -40,6 +69,11 @@ pub(super) enum Streamed {
     NotYet,
 }
 
+#[inline(always)]
+fn is_on_screen(x: i16, y: i16) -> bool {
+    (x as u16) < TABLE.get().screen.get().0 && (y as u16) < Shortcut::LINES
+}
+
 /// `flips` is as in a [`Sprite`].
 #[inline(always)]
 pub(super) fn flip_of(frame: &'static FrameData, flips: i16) -> &'static Metasprite {
@@ -48,7 +82,17 @@ pub(super) fn flip_of(frame: &'static FrameData, flips: i16) -> &'static Metaspr
 }
 
 impl Sprite {
-    /// Follows a change of frame or style, now or when it is next drawn.
+    /// Follows a change of flip or style, now or when it is next drawn.
+    #[inline(always)]
+    pub(super) fn refresh_look(&mut self) {
+        if self.manner.get() == Manner::Plain {
+            self.show_shared();
+        } else {
+            self.fall_behind_in_look();
+        }
+    }
+
+    /// Follows a change of frame in the same way.
     #[inline(always)]
     pub(super) fn refresh(&mut self) {
         if self.manner.get() == Manner::Plain {
@@ -72,7 +116,20 @@ impl Sprite {
     fn close_shortcuts(&self) {
         // SAFETY: nothing else refers to what is in the cell, which starts with the two counts of lines.
         unsafe { self.shortcut.as_ptr().cast::<u32>().write(0) };
-        self.is_stale.set(true);
+        self.lag.update(|lag| Lag(lag.0 | self.manner.get() as u8));
+    }
+
+    #[inline(always)]
+    fn fall_behind_in_look(&self) {
+        self.lag.set(Lag(Manner::QuickStream as u8));
+        self.close_shortcuts();
+    }
+
+    /// Follows [`Self::close_shortcuts`], if the metasprite is still right.
+    #[inline(always)]
+    fn reopen_shortcuts(&self, shown: &Metasprite) {
+        // SAFETY: as in `show`. The first four bytes are the two counts of lines.
+        unsafe { self.shortcut.as_ptr().cast::<u32>().write((&raw const shown.shortcut).cast::<u32>().read()) };
     }
 
     #[inline(never)]
@@ -111,7 +168,7 @@ impl Sprite {
             Storage::Shared => Manner::Plain,
             Storage::Single if self.waits.get().is_zero() && self.parts_sent.get() == 0 => {
                 self.upload.set(Command::dma(Memory::Vram, self.tiles.first() * 32));
-                Manner::QuickStream
+                if self.alike_words == 0 { Manner::QuickStream } else { Manner::AlikeStream }
             }
             _ => Manner::Slow,
         });
@@ -123,32 +180,51 @@ impl Sprite {
         self.line.is_some() && self.sheet().palettes.len() > 1
     }
 
+    /// Catches up from [`Lag::ONLY_TILES`] if a position is on screen and the vblank has room. Says whether it did.
+    #[inline(always)]
+    pub(super) fn stream_alike(&self, video: &mut Video, x: i16, y: i16) -> bool {
+        if !is_on_screen(x, y) {
+            return false;
+        }
+        let frame = self.wanted;
+        if !self.has_tiles_of(frame) {
+            // SAFETY: only a sprite whose frames are alike has this lag. They are raw, are in ROM, and have so many words.
+            let source = unsafe {
+                let Tiles::Raw(tiles) = frame.tiles else { core::hint::unreachable_unchecked() };
+                Source::big_endian(core::slice::from_raw_parts(tiles.as_ptr().cast::<u16>(), self.alike_words.into()))
+                    .in_rom()
+            };
+            let Some(slot) = video.state().queue.try_claim_slot(source.len()) else { return false };
+            slot.set(source, self.upload.get(), 2);
+            self.shown.set(Some(frame));
+        }
+        self.reopen_shortcuts(self.metasprite.get());
+        self.lag.set(Lag::NONE);
+        true
+    }
+
     /// The commonest way of catching up with the game's changes, for a sprite that is drawn at a position. It calls
     /// nothing, and so saves no registers.
     #[inline(never)]
     pub(super) fn stream_quickly(&self, video: &mut Video, x: i16, y: i16) -> Streamed {
         let frame = self.wanted;
-        let is_on_screen = (x as u16) < TABLE.get().screen.get().0 && (y as u16) < Shortcut::LINES;
-        if !is_on_screen && !may_show(self.flip_of(frame), x, y) {
+        if !is_on_screen(x, y) && !may_show(self.flip_of(frame), x, y) {
             return Streamed::OutOfSight;
         }
         let Tiles::Raw(tiles) = frame.tiles else { return Streamed::NotYet };
         if !self.has_tiles_of(frame) {
-            // SAFETY: the packer's limit. It lets the sums be of words.
-            unsafe { core::hint::assert_unchecked(tiles.len() <= 2047) };
-            if !video.state().queue.try_push_with(Source::tiles(tiles), || self.upload.get(), 2) {
+            // SAFETY: the packer's frames are in ROM, and within its limit. That lets the sums be of words.
+            let source = unsafe {
+                core::hint::assert_unchecked(tiles.len() <= 2047);
+                Source::tiles(tiles).in_rom()
+            };
+            if !video.state().queue.try_push_with(source, || self.upload.get(), 2) {
                 return Streamed::NotYet;
             }
             self.shown.set(Some(frame));
         }
-        let shown = self.flip_of(frame);
-        if core::ptr::eq(shown, self.metasprite.get()) {
-            // SAFETY: as in `show`. The first four bytes are the two counts of lines.
-            unsafe { self.shortcut.as_ptr().cast::<u32>().write((&raw const shown.shortcut).cast::<u32>().read()) };
-        } else {
-            self.show(frame, 0);
-        }
-        self.is_stale.set(false);
+        self.show(frame, 0);
+        self.lag.set(Lag::NONE);
         Streamed::Done
     }
 
@@ -170,9 +246,9 @@ impl Sprite {
                 None => self.metasprite.set(&NOTHING),
             }
         }
-        self.is_stale.set(false);
+        self.lag.set(Lag::NONE);
         if self.needs_mask() || self.storage.get() != Storage::Shared && !self.has_tiles_of(self.wanted) {
-            self.close_shortcuts();
+            self.fall_behind_in_look();
         }
     }
 

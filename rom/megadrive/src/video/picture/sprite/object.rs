@@ -1,6 +1,6 @@
 use core::cell::Cell;
 
-use super::look::{self, Manner};
+use super::look::{self, Lag, Manner};
 use super::stream::Storage;
 use crate::formats::metasprite::{Metasprite, Shortcut};
 use crate::formats::{self, Animation, FrameData, SpriteSheet, Step};
@@ -34,11 +34,11 @@ use crate::video::resources::{TileBlock, vram};
 #[must_use = "its tiles are freed when it is dropped"]
 #[repr(C)]
 pub struct Sprite {
-    /// That of `metasprite`, with the first tile and the style added. Its lines are 0 while it `is_stale`.
+    /// That of `metasprite`, with the first tile and the style added. Its lines are 0 while it has a `lag`.
     pub(super) shortcut: Cell<Shortcut>,
     pub(super) metasprite: Cell<&'static Metasprite>,
-    /// Whether the two above are behind the game's changes.
-    pub(super) is_stale: Cell<bool>,
+    /// Of the two above.
+    pub(super) lag: Cell<Lag>,
     pub(super) manner: Cell<Manner>,
     /// Where its flip lies among a frame's four metasprites, in bytes.
     pub(super) flips: i16,
@@ -61,8 +61,10 @@ pub struct Sprite {
     pub(super) waits: Cell<WaitCount>,
     sheet: &'static SpriteSheet,
     pub(super) tiles: TileBlock,
-    /// Starts a transfer to its block, while its manner is [`Manner::QuickStream`].
+    /// Starts a transfer to its block, while it streams quickly.
     pub(super) upload: Cell<Command>,
+    /// Of a streamed sprite: its sheet's [`look::alike_words`].
+    pub(super) alike_words: u16,
     pub(super) animation: Option<&'static Animation>,
     pub(super) is_playing: bool,
 }
@@ -82,15 +84,15 @@ impl Video {
     #[inline(always)]
     pub fn sprite(&mut self, sheet: &'static SpriteSheet) -> Result<Sprite, Error> {
         // Being inlined, this builds the sprite where the game keeps it, which is much quicker than moving it there.
-        let (tiles, storage) = if sheet.streamed {
+        let (tiles, storage, alike_words) = if sheet.streamed {
             self.load_first_frame(sheet)?
         } else if let Some(tiles) = vram::share_if_at_hand(core::ptr::from_ref(sheet).addr()) {
-            (tiles, Storage::Shared)
+            (tiles, Storage::Shared, 0)
         } else {
             core::hint::cold_path();
-            (self.load_shared(sheet, sheet.tiles, sheet.palettes)?, Storage::Shared)
+            (self.load_shared(sheet, sheet.tiles, sheet.palettes)?, Storage::Shared, 0)
         };
-        Ok(Sprite::new(sheet, tiles, storage))
+        Ok(Sprite::new(sheet, tiles, storage, alike_words))
     }
 
     /// A sprite with VRAM of its own for one frame, which is uploaded whenever it changes. While the vertical
@@ -107,12 +109,12 @@ impl Video {
     /// ```
     #[doc(alias = "SPR_setAutoTileUpload")]
     pub fn streamed_sprite(&mut self, sheet: &'static SpriteSheet) -> Result<Sprite, Error> {
-        let (tiles, storage) = self.load_first_frame(sheet)?;
-        Ok(Sprite::new(sheet, tiles, storage))
+        let (tiles, storage, alike_words) = self.load_first_frame(sheet)?;
+        Ok(Sprite::new(sheet, tiles, storage, alike_words))
     }
 
     #[inline(never)]
-    fn load_first_frame(&mut self, sheet: &'static SpriteSheet) -> Result<(TileBlock, Storage), Error> {
+    fn load_first_frame(&mut self, sheet: &'static SpriteSheet) -> Result<(TileBlock, Storage, u16), Error> {
         let is_large = |frame: &formats::Frame| match frame.tiles.uncompressed() {
             Some(_) => frame.tiles.count() > SpriteSheet::MOST_RAW_TILES,
             None => frame.tiles.count() > SpriteSheet::MOST_PACKED_TILES,
@@ -126,20 +128,20 @@ impl Video {
         };
         self.unpack_to(tiles.first(), &[sheet.frames[0].tiles]);
         self.load_palettes(sheet.palettes);
-        Ok((tiles, storage))
+        Ok((tiles, storage, look::alike_words(sheet)))
     }
 }
 
 impl Sprite {
     #[inline(always)]
-    fn new(sheet: &'static SpriteSheet, tiles: TileBlock, storage: Storage) -> Self {
+    fn new(sheet: &'static SpriteSheet, tiles: TileBlock, storage: Storage, alike_words: u16) -> Self {
         let (first, is_shared) = (sheet.frames[0].data, storage == Storage::Shared);
         // Either way, frame 0's tiles start the block.
         let shown = look::flip_of(first, 0);
         Self {
             shortcut: Cell::new(shown.shortcut.with_base(tiles.first())),
             metasprite: Cell::new(shown),
-            is_stale: Cell::new(false),
+            lag: Cell::new(Lag::NONE),
             manner: Cell::new(if is_shared { Manner::Plain } else { Manner::Slow }),
             flips: 0,
             base: Cell::new(tiles.first()),
@@ -157,6 +159,7 @@ impl Sprite {
             sheet,
             tiles,
             upload: Cell::new(Command::NONE),
+            alike_words,
             animation: None,
             is_playing: false,
         }
@@ -216,7 +219,7 @@ impl Sprite {
         if flips != self.flips {
             core::hint::cold_path();
             self.flips = flips;
-            self.refresh();
+            self.refresh_look();
         }
     }
 
@@ -257,9 +260,7 @@ impl Sprite {
     #[inline(never)]
     fn follow_style(&mut self) {
         self.restyle();
-        // Its shortcut must be made anew, even for the same metasprite.
-        self.metasprite.set(&look::NOTHING);
-        self.is_stale.set(false);
-        self.refresh();
+        self.lag.set(Lag::NONE);
+        self.refresh_look();
     }
 }

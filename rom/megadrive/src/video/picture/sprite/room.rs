@@ -128,8 +128,8 @@ impl Room {
     /// # Safety
     /// It must hold as many as [`for_each_visible`] visits.
     #[inline(always)]
-    pub unsafe fn add_visible(&mut self, entries: &[Entry], y: i16, cell_and_x: u32) {
-        for_each_visible(entries, self.y_and_link(y), cell_and_x, |y_and_size, cell_and_x| {
+    pub unsafe fn add_visible<const TESTS_Y: bool>(&mut self, entries: &[Entry], y: i16, cell_and_x: u32) {
+        for_each_visible::<TESTS_Y>(entries, self.y_and_link(y), cell_and_x, |y_and_size, cell_and_x| {
             self.left -= 1;
             // SAFETY: by the caller's promise.
             unsafe { self.step() }.set_longs(y_and_size, cell_and_x);
@@ -151,14 +151,28 @@ impl Iterator for Room {
 /// Whether any of the box around a metasprite is on screen.
 #[inline(always)]
 pub fn may_show(shown: &Metasprite, x: i16, y: i16) -> bool {
-    let (width, height) = TABLE.get().screen.get();
-    (x.wrapping_add(shown.right) as u16) < width + shown.extent_x
-        && (y.wrapping_add(shown.bottom) as u16) < height + shown.extent_y
+    is_between_sides(shown, x) && is_between_top_and_bottom(shown, y)
+}
+
+#[inline(always)]
+pub fn is_between_sides(shown: &Metasprite, x: i16) -> bool {
+    (x.wrapping_add(shown.right) as u16) < TABLE.get().screen.get().0 + shown.extent_x
+}
+
+#[inline(always)]
+pub fn is_between_top_and_bottom(shown: &Metasprite, y: i16) -> bool {
+    (y.wrapping_add(shown.bottom) as u16) < TABLE.get().screen.get().1 + shown.extent_y
 }
 
 /// Visits the entries that are on screen, as their two longs. None of those is at the VDP's x of 0, which masks.
+/// Unless it `TESTS_Y`, it takes all to be on the screen's lines.
 #[inline(always)]
-pub fn for_each_visible(entries: &[Entry], mut y_and_size: u32, mut cell_and_x: u32, mut visit: impl FnMut(u32, u32)) {
+pub fn for_each_visible<const TESTS_Y: bool>(
+    entries: &[Entry],
+    mut y_and_size: u32,
+    mut cell_and_x: u32,
+    mut visit: impl FnMut(u32, u32),
+) {
     let (width, height) = TABLE.get().screen.get();
     let (right, bottom) = (width as i16 + ORIGIN, height as i16 + ORIGIN);
     let mut next = entries.as_ptr();
@@ -171,7 +185,7 @@ pub fn for_each_visible(entries: &[Entry], mut y_and_size: u32, mut cell_and_x: 
         // The size has the width in bits 11 and 10, and the height in bits 9 and 8, in tiles less one.
         let is_past_left = || x >= ORIGIN || x + (y_and_size as i16 >> 7 & 0x18) > ORIGIN - 8;
         let is_past_top = || y >= i32::from(ORIGIN) << 16 || (y >> 16) as i16 + (y as i16 >> 5 & 0x18) > ORIGIN - 8;
-        if x < right && is_past_left() && y < i32::from(bottom) << 16 && is_past_top() {
+        if x < right && is_past_left() && (!TESTS_Y || y < i32::from(bottom) << 16 && is_past_top()) {
             visit(y_and_size, cell_and_x);
         } else {
             // It takes no entry, so the next keeps its link.

@@ -158,7 +158,9 @@ pub(super) struct Table {
     /// Whether a line has been found with too many sprites.
     pub crowded: Cell<bool>,
     /// The entry that ends the list.
-    last: Cell<u16>,
+    last: Cell<u8>,
+    /// The entries up to and with that one, unless the order is turned.
+    straight_count: Cell<u8>,
     /// The entry that follows entry 0 while the order is turned, and the one that then leads back to entry 1.
     turned: Cell<(u16, u16)>,
 }
@@ -176,6 +178,7 @@ global! {
         changed: Cell::new(false),
         crowded: Cell::new(false),
         last: Cell::new(0),
+        straight_count: Cell::new(0),
         turned: Cell::new((0, 0)),
     };
 }
@@ -184,23 +187,35 @@ impl Table {
     #[inline(always)]
     fn link(&self, from: u16, to: u16) {
         // SAFETY: every entry that this file names is below `count`, which is at most `capacity`, or is 0.
-        unsafe { self.entries.get_unchecked(usize::from(from)) }.link.set(to as u8);
+        unsafe { &*self.entries.as_ptr().byte_offset((from as i16 * 8).into()) }.link.set(to as u8);
     }
 
     /// Ends the list after the entries in use, and returns how many the VDP needs.
     #[inline(always)]
     fn relink(&self, crowded: bool) -> u16 {
-        let mut count = u16::from(self.count.get());
+        let count = self.count.get();
+        if crowded || count != self.straight_count.get() {
+            return self.move_end(crowded, count.into());
+        }
+        // Drawing may have linked it on.
+        self.link(u16::from(count) - 1, 0);
+        count.into()
+    }
+
+    #[inline(always)]
+    fn move_end(&self, crowded: bool, mut count: u16) -> u16 {
         if count == 0 {
             // The VDP always reads entry 0.
             core::hint::cold_path();
             self.entries[0].set_position(0, -ORIGIN);
             count = 1;
         }
-        self.link(self.last.get(), self.last.get() + 1);
-        let last = if crowded || self.turned.get().0 != 0 { self.turn(crowded, count - 1) } else { count - 1 };
+        self.link(self.last.get().into(), u16::from(self.last.get()) + 1);
+        let is_turned = crowded || self.turned.get().0 != 0;
+        let last = if is_turned { self.turn(crowded, count - 1) } else { count - 1 };
         self.link(last, 0);
-        self.last.set(last);
+        self.last.set(last as u8);
+        self.straight_count.set(if is_turned { u8::MAX } else { count as u8 });
         count
     }
 
@@ -234,6 +249,7 @@ pub(crate) fn start() {
     }
     table.capacity.set(ENTRIES as u8);
     table.screen.set((320, 224));
+    table.straight_count.set(u8::MAX);
 }
 
 /// Follows a change of resolution or of the table's place.
@@ -265,7 +281,7 @@ pub(crate) fn queue_table(state: &mut State) {
     }
     // SAFETY: the count is at most the capacity. An entry is four words with no padding, and the source is not kept.
     let source = unsafe { Source::big_endian(table.entries.get_unchecked(..usize::from(count))) };
-    state.queue.push_essential_with(source, state.mode.send_sprite_table, 2);
+    state.queue.push_essential_with(source, &state.mode.send_sprite_table, 2);
 }
 
 impl Video {

@@ -196,6 +196,16 @@ impl Queue {
         }
     }
 
+    /// [`Self::push_staged`] with a step of 2, for a caller that has its command.
+    #[inline(always)]
+    pub fn push_staged_with(&mut self, source: Source<'_>, command: Command) {
+        if !hw::DMA_SPLITS_RAM {
+            self.slots.push_back().set(source, command, 2);
+        } else {
+            self.push(source, command.address(), 2);
+        }
+    }
+
     #[cold]
     fn push_split(&mut self, mut source: Source<'_>, address: u16, step: u8) {
         let front = source.take(source.left_in_block());
@@ -207,18 +217,18 @@ impl Queue {
     /// Puts one of the tables in work RAM that need no claim ahead of all else.
     #[inline(always)]
     pub fn push_essential(&mut self, source: Source<'_>, memory: Memory, address: u16, step: u8) {
-        self.push_essential_with(source, Command::dma(memory, address), step);
+        self.push_essential_with(source, &Command::dma(memory, address), step);
     }
 
     /// [`Self::push_essential`] for a caller that keeps its command ready. No table crosses a 16 KiB boundary.
     #[inline(always)]
-    pub fn push_essential_with(&mut self, mut source: Source<'_>, command: Command, step: u8) {
+    pub fn push_essential_with(&mut self, mut source: Source<'_>, command: &Command, step: u8) {
         if hw::DMA_SPLITS_RAM && source.crosses_block() {
             let front = source.take(source.left_in_block());
             self.slots.push_front().set(source, command.plus(front.len() as u16 * u16::from(step)), step);
             source = front;
         }
-        self.slots.push_front().set(source, command, step);
+        self.slots.push_front().set(source, *command, step);
     }
 
     /// [`Self::push_essential`] for a scroll table, which may be in ROM.

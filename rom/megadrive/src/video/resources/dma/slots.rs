@@ -68,10 +68,10 @@ impl Slots {
 
     #[inline(always)]
     pub fn push_front(&mut self) -> &mut Transfer {
-        assert!(self.filling.start != 0, "a transfer was not claimed");
-        self.filling.start -= SLOT;
+        let Some(start) = self.filling.start.checked_sub(SLOT) else { panic!("a transfer was not claimed") };
+        self.filling.start = start;
         // SAFETY: it is the place of the slot before a valid start.
-        unsafe { &mut *self.transfers.as_mut_ptr().byte_add(self.filling.start.into()) }
+        unsafe { &mut *self.transfers.as_mut_ptr().byte_offset((self.filling.start as i16).into()) }
     }
 
     pub fn waiting(&self) -> &[Transfer] {
@@ -90,6 +90,8 @@ impl Slots {
         let Span { start, end } = self.closed;
         let count = usize::from((end - start) / SLOT);
         // SAFETY: the span is within the transfers.
-        hw::send(unsafe { core::slice::from_raw_parts(self.transfers.as_ptr().byte_add(start.into()), count) });
+        hw::send(unsafe {
+            core::slice::from_raw_parts(self.transfers.as_ptr().byte_offset((start as i16).into()), count)
+        });
     }
 }

@@ -32,7 +32,7 @@ impl Layer {
                 (index, has_far) = (end, has_far | !is_met);
             } else {
                 // Only the requests of a list of bands keep the likeness true.
-                index += if is_listed { window.alike.into() } else { 1 };
+                index += if is_listed { (window.alike / 8).into() } else { 1 };
             }
         }
         !has_far || bands.view.across && self.queue_far_rows(video, edits)
@@ -52,11 +52,16 @@ impl Layer {
         let Some(moved) = bands.view.slide(places, had, stagger) else {
             return (end, self.extend_anyhow(bands, index..end, places, stagger.unwrap_or(0).into(), edits));
         };
-        let moved = i32::from(moved);
-        bands.hold(index..end, Stretch { start: had.start + moved, end: had.end + moved });
-        let start = if moved < 0 { had.start + moved } else { had.end };
-        self.write_bands(&bands.view, index..end, start, moved.unsigned_abs() as u16, edits);
+        self.slide_bands(bands, index..end, had, moved, edits);
         (end, true)
+    }
+
+    /// Moves what some bands hold on by so many cells.
+    #[inline(always)]
+    pub(super) fn slide_bands(&self, bands: &mut Bands, indices: Range<u16>, had: Stretch, moved: i16, edits: &[Edit]) {
+        let (count, moved) = (moved.unsigned_abs(), i32::from(moved));
+        bands.hold(indices.clone(), Stretch { start: had.start + moved, end: had.end + moved });
+        self.write_bands(&bands.view, indices, if moved < 0 { had.start + moved } else { had.end }, count, edits);
     }
 
     #[cold]

@@ -41,7 +41,7 @@ pub struct Window {
     /// Negated, as scroll values are, so that a line's distance from it takes one instruction.
     pub minus_high: i32,
     pub width: u16,
-    /// How many bands from this one on are known to have the same window.
+    /// How many bands from this one on are known to have the same window, times the 8 lines of a row.
     pub alike: u8,
     pub spread: u8,
 }
@@ -49,7 +49,7 @@ pub struct Window {
 impl Window {
     #[inline(always)]
     pub const fn request(high: i32, spread: u8) -> Self {
-        Self { minus_high: high.wrapping_neg(), width: 0, alike: 1, spread }
+        Self { minus_high: high.wrapping_neg(), width: 0, alike: 8, spread }
     }
 
     #[inline(always)]
@@ -146,7 +146,7 @@ impl View {
     #[inline(always)]
     pub fn window_of(&self, cells: Stretch) -> Window {
         let high = (cells.end * 8 - i32::from(self.size)).min(self.most);
-        Window { minus_high: -high, width: (high - cells.start * 8) as u16 + 1, alike: 1, spread: 0 }
+        Window { minus_high: -high, width: (high - cells.start * 8) as u16 + 1, alike: 8, spread: 0 }
     }
 
     /// The usual outcome of [`Self::cells_to_hold`], for a band that has read ahead and has just left its window: the
@@ -242,6 +242,13 @@ global! {
 }
 
 impl Bands {
+    /// Starts a move of the rows that the last move had, if `y` is the same. Gives that, kept inside the map.
+    #[inline(always)]
+    pub fn resume(&mut self, y: i32, is_drawn: bool) -> Option<i32> {
+        self.has_requests = false;
+        (is_drawn && self.is_valid && self.view.across && self.asked == y).then_some(self.kept)
+    }
+
     /// The cells of a band, by its place on screen.
     #[inline(always)]
     pub fn held(&mut self, index: u16) -> &mut Stretch {
@@ -276,18 +283,20 @@ impl Bands {
     #[inline(never)]
     pub fn hold(&mut self, indices: Range<u16>, cells: Stretch) {
         self.end_likeness(indices.start);
-        let mut new = Window { alike: (indices.end - indices.start) as u8, ..self.view.window_of(cells) };
+        let mut new = Window { alike: (indices.end - indices.start) as u8 * 8, ..self.view.window_of(cells) };
         let mut band = (self.view.first as u16).wrapping_add(indices.start);
         for window in &mut self.windows[indices.start.into()..indices.end.into()] {
             (*window, self.held[usize::from(band % 32)]) = (new, cells);
-            (new.alike, band) = (new.alike - 1, band.wrapping_add(1));
+            (new.alike, band) = (new.alike - 8, band.wrapping_add(1));
         }
     }
 
     /// Has no band before `end` count on being like those from there on.
     #[inline(always)]
     fn end_likeness(&mut self, end: u16) {
-        for (most, window) in (1..).zip(self.windows[..end.into()].iter_mut().rev()) {
+        let mut most = 0;
+        for window in self.windows[..end.into()].iter_mut().rev() {
+            most += 8;
             if window.alike <= most {
                 break;
             }
@@ -308,7 +317,7 @@ impl Bands {
                 self.end_likeness(first);
                 break;
             }
-            index += usize::from(window.alike);
+            index += usize::from(window.alike / 8);
         }
         place
     }

@@ -16,12 +16,14 @@ pub fn place_whole_rows<X: Into<i32>>(
     x: &mut impl FnMut(u16) -> X,
 ) {
     let (first, end) = (usize::from(top != 0), usize::from(height / 8).min(MOST_BANDS));
+    // Taking places from a hidden 0 lets the compiler negate a camera's position once, and not each line's sum.
+    let zero = core::hint::black_box(0u16);
     for (lines, window) in rows[first..end].iter_mut().zip(&mut bands.windows[first..end]) {
         let (place, end) = (x(top).into(), window.minus_high as u16);
         lines[0] = ScrollX::new(place as i16);
         let mut distances = lines[0].0.wrapping_sub(end);
         for offset in 1..8 {
-            let line = ScrollX::new(x(top + offset).into() as i16);
+            let line = ScrollX(zero.wrapping_sub(x(top + offset).into() as u16));
             lines[usize::from(offset)] = line;
             distances |= line.0.wrapping_sub(end);
         }

@@ -10,7 +10,7 @@ mod list;
 mod moves;
 mod writing;
 
-use held::{Bands, Window};
+use held::{BANDS, Bands, Window};
 use moves::Rows;
 
 use super::MapView;
@@ -172,12 +172,29 @@ impl<const N: usize> MapView<N> {
 
 impl Layer {
     /// [`MapView::scroll_bands`], once the tiles are there.
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn show_bands(&mut self, video: &mut Video, y: i32, list: &[Band], edits: &[Edit]) -> bool {
+        // With the plane known, each field has an address of its own.
+        if self.on_b {
+            self.show_bands_on::<1>(video, y, list, edits)
+        } else {
+            self.show_bands_on::<0>(video, y, list, edits)
+        }
+    }
+
     #[inline(never)]
     #[track_caller]
-    pub(super) fn show_bands(&mut self, video: &mut Video, y: i32, bands: &[Band], edits: &[Edit]) -> bool {
-        let y = self.begin_rows(video, y);
-        let rows = self.place_bands(video, y, bands);
-        self.end_rows(video, y as u16, rows, edits)
+    fn show_bands_on<const PLANE: usize>(&mut self, video: &mut Video, y: i32, list: &[Band], edits: &[Edit]) -> bool {
+        let is_drawn = self.has_bands() && self.generation == video.peek().generations[PLANE];
+        let y = video.part(&BANDS)[PLANE].resume(y, is_drawn).unwrap_or_else(|| self.move_rows(video, y));
+        let (state, bands, tables) = video.state_with_both(&BANDS, &tables::TABLES);
+        let rows = self.place_bands(&mut bands[PLANE], &mut tables[PLANE], state.mode.height, y, list, edits);
+        let has_cells = !bands[PLANE].has_requests || self.meet_requests(video, y as u16 % 8, rows, edits);
+        if has_cells {
+            moves::show::<PLANE>(video, y as u16, rows == Rows::InRuns);
+        }
+        has_cells
     }
 
     #[inline(always)]

@@ -51,16 +51,11 @@ impl Layer {
     #[inline(always)]
     pub(super) fn begin_rows(&self, video: &mut Video, y: i32) -> i32 {
         let is_drawn = self.has_bands() && self.is_drawn(video.peek());
-        let bands = self.bands(video);
-        if is_drawn && bands.is_valid && bands.view.across && bands.asked == y {
-            bands.has_requests = false;
-            return bands.kept;
-        }
-        self.move_rows(video, y)
+        self.bands(video).resume(y, is_drawn).unwrap_or_else(|| self.move_rows(video, y))
     }
 
     #[inline(never)]
-    fn move_rows(&self, video: &mut Video, asked: i32) -> i32 {
+    pub(super) fn move_rows(&self, video: &mut Video, asked: i32) -> i32 {
         let height = video.peek().mode.height;
         let (least, most) = self.bounds(DOWN, height);
         let y = asked.max(least).min(most);
@@ -109,21 +104,17 @@ impl Layer {
         if self.bands(video).has_requests && !self.meet_requests(video, skipped, rows, edits) {
             return false;
         }
-        let (lines, source) =
-            (0..video.peek().mode.height, if rows == Rows::InRuns { Lines::Runs } else { Lines::Own { skipped } });
         // With the plane known, each field has an address of its own.
         if self.on_b {
-            tables::set_y(video, 1, y);
-            tables::show_lines(video, 1, lines, source);
+            show::<1>(video, y, rows == Rows::InRuns)
         } else {
-            tables::set_y(video, 0, y);
-            tables::show_lines(video, 0, lines, source);
+            show::<0>(video, y, rows == Rows::InRuns)
         }
         true
     }
 
     #[inline(never)]
-    fn meet_requests(&mut self, video: &mut Video, skipped: u16, rows: Rows, edits: &[Edit]) -> bool {
+    pub(super) fn meet_requests(&mut self, video: &mut Video, skipped: u16, rows: Rows, edits: &[Edit]) -> bool {
         if rows == Rows::ByLine {
             self.complete_requests(video, skipped);
         }
@@ -178,6 +169,13 @@ impl Layer {
             }
         }
     }
+}
+
+#[inline(always)]
+pub fn show<const PLANE: usize>(video: &mut Video, y: u16, is_in_runs: bool) {
+    let lines = 0..video.peek().mode.height;
+    tables::set_y(video, PLANE, y);
+    tables::show_lines(video, PLANE, lines, if is_in_runs { Lines::Runs } else { Lines::Own { skipped: y % 8 } });
 }
 
 /// Those of a row's lines that are on screen.

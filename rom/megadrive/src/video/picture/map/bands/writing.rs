@@ -3,12 +3,17 @@
 use core::ops::Range;
 
 use super::held::{LONGEST, Stretch, View};
-use crate::formats::Square;
+use crate::formats::{QuickGrid, Square};
 use crate::hw;
 use crate::video::picture::map::edits::Edit;
 use crate::video::picture::map::layer::Layer;
 use crate::video::picture::map::reading::{ACROSS, DOWN};
 use crate::video::picture::map::strips;
+
+/// Two cells.
+#[derive(Clone, Copy)]
+#[repr(C, packed(2))]
+struct Pair(u32);
 
 impl Layer {
     /// Bands lie on the plane as if there were no margin.
@@ -37,8 +42,24 @@ impl Layer {
     }
 
     /// Writes the same few cells of several bands. Those of rows start and end at whole blocks.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn write_bands(&self, view: &View, indices: Range<u16>, start: i32, len: u16, edits: &[Edit]) {
+        let (left, first) = (start as u16, view.first as u16);
+        let rows = first.wrapping_add(indices.start)..first.wrapping_add(indices.end);
+        if view.across
+            && !self.repeats()
+            && self.quick_cells.covers(left + len, rows.end)
+            && edits.is_empty()
+            && !hw::h_interrupt_is_on()
+        {
+            self.write_blocks(left..left + len, rows);
+        } else {
+            self.write_any_bands(view, indices, start, len, edits);
+        }
+    }
+
+    #[inline(never)]
+    fn write_any_bands(&self, view: &View, indices: Range<u16>, start: i32, len: u16, edits: &[Edit]) {
         let (first, count) = (view.first + i32::from(indices.start), indices.end - indices.start);
         let ((column, columns), (row, rows)) =
             if view.across { ((start, len), (first, count)) } else { ((first * 2, count * 2), (start, len)) };
@@ -70,6 +91,42 @@ impl Layer {
         if !edits.is_empty() {
             let stretch = |start: i32, len: u16| Stretch { start, end: start + i32::from(len) };
             self.write_edits(stretch(column, columns), stretch(row, rows), edits);
+        }
+    }
+
+    /// Copies whole blocks' widths of a map that has no margin, while no H-interrupt can come.
+    #[inline(always)]
+    fn write_blocks(&self, Range { start: mut left, end }: Range<u16>, rows: Range<u16>) {
+        hw::masked(|| {
+            while left < end {
+                self.write_down(left, rows.clone());
+                left += 4;
+            }
+        });
+    }
+
+    /// Interrupts must be masked.
+    #[inline(never)]
+    fn write_down(&self, left: u16, Range { start: mut top, end }: Range<u16>) {
+        let mut cursor = self.table.cursor(left, top);
+        let bases = u32::from(self.first_tile) << 16 | u32::from(self.first_tile);
+        while top < end
+            && let Some(row) = row_of_block(&self.quick_cells, left, top)
+        {
+            let mut cells = row.as_ptr().cast::<Pair>();
+            loop {
+                hw::write_command(cursor.next_row());
+                // SAFETY: it is at the row `top` of a block, which is two pairs. No cell's sum overflows.
+                unsafe {
+                    hw::write_data_pair((*cells).0.wrapping_add(bases));
+                    hw::write_data_pair((*cells.add(1)).0.wrapping_add(bases));
+                    cells = cells.add(2);
+                }
+                top += 1;
+                if top % 4 == 0 || top == end {
+                    break;
+                }
+            }
         }
     }
 
@@ -115,4 +172,10 @@ impl Layer {
             }
         }
     }
+}
+
+/// The rest of the block from a place's row on. Being a call keeps its sums out of the caller's registers.
+#[inline(never)]
+fn row_of_block(grid: &QuickGrid<'static>, column: u16, row: u16) -> Option<core::ptr::NonNull<[u16; 4]>> {
+    Some(core::ptr::NonNull::from(&grid.block(column, row)?[usize::from(row & 3)..]).cast())
 }

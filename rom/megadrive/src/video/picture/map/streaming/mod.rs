@@ -8,12 +8,13 @@ mod sending;
 
 use core::cell::Cell;
 
+use sending::Tiles;
+
 use super::edits::Edit;
 use super::layer::Layer;
 use super::view::Places;
 use crate::formats::{Map, Pages};
 use crate::global::global;
-use crate::hw::Source;
 use crate::video::error::Error;
 use crate::video::handle::{Owned, Video};
 use crate::video::picture::scroll::Band;
@@ -41,11 +42,10 @@ pub static __STREAMER: Streamer =
 
 /// What VRAM holds for the layer that last used a plane.
 struct Loaded {
-    /// All that layer's pages, or `None` before there is one.
-    tiles: Option<Source<'static>>,
-    /// Where its first slot is in VRAM, which tells it from any other layer, and where its map's first tile is.
+    /// `None` before there is such a layer.
+    tiles: Option<Tiles>,
+    /// Where its first slot is in VRAM, which tells it from any other layer.
     first_slot: u16,
-    address: u16,
     /// The top left square of its view. `left` is [`NONE`] before the first move, and in bands.
     left: u16,
     top: u16,
@@ -57,7 +57,7 @@ struct Loaded {
 
 global! {
     static LOADED: Owned<[Loaded; 2]> = Owned::new([const {
-        Loaded { tiles: None, first_slot: 0, address: 0, left: 0, top: 0, lefts: [0; _], spares: [0; _] }
+        Loaded { tiles: None, first_slot: 0, left: 0, top: 0, lefts: [0; _], spares: [0; _] }
     }; 2]);
 }
 
@@ -105,9 +105,8 @@ impl Layer {
         let loaded = self.planes_pages(all);
         if !self.owns(loaded, pages) {
             *loaded = Loaded {
-                tiles: Source::uncompressed(&pages.tiles),
+                tiles: Tiles::new(pages, self.first_tile),
                 first_slot: self.first_tile + pages.slots[0],
-                address: self.first_tile * 32,
                 left: NONE,
                 top: 0,
                 lefts: [NONE; _],

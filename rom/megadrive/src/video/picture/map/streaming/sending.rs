@@ -10,11 +10,28 @@ use crate::video::resources::dma::{Draft, Queue};
 
 const PAGE_WORDS: u16 = PageRun::PAGE_BYTES / 2;
 
-#[inline(always)]
-fn add_run(queue: &mut Queue, draft: Draft, tiles: Source<'static>, base: u16, run: PageRun) -> Draft {
-    match tiles.part(usize::from(run.page) * usize::from(PAGE_WORDS), (run.count * PAGE_WORDS).into()) {
-        Some(source) => queue.add_to(draft, source, base + run.address),
-        None => draft,
+/// All of a plane's pages, and where its map's first tile is in VRAM.
+#[derive(Clone, Copy)]
+pub struct Tiles {
+    words: Source<'static>,
+    pages: u16,
+    address: u16,
+}
+
+impl Tiles {
+    pub fn new(pages: &'static Pages, first_tile: u16) -> Option<Self> {
+        let words = Source::uncompressed(&pages.tiles)?;
+        Some(Self { words, pages: (words.len() / usize::from(PAGE_WORDS)) as u16, address: first_tile * 32 })
+    }
+
+    #[inline(always)]
+    fn add_run(self, queue: &mut Queue, draft: Draft, run: PageRun) -> Draft {
+        if self.pages.checked_sub(run.page).is_none_or(|left| left < run.count) {
+            return draft;
+        }
+        let (first, count) = (usize::from(run.page) * usize::from(PAGE_WORDS), run.count.wrapping_mul(PAGE_WORDS));
+        // SAFETY: it has just been found to have those pages, and the packer's tiles are in ROM.
+        queue.add_to(draft, unsafe { self.words.part(first, count.into()).in_rom() }, self.address + run.address)
     }
 }
 
@@ -23,7 +40,7 @@ impl Loaded {
     #[inline(never)]
     pub(super) fn add_pages(&self, queue: &mut Queue, draft: Draft, page: u16, count: u16, slot: u16) -> Draft {
         let Some(tiles) = self.tiles.filter(|_| count != 0) else { return draft };
-        add_run(queue, draft, tiles, self.address, PageRun { first: 0, count, page, address: slot * 32 })
+        tiles.add_run(queue, draft, PageRun { first: 0, count, page, address: slot * 32 })
     }
 
     /// Adds what a view lacks as some squares of a line enter it.
@@ -36,8 +53,8 @@ impl Loaded {
         (line, is_backwards): (u16, bool),
         squares: Range<u16>,
     ) -> Draft {
-        let (Some(tiles), base) = (self.tiles, self.address) else { return draft };
-        arrivals.for_each(line, is_backwards, squares, |run| draft = add_run(queue, draft, tiles, base, run));
+        let Some(tiles) = self.tiles else { return draft };
+        arrivals.for_each(line, is_backwards, squares, |run| draft = tiles.add_run(queue, draft, run));
         draft
     }
 
