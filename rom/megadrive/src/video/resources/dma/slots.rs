@@ -52,12 +52,26 @@ impl Slots {
         unsafe { &mut *self.transfers.as_mut_ptr().byte_add(place.into()) }
     }
 
+    /// A slot that [`Self::extend_to`] may later add. `place` is a whole number of slots past [`Self::end`].
+    #[inline(always)]
+    pub fn ahead(&mut self, place: u16) -> Option<&mut Transfer> {
+        debug_assert!(place.is_multiple_of(SLOT));
+        // SAFETY: it is a slot's place, and was just checked.
+        (place < END).then(|| unsafe { &mut *self.transfers.as_mut_ptr().byte_add(place.into()) })
+    }
+
+    #[inline(always)]
+    pub fn extend_to(&mut self, end: u16) {
+        assert!(end <= END, "a transfer was not claimed");
+        self.filling.end = end;
+    }
+
     #[inline(always)]
     pub fn push_front(&mut self) -> &mut Transfer {
-        assert!(self.filling.start != 0, "a transfer was not claimed");
-        self.filling.start -= SLOT;
+        let Some(start) = self.filling.start.checked_sub(SLOT) else { panic!("a transfer was not claimed") };
+        self.filling.start = start;
         // SAFETY: it is the place of the slot before a valid start.
-        unsafe { &mut *self.transfers.as_mut_ptr().byte_add(self.filling.start.into()) }
+        unsafe { &mut *self.transfers.as_mut_ptr().byte_offset((self.filling.start as i16).into()) }
     }
 
     pub fn waiting(&self) -> &[Transfer] {
@@ -76,6 +90,8 @@ impl Slots {
         let Span { start, end } = self.closed;
         let count = usize::from((end - start) / SLOT);
         // SAFETY: the span is within the transfers.
-        hw::send(unsafe { core::slice::from_raw_parts(self.transfers.as_ptr().byte_add(start.into()), count) });
+        hw::send(unsafe {
+            core::slice::from_raw_parts(self.transfers.as_ptr().byte_offset((start as i16).into()), count)
+        });
     }
 }
