@@ -7,17 +7,19 @@ use mega_formats::metasprite::{Metasprite, Shortcut};
 
 use crate::figure::Figure;
 
-/// The drawing code fills it in, since only that knows where a sheet is in VRAM. It then follows most changes of frame
-/// and of flip by itself, and goes stale on any other change.
+/// The drawing code gives it its `base`, since only that knows where a sheet is in VRAM. It then follows most changes of
+/// frame and of flip by itself, and goes stale on any other change.
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub struct DrawCache {
+    /// The sheet's first tile, with the figure's priority. While it is stale, the drawing code may keep a hint here.
+    pub base: Cell<u16>,
     /// The frame's or the sprite's first tile, with its palette line, flips and priority.
     pub cell: Cell<u16>,
     /// From the figure's position to the sprite, plus the VDP's origin.
-    pub x: Cell<u8>,
+    pub x: Cell<i16>,
     /// See `x`.
-    pub y: Cell<u8>,
+    pub y: Cell<i16>,
     /// The sprite's size, or one of the values below.
     pub size: Cell<u8>,
     /// The figure's own, and here only since a byte is free.
@@ -27,16 +29,20 @@ pub struct DrawCache {
 impl DrawCache {
     /// In a size: the figure cannot be drawn by the quick loop.
     pub const SPECIAL: u8 = 0x80;
-    /// The size of a metasprite. Its cell has only its frame's first tile and its priority.
-    pub const METASPRITE: u8 = Self::SPECIAL | 0x10;
+    /// The size of one hardware sprite whose sheet is not loaded. It has only its `x` and `y`.
+    pub const UNLOADED: u8 = Self::SPECIAL | 0x10;
     /// The size of a figure that is not drawn.
     pub const INVISIBLE: u8 = Self::SPECIAL | 0x20;
-    /// The size of a cache that must be worked out again. The drawing code may keep a hint in its `x`.
+    /// The size of a metasprite. Its cell has only its frame's first tile and its priority. From this size up, `x` and
+    /// `y` do not tell whether a figure is on screen.
+    pub const METASPRITE: u8 = Self::SPECIAL | 0x40;
+    /// The size of a cache that must be worked out again.
     pub const STALE: u8 = 0xFF;
 
     #[inline(always)]
     pub(crate) const fn new() -> Self {
-        Self { cell: Cell::new(0), x: Cell::new(0), y: Cell::new(0), size: Cell::new(Self::STALE), style: 0 }
+        let (base, cell, x, y) = (Cell::new(0), Cell::new(0), Cell::new(0), Cell::new(0));
+        Self { base, cell, x, y, size: Cell::new(Self::STALE), style: 0 }
     }
 
     /// Has it worked out again.
@@ -45,12 +51,11 @@ impl DrawCache {
         self.size.set(Self::STALE);
     }
 
-    /// Takes the place and the size of a single hardware sprite.
+    /// Takes the place of a single hardware sprite.
     #[inline(always)]
-    pub fn set_shape(&self, single: &Shortcut) {
-        self.x.set(single.cell_and_x as u8);
-        self.y.set(single.y as u8);
-        self.size.set(single.detail[0]);
+    pub fn set_offset(&self, single: &Shortcut) {
+        self.x.set(single.cell_and_x as i16);
+        self.y.set(single.y);
     }
 
     /// A frame, with the figure's flips.
@@ -64,33 +69,54 @@ impl DrawCache {
         unsafe { &*frame.metasprites.as_ptr().byte_add(offset.into()) }
     }
 
-    /// Follows a change from one frame of a sheet to another.
     #[inline(always)]
-    pub(crate) fn follow_frame(&self, before: &'static FrameData, now: &'static FrameData) {
-        self.cell.set(self.cell.get().wrapping_add(now.first_tile).wrapping_sub(before.first_tile));
-        // Equal lists are merged in the ROM. Where they are not, this test only makes the change slower.
-        if !core::ptr::addr_eq(before.metasprites, now.metasprites) {
-            // The cells differ if the frames use different palette lines.
-            let cell = |shown: &Metasprite| (shown.shortcut.cell_and_x >> 16) as u16;
-            let (before, now) = (self.metasprite(before), self.metasprite(now));
-            if self.size.get() & Self::SPECIAL == 0 && now.shortcut.single_lines != 0 && cell(before) == cell(now) {
-                self.set_shape(&now.shortcut);
-            } else if self.size.get() != Self::METASPRITE || now.shortcut.single_lines != 0 {
-                core::hint::cold_path();
-                self.invalidate();
-            }
+    fn set_single(&self, frame: &FrameData, single: &Shortcut) {
+        self.cell.set(self.base.get().wrapping_add(frame.first_tile).wrapping_add((single.cell_and_x >> 16) as u16));
+        self.set_offset(single);
+        self.size.set(single.detail[0]);
+    }
+
+    /// Works all the rest out from its `base`.
+    #[inline(never)]
+    pub fn fill(&self, frame: &'static FrameData) {
+        let shortcut = &self.metasprite(frame).shortcut;
+        if shortcut.single_lines == 0 {
+            self.cell.set(self.base.get().wrapping_add(frame.first_tile));
+            return self.size.set(Self::METASPRITE);
+        }
+        self.set_single(frame, shortcut);
+        if self.style & Figure::RECOLORED != 0 {
+            let high = |bits: u8| u16::from(bits & Figure::PALETTE) << 8;
+            self.cell.set(self.cell.get() & !high(u8::MAX) | high(self.style));
         }
     }
 
-    /// Follows a change of those flips in the style.
+    /// Follows a change to another frame of its sheet, or of its flips.
     #[inline(always)]
-    pub(crate) fn follow_flips(&self, frame: &'static FrameData, flips: u8) {
-        let now = &self.metasprite(frame).shortcut;
-        if self.size.get() & Self::SPECIAL == 0 && now.single_lines != 0 {
-            self.cell.set(self.cell.get() ^ u16::from(flips) << 8);
-            self.set_shape(now);
-        } else if self.size.get() != Self::METASPRITE {
-            self.invalidate();
+    pub(crate) fn follow(&self, frame: &'static FrameData) {
+        // SAFETY: the packer gives every frame a metasprite for each of the four flips.
+        let unflipped = unsafe { &frame.metasprites.get_unchecked(0).shortcut };
+        if self.size.get() & Self::SPECIAL != 0 {
+            self.follow_specially(frame);
+        } else if self.style & (Figure::FLIPS | Figure::RECOLORED) == 0 && unflipped.single_lines != 0 {
+            self.set_single(frame, unflipped);
+        } else {
+            self.fill(frame);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn follow_specially(&self, frame: &'static FrameData) {
+        match self.size.get() {
+            Self::INVISIBLE => {}
+            Self::UNLOADED | Self::STALE => self.invalidate(),
+            before => {
+                self.fill(frame);
+                // Only the drawing code knows whether a single sprite can go by the quick loop.
+                let (now, was_single) = (self.size.get(), before != Self::METASPRITE);
+                self.size.set(if was_single || now == before { now | Self::SPECIAL } else { Self::STALE });
+            }
         }
     }
 }

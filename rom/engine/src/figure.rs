@@ -49,10 +49,9 @@ impl Figure {
     pub const PALETTE: u8 = 0x60;
 
     #[inline(always)]
-    pub(crate) fn new(x: i32, y: i32, z: i16, storey: u8, animation: Option<&'static Animation>) -> Self {
+    pub(crate) fn new(x: i32, y: i32, z: i16, storey: u8, opening: &Opening) -> Self {
         let (x, y, cache) = (Place::new(x), Place::new(y), DrawCache::new());
-        let previous = Point::new(x.pixel(), y.pixel());
-        let (laps, time_left) = animation.map_or((0, i16::MAX), first_wait);
+        let (previous, &Opening { animation, laps, time_left }) = (Point::new(x.pixel(), y.pixel()), opening);
         Self { x, y, previous, z, animation, step: 0, time_left, laps, storey, cache }
     }
 
@@ -122,12 +121,27 @@ impl Figure {
         self.cache.size.set(DrawCache::INVISIBLE);
     }
 
+    /// Fills a stale cache from that of another figure, if that shows where its sheet is. It spares the drawing code a search.
+    #[inline(always)]
+    pub(crate) fn take_after(&self, other: &Self) {
+        if let (Some((animation, step)), Some(others)) = (self.shown(), other.animation)
+            && self.cache.size.get() == DrawCache::STALE
+            && other.cache.size.get() & DrawCache::SPECIAL == 0
+            && self.style() & Self::HIDDEN == 0
+            && self.storey == other.storey
+            && core::ptr::eq(animation.sheet, others.sheet)
+        {
+            self.cache.base.set(other.cache.base.get());
+            self.cache.fill(step.data);
+        }
+    }
+
     /// Changes those of its flips.
     #[inline(never)]
     pub(crate) fn turn(&mut self, flips: u8) {
         self.cache.style ^= flips;
         if let Some((_, step)) = self.shown() {
-            self.cache.follow_flips(step.data, flips);
+            self.cache.follow(step.data);
         }
     }
 
@@ -187,11 +201,9 @@ impl Figure {
 
     #[inline(always)]
     pub(crate) fn start(&mut self, animation: &'static Animation) {
-        (self.laps, self.time_left) = first_wait(animation);
-        match self.shown() {
-            Some((old, before)) if core::ptr::eq(old.sheet, animation.sheet) => {
-                self.cache.follow_frame(before.data, animation.steps[0].data);
-            }
+        Opening { laps: self.laps, time_left: self.time_left, .. } = Opening::of(animation);
+        match self.animation {
+            Some(old) if core::ptr::eq(old.sheet, animation.sheet) => self.cache.follow(animation.steps[0].data),
             _ => self.cache.invalidate(),
         }
         (self.animation, self.step) = (Some(animation), 0);
@@ -207,26 +219,24 @@ impl Figure {
     /// Goes on to the animation's next step.
     #[inline(never)]
     pub(crate) fn change_step(&mut self) -> StepChange {
-        let (Some((animation, before)), 0) = (self.shown(), self.laps) else {
+        let (Some(animation), 0) = (self.animation, self.laps) else {
             core::hint::cold_path();
             self.laps = self.laps.saturating_sub(1);
             self.time_left += (LAP * u16::from(FULL_RATE)) as i16;
             return StepChange::Done;
         };
-        let (steps, count) = (animation.steps.as_ptr(), animation.steps.len() as u16);
-        // SAFETY: either index is below the count.
-        let next = unsafe {
-            if self.step < count.saturating_sub(1) {
-                self.step += 1;
-                &*steps.add(usize::from(self.step - 1)).add(1)
-            } else if animation.looping && animation.loop_start < count {
-                self.step = animation.loop_start;
-                if self.step == 0 { &*steps } else { &*steps.add(self.step.into()) }
-            } else {
+        let (mut step, count) = (self.step.wrapping_add(1), animation.steps.len() as u16);
+        if step >= count {
+            step = animation.loop_start;
+            if !animation.looping || step >= count {
+                core::hint::cold_path();
                 self.time_left = i16::MAX;
                 return StepChange::Ended;
             }
-        };
+        }
+        self.step = step;
+        // SAFETY: the index is below the count.
+        let next = unsafe { animation.steps.get_unchecked(usize::from(step)) };
         if (1..=LAP).contains(&next.ticks) {
             self.time_left += (next.ticks * u16::from(FULL_RATE)) as i16;
         } else {
@@ -234,8 +244,13 @@ impl Figure {
             let (laps, time) = wait(next.ticks);
             (self.laps, self.time_left) = (laps, self.time_left + time);
         }
-        self.cache.follow_frame(before.data, next.data);
-        if self.time_left >= 0 { StepChange::Done } else { StepChange::DueAgain }
+        if self.time_left < 0 {
+            core::hint::cold_path();
+            self.cache.invalidate();
+            return StepChange::DueAgain;
+        }
+        self.cache.follow(next.data);
+        StepChange::Done
     }
 }
 
@@ -251,17 +266,29 @@ pub(crate) enum StepChange {
 
 /// Some ticks, as whole laps and 16ths of a tick.
 #[inline(always)]
-fn wait(ticks: u16) -> (u8, i16) {
+const fn wait(ticks: u16) -> (u8, i16) {
     let rest = ticks.saturating_sub(1);
-    ((rest / LAP) as u8, ((rest % LAP + 1) * u16::from(FULL_RATE)) as i16)
+    ((rest / LAP) as u8, ((rest % LAP + 1) * FULL_RATE as u16) as i16)
 }
 
-/// A still picture need not be shown again for as long as can be counted.
-#[inline(always)]
-fn first_wait(animation: &Animation) -> (u8, i16) {
-    let (laps, time) =
-        wait(if animation.looping && animation.steps.len() == 1 { u16::MAX } else { animation.steps[0].ticks });
-    (laps, time - 1)
+/// The animation with which a figure starts, and how long its first step lasts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Opening {
+    pub animation: Option<&'static Animation>,
+    time_left: i16,
+    laps: u8,
+}
+
+impl Opening {
+    pub const NONE: Self = Self { animation: None, time_left: i16::MAX, laps: 0 };
+
+    #[inline(always)]
+    pub const fn of(animation: &'static Animation) -> Self {
+        // A still picture need not be shown again for as long as can be counted.
+        let is_still = animation.looping && animation.steps.len() == 1;
+        let (laps, time) = wait(if is_still { u16::MAX } else { animation.steps[0].ticks });
+        Self { animation: Some(animation), time_left: time - 1, laps }
+    }
 }
 
 /// The nearest storey at or below a z-index, or else the lowest.

@@ -17,6 +17,8 @@ pub static STREAMED_SHEETS: Need = Need(AtomicBool::new(false));
 pub(crate) static CLOSE_TESTS: Need = Need(AtomicBool::new(false));
 /// Testing shapes that are not boxes.
 pub(crate) static OTHER_SHAPES: Need = Need(AtomicBool::new(false));
+/// Moving entities that walls stop.
+pub(crate) static WALLS: Need = Need(AtomicBool::new(false));
 /// Following the colliders of a sheet that is not the blueprint's.
 pub(crate) static OTHER_SHEETS: Need = Need(AtomicBool::new(false));
 
@@ -39,13 +41,14 @@ impl Need {
 pub(crate) struct Needs {
     to_draw: Option<fn()>,
     to_hit: Option<fn()>,
+    to_move: Option<fn()>,
 }
 
 impl Needs {
-    pub const NONE: Self = Self { to_draw: None, to_hit: None };
+    pub const NONE: Self = Self { to_draw: None, to_hit: None, to_move: None };
 
     pub const fn of(animation: &Animation) -> Self {
-        Self { to_draw: if animation.sheet.streamed { Some(|| STREAMED_SHEETS.raise()) } else { None }, to_hit: None }
+        Self { to_draw: if animation.sheet.streamed { Some(|| STREAMED_SHEETS.raise()) } else { None }, ..Self::NONE }
     }
 
     pub const fn with_collider(self, is_plain: bool, are_all_boxes: bool) -> Self {
@@ -57,8 +60,13 @@ impl Needs {
         Self { to_hit, ..self }
     }
 
+    pub const fn with_walls(self, has_walls: bool) -> Self {
+        Self { to_move: if has_walls { Some(|| WALLS.raise()) } else { None }, ..self }
+    }
+
     #[inline(always)]
     pub fn raise(self) {
+        self.to_move.inspect(|raise| raise());
         self.to_draw.inspect(|raise| raise());
         self.to_hit.inspect(|raise| raise());
     }

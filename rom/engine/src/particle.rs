@@ -2,7 +2,7 @@ use mega_formats::Animation;
 use megadrive_math::{Angle, Fix16, Point, Vec2};
 
 use crate::Step;
-use crate::figure::{FULL_RATE, Figure};
+use crate::figure::{FULL_RATE, Figure, Opening};
 use crate::linking::Needs;
 
 /// A kind of burst, for [`World::emit`](crate::World::emit). Particles only fly and animate, and so cost far less
@@ -19,7 +19,7 @@ use crate::linking::Needs;
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Emitter {
-    animation: &'static Animation,
+    opening: Opening,
     needs: Needs,
     pub(crate) count: u8,
     speed: [Fix16; 2],
@@ -33,7 +33,7 @@ impl Emitter {
     pub const fn new(animation: &'static Animation) -> Self {
         let (speed, acceleration) = ([Fix16::ONE; 2], Vec2::new(Fix16::ZERO, Fix16::ZERO));
         Self {
-            animation,
+            opening: Opening::of(animation),
             needs: Needs::of(animation),
             count: 1,
             speed,
@@ -80,7 +80,7 @@ impl Emitter {
     pub(crate) fn particle(&self, at: Point, z: i16, storey: u8) -> Particle {
         self.needs.raise();
         let middle = |pixel: i16| i32::from(pixel) << 16 | 0x8000;
-        let figure = Figure::new(middle(at.x), middle(at.y), z, storey, Some(self.animation));
+        let figure = Figure::new(middle(at.x), middle(at.y), z, storey, &self.opening);
         Particle { figure, velocity: Vec2::ZERO, acceleration: self.acceleration, life: 0 }
     }
 

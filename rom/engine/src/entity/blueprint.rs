@@ -4,6 +4,7 @@ use megadrive_math::{Fix16, Rect, Vec2};
 
 use super::collider::{Form, Hitboxes, is_simple};
 use super::{Kind, Kinds, duties};
+use crate::figure::Opening;
 use crate::linking::Needs;
 use crate::terrain::Stance;
 use crate::world::{PieceTest, PushCode, TriggerCode, WallCode};
@@ -116,7 +117,7 @@ pub struct Blueprint {
     /// What it does on touching each kind, and the kinds on which it does anything.
     actions: [Actions; 32],
     pub(crate) aims: Kinds,
-    pub(crate) animation: Option<&'static Animation>,
+    pub(crate) opening: Opening,
     pub(crate) form: Form,
     pub(crate) weapon: Form,
     pub(crate) hitboxes: Hitboxes,
@@ -126,7 +127,8 @@ pub struct Blueprint {
     pub(crate) is_plain: bool,
     pub(crate) velocity: Vec2<Fix16>,
     pub(crate) acceleration: Vec2<Fix16>,
-    pub(crate) lifetime: Option<u16>,
+    /// In ticks, or 0 for ever.
+    pub(crate) life: u16,
     pub(crate) duties: u8,
     // The step reaches these parts of the engine only through a blueprint, so a ROM holds only those that it uses.
     pub(crate) wall_code: Option<WallCode>,
@@ -142,7 +144,7 @@ pub struct Blueprint {
 impl Blueprint {
     /// An entity that starts with an animation, and touches nothing.
     pub const fn new(kind: Kind, animation: &'static Animation) -> Self {
-        Self { animation: Some(animation), needs: Needs::of(animation), ..Self::invisible(kind) }
+        Self { opening: Opening::of(animation), needs: Needs::of(animation), ..Self::invisible(kind) }
     }
 
     /// An entity that is not drawn until it is given an animation, and touches nothing.
@@ -156,7 +158,7 @@ impl Blueprint {
             kinds: Kinds::of(&[kind]),
             actions: [Actions::NONE; 32],
             aims: Kinds::NONE,
-            animation: None,
+            opening: Opening::NONE,
             form: Form::None,
             weapon: Form::None,
             hitboxes: Hitboxes::NONE,
@@ -164,8 +166,8 @@ impl Blueprint {
             is_plain: false,
             velocity: Vec2::new(Fix16::ZERO, Fix16::ZERO),
             acceleration: Vec2::new(Fix16::ZERO, Fix16::ZERO),
-            lifetime: None,
-            duties: 0,
+            life: 0,
+            duties: duties::STEERED | duties::MAY_COAST,
             wall_code: None,
             piece_test: None,
             push_code: None,
@@ -201,7 +203,7 @@ impl Blueprint {
 
     const fn with_form(mut self, form: Form) -> Self {
         self.form = form;
-        let first = match self.animation {
+        let first = match self.opening.animation {
             Some(animation) => Some((animation, &animation.sheet.frames[animation.steps[0].frame as usize])),
             None => None,
         };
@@ -212,7 +214,7 @@ impl Blueprint {
     }
 
     const fn with_hitboxes(self) -> Self {
-        let hitboxes = Hitboxes::of(&self.form, &self.weapon, self.animation);
+        let hitboxes = Hitboxes::of(&self.form, &self.weapon, self.opening.animation);
         let is_plain = hitboxes.is_one_box() && !self.is_armed() && self.push_code.is_none();
         let needs = self.needs.with_collider(is_plain, hitboxes.are_all_boxes);
         Self { hitboxes, has_collider: true, is_plain, needs, ..self }
@@ -241,8 +243,11 @@ impl Blueprint {
     /// What it does about walls.
     pub const fn on_map(self, on_map: OnMap) -> Self {
         let wall_code = WallCode::of(on_map);
-        let duties = self.duties & !duties::WALLS | if wall_code.is_some() { duties::WALLS } else { 0 };
-        Self { on_map, wall_code, duties, ..self }
+        let duties = match wall_code {
+            Some(_) => self.duties & !duties::MAY_COAST | duties::WALLS,
+            None => self.duties & !duties::WALLS,
+        };
+        Self { on_map, wall_code, duties, needs: self.needs.with_walls(wall_code.is_some()), ..self }
     }
 
     /// Adds something that it does when it touches an entity of these kinds.
@@ -274,7 +279,7 @@ impl Blueprint {
 
     /// It is despawned after that many sixtieths of a second, and does not sleep.
     pub const fn lifetime(self, ticks: u16) -> Self {
-        Self { lifetime: Some(ticks), duties: self.duties | duties::MORTAL, ..self }
+        Self { life: if ticks == 0 { 1 } else { ticks }, duties: self.duties | duties::MORTAL, ..self }
     }
 
     /// It is despawned when an animation finishes.
@@ -289,7 +294,7 @@ impl Blueprint {
 
     /// Triggers change its speed and its z-index.
     pub const fn zones(self) -> Self {
-        Self { duties: self.duties | duties::ZONES, trigger_code: Some(&TriggerCode::ALL), ..self }
+        Self { duties: self.duties & !duties::MAY_COAST | duties::ZONES, trigger_code: Some(&TriggerCode::ALL), ..self }
     }
 
     /// As [`zones`](Self::zones), and every trigger sends events about it.

@@ -38,7 +38,9 @@ impl<D> Entity<D> {
         self.figure.start(animation);
         self.flags &= !(flags::FINISHED | flags::OTHER_SHEET);
         let blueprint = self.blueprint;
-        if blueprint.has_collider && blueprint.animation.is_none_or(|own| !core::ptr::eq(own.sheet, animation.sheet)) {
+        if blueprint.has_collider
+            && blueprint.opening.animation.is_none_or(|own| !core::ptr::eq(own.sheet, animation.sheet))
+        {
             OTHER_SHEETS.raise();
             OTHER_SHAPES.raise();
             self.flags |= flags::OTHER_SHEET;

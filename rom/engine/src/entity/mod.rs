@@ -2,6 +2,7 @@
 
 mod blueprint;
 mod collider;
+mod course;
 mod kind;
 mod look;
 mod sides;
@@ -9,11 +10,14 @@ mod sides;
 pub(crate) use blueprint::Actions;
 pub use blueprint::{Blueprint, OnHit, OnMap};
 pub(crate) use collider::{Form, Hitbox, Simple};
+use course::Course;
+pub(crate) use course::FULL_PACE;
 pub use kind::{Kind, Kinds};
 use megadrive_math::__private::Edges;
 use megadrive_math::{Fix16, Fix32, Point, Rect, Vec2};
 pub use sides::Sides;
 
+use crate::Cause;
 use crate::figure::{FULL_RATE, Figure};
 use crate::linking::OTHER_SHEETS;
 use crate::place::Place;
@@ -37,22 +41,25 @@ pub struct Handle(pub(crate) u32);
 pub(crate) mod duties {
     /// The next step must first see where it is, on which storey, and whether it is still there.
     pub const UNSETTLED: u8 = 0x80;
-    /// Walls stop it. This and the next are the lowest bits, so that one comparison finds the entities with no others.
-    pub const WALLS: u8 = 0x01;
+    /// Its velocity may have changed, so each step reads that. Without this it coasts, by the stride that it keeps.
+    /// This and the next two are the lowest bits, so that one comparison finds the entities with no others.
+    pub const STEERED: u8 = 0x01;
+    /// Walls stop it.
+    pub const WALLS: u8 = 0x02;
     /// Its animations do not run at their own speed.
-    pub const OWN_RATE: u8 = 0x02;
+    pub const OWN_RATE: u8 = 0x04;
     /// It has a lifetime.
-    pub const MORTAL: u8 = 0x04;
+    pub const MORTAL: u8 = 0x08;
     /// It obeys triggers.
-    pub const ZONES: u8 = 0x08;
-    /// Once it is despawned: why, if the event for that found no room in the list.
-    pub const UNTOLD_CAUSE: u8 = 0x70;
+    pub const ZONES: u8 = 0x10;
+    /// It is new or has slept, and the next step sees whether it can coast.
+    pub const MAY_COAST: u8 = 0x20;
 }
 
 pub(crate) mod flags {
     /// Its animation has finished, and the event for that found no room in the list.
     pub const UNTOLD_FINISH: u8 = 0x01;
-    /// It touched a trigger when it last looked, at its `trigger_place`.
+    /// It touched a trigger when it last looked, at its visit's `place`.
     pub const IN_TRIGGER: u8 = 0x02;
     /// No block that its body is in has any wall.
     pub const IN_THE_OPEN: u8 = 0x04;
@@ -79,9 +86,6 @@ pub(crate) enum Status {
     Free = 0xC0,
 }
 
-/// The speed factor outside any zone.
-pub(crate) const FULL_PACE: u8 = 64;
-
 /// Something in a [`World`](crate::World): what the engine keeps of it, and the game's own `data`.
 ///
 /// ```
@@ -99,6 +103,7 @@ pub(crate) const FULL_PACE: u8 = 64;
 #[repr(C)]
 pub struct Entity<D = ()> {
     pub(crate) figure: Figure,
+    pub(crate) course: Course,
     /// In pixels a sixtieth of a second.
     pub velocity: Vec2<Fix16>,
     /// What each sixtieth of a second adds to the velocity, which stops at the limits of its type.
@@ -110,19 +115,16 @@ pub struct Entity<D = ()> {
     /// While it is asleep or free, the next in its list. While it is sure to stand on a track, its entry there.
     /// Otherwise 0.
     pub(crate) link: u16,
-    /// The next in the list of its kind, while it is awake and has a collider.
+    /// Its neighbours in the list of its kind, while it is awake and has a collider.
     pub(crate) next_of_kind: Option<Slot>,
-    /// In a trigger: its pixel and its storey when the game was last told of that. Otherwise: its pixel when it last
-    /// looked for one, and how far it can go from there before it may touch any.
-    pub(crate) trigger_place: Point,
-    pub(crate) trigger_note: u8,
+    pub(crate) previous_of_kind: Option<Slot>,
     /// Its kind, plus its [`Status`].
     state: u8,
     pub(crate) duties: u8,
     pub(crate) flags: u8,
     pub(crate) touching: Sides,
-    /// The factor of the speed zone that it is in, in 64ths.
-    pub(crate) pace: u8,
+    /// Why it was despawned, if the event for that found no room in the list.
+    pub(crate) untold_cause: Option<Cause>,
     /// The 16ths of a tick that pass for its animation in each tick.
     pub(crate) rate: u8,
     /// This keeps `data` out of the padding of an `Entity<()>`: see [`Self::bare`].
@@ -132,6 +134,7 @@ pub struct Entity<D = ()> {
 }
 
 #[track_caller]
+#[inline]
 pub(crate) fn fine(place: Fix32) -> i32 {
     place.to_fast_fix32().to_bits()
 }
@@ -147,21 +150,21 @@ impl<D> Entity<D> {
         data: D,
     ) -> Self {
         Self {
-            figure: Figure::new(at[0], at[1], z, storey, blueprint.animation),
+            figure: Figure::new(at[0], at[1], z, storey, &blueprint.opening),
+            course: Course::START,
             velocity: blueprint.velocity,
             acceleration: blueprint.acceleration,
             blueprint,
             handle,
-            life: blueprint.lifetime.map_or(0, |ticks| ticks.max(1)),
+            life: blueprint.life,
             link: 0,
             next_of_kind: None,
-            trigger_place: Point::ZERO,
-            trigger_note: 0,
+            previous_of_kind: None,
             state: blueprint.kind.number(),
             duties: blueprint.duties,
             flags: flags::UNSURE,
             touching: Sides(0),
-            pace: FULL_PACE,
+            untold_cause: None,
             rate: FULL_RATE,
             _end: [],
             data,

@@ -9,7 +9,7 @@ use megadrive_math::__private::Edges;
 use megadrive_math::{Fix16, Point, Rect, Vec2};
 use targets::Targets;
 
-use crate::figure::{FULL_RATE, Figure};
+use crate::figure::{FULL_RATE, Figure, Opening};
 use crate::linking::Needs;
 use crate::{Clock, Error, Step};
 
@@ -85,15 +85,52 @@ fn pixel_of(place: u32) -> Point {
 }
 
 impl Projectile {
-    /// Its pixel, from its pool's corner, as it was `lag` 256ths of a tick ago.
+    /// Its pixel, from its pool's corner.
     #[inline(always)]
-    pub fn place(&self, lag: u8) -> Point {
+    fn pixel(&self) -> Point {
+        pixel_of(self.place)
+    }
+
+    /// Where it was `lag` 256ths of a tick ago, from its pool's corner.
+    #[inline(always)]
+    pub fn spot(&self, lag: u8) -> Spot {
         if lag == 0 {
-            return pixel_of(self.place);
+            return Spot(self.place);
         }
-        // With the lag in 1024ths, the distance in pixels is the high word of a product.
-        let back = |speed: i16| ((i32::from(speed) * i32::from(i16::from(lag) << 2) + 0x8000) >> 16) as i16;
-        pixel_of(self.place) - Point::new(back(unpack(self.velocity).x), back(unpack(self.velocity).y))
+        // With the lag in 32768ths and twice the speed, the distance is the high word of a product.
+        let (twice, lag) = (self.velocity << 1, i32::from(i16::from(lag) << 7));
+        let (across, down) = (i32::from(twice as i16) * lag, i32::from((twice >> 16) as i16) * lag);
+        Spot(self.place.wrapping_sub((across >> 16) as u32).wrapping_sub(down as u32 & !0xFFFF))
+    }
+}
+
+/// A place as a [`Projectile`] keeps it. It wraps around after 1,024 pixels.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot(u32);
+
+impl Spot {
+    /// The corner of a pixel.
+    #[inline(always)]
+    pub fn at(pixel: Point) -> Self {
+        Self(pack(pixel.x << 6, pixel.y << 6))
+    }
+
+    /// Both added up.
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        Self(self.0.wrapping_add(other.0))
+    }
+
+    /// Whether it is from 0 up to another, both across and down. The other must be the corner of a pixel.
+    #[inline(always)]
+    pub fn is_before(self, end: Self) -> bool {
+        (self.0 as u16) < end.0 as u16 && self.0 < end.0 & !0xFFFF
+    }
+
+    /// From 0 to 1,023 each way.
+    #[inline(always)]
+    pub fn pixel(self) -> Point {
+        pixel_of(self.0)
     }
 }
 
@@ -143,7 +180,7 @@ impl<const N: usize> Projectiles<N> {
     /// The pixel of the world that each is at, in no particular order.
     pub fn positions(&self) -> impl Iterator<Item = Point> {
         let (flying, fired) = self.list.split_at(self.flying.into());
-        let flying = flying.iter().map(|projectile| projectile.place(0).wrapping_add(self.corner));
+        let flying = flying.iter().map(|projectile| projectile.pixel().wrapping_add(self.corner));
         flying.chain(fired.iter().map(|projectile| unpack(projectile.place)))
     }
 
@@ -163,7 +200,7 @@ impl<const N: usize> Projectiles<N> {
         for _ in 0..step.ticks() {
             let figure = self.figure.get_or_insert_with(|| {
                 self.needs.raise();
-                Figure::new(0, 0, 0, 0, Some(self.animation))
+                Figure::new(0, 0, 0, 0, &Opening::of(self.animation))
             });
             if figure.tick(FULL_RATE) {
                 figure.change_step();
@@ -179,14 +216,15 @@ impl<const N: usize> Projectiles<N> {
     }
 
     /// Brings the places of those just fired into the view's terms, and returns what must be added to all for the scroll.
-    #[inline(never)]
+    #[inline(always)]
     fn follow_view(&mut self, corner: Point, size: Point) -> u32 {
         let old = core::mem::replace(&mut self.corner, corner);
         let (mut by, mut index) = (old.wrapping_sub(corner), usize::from(self.flying));
         if by.x.unsigned_abs().max(by.y.unsigned_abs()) > LONGEST_SCROLL {
+            core::hint::cold_path();
             // The camera has cut, so all are placed afresh.
             for projectile in &mut self.list[..index] {
-                let at = projectile.place(0).wrapping_add(old);
+                let at = projectile.pixel().wrapping_add(old);
                 projectile.place = pack(at.x, at.y);
             }
             (by, index) = (Point::ZERO, 0);
@@ -228,6 +266,7 @@ impl<const N: usize> Projectiles<N> {
         let flying = &self.list[..self.flying.into()];
         let (last, first) = flying.split_at(self.turn.get().min(self.flying).into());
         let next = match draw(first) {
+            0 if last.is_empty() => 0,
             0 => last.len() - draw(last),
             left => flying.len() - left,
         };
@@ -239,23 +278,55 @@ impl<const N: usize> Projectiles<N> {
 #[inline(never)]
 fn fly(projectiles: &mut [Projectile], scroll: u32, size: Point, targets: &mut Targets<'_>) -> usize {
     let (width, end_of_rows) = ((size.x as u16) << 6, u32::from(size.y as u16) << 22);
-    let is_in_view = |place: u32| (place as u16) < width && place < end_of_rows;
-    let [band_start, band_end] = targets.band;
-    let (mut kept, mut rest) = (projectiles.len(), projectiles.iter_mut());
-    while let Some(projectile) = rest.find_map(|projectile| {
-        let place = projectile.place.wrapping_add(projectile.velocity).wrapping_add(scroll);
-        projectile.place = place;
-        let is_clear = (place as u16) < width
-            && (place < band_start || if place < band_end { !targets.may_hit(place) } else { place < end_of_rows });
-        (!is_clear).then_some(projectile)
-    }) {
-        core::hint::cold_path();
-        // The last one takes the place of any that is removed, and is moved there.
-        while targets.ends(projectile, is_in_view(projectile.place)) {
-            kept -= 1;
-            let Some(&mut Projectile { velocity, place }) = rest.next_back() else { break };
-            *projectile = Projectile { velocity, place: place.wrapping_add(velocity).wrapping_add(scroll) };
+    let (start, mut kept) = (projectiles.as_mut_ptr(), projectiles.len() as u16);
+    let (mut next, mut left) = (start, kept);
+    // SAFETY: there are always `left` from `next` on, and they are the last of the first `kept`.
+    unsafe {
+        while left != 0 {
+            (next, left) = fly_while_clear(next, left, scroll, width, end_of_rows, targets);
+            if left == 0 {
+                break;
+            }
+            left -= 1;
+            let place = (*next).place;
+            if targets.ends(&*next, (place as u16) < width && place < end_of_rows) {
+                // The last one takes its place, and has yet to be moved.
+                kept -= 1;
+                *next = *next.add(left.into());
+            } else {
+                next = next.add(1);
+            }
         }
     }
-    kept
+    kept.into()
+}
+
+/// Moves projectiles until one is out of the view or near a target. It returns that one, and how many there are from
+/// there on. It calls nothing, so its loop keeps to registers.
+///
+/// # Safety
+/// There must be `count` from `next` on.
+#[inline(never)]
+unsafe fn fly_while_clear(
+    mut next: *mut Projectile,
+    count: u16,
+    scroll: u32,
+    width: u16,
+    end_of_rows: u32,
+    targets: &Targets<'_>,
+) -> (*mut Projectile, u16) {
+    let [band_start, band_end] = targets.band;
+    for later in (0..count).rev() {
+        // SAFETY: by the caller's promise.
+        let projectile = unsafe { &mut *next };
+        let place = projectile.velocity.wrapping_add(scroll).wrapping_add(projectile.place);
+        (projectile.place, next) = (place, next.wrapping_add(1));
+        let is_clear = (place as u16) < width
+            && (place < band_start || if place < band_end { !targets.may_hit(place) } else { place < end_of_rows });
+        if !is_clear {
+            core::hint::cold_path();
+            return (next.wrapping_sub(1), later + 1);
+        }
+    }
+    (next, 0)
 }

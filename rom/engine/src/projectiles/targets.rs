@@ -44,15 +44,18 @@ impl<'a> Targets<'a> {
         // A projectile that has touched a target in this tick is at most so far past each of its edges.
         let Edges { left, top, right, bottom } = *velocities;
         let past = Edges { left: left >> 6, top: top >> 6, right: (right >> 6) + 1, bottom: (bottom >> 6) + 1 };
-        let (mut bit, mut first_row, mut last_row) = (1u8, height, -1);
-        for target in self.boxes {
-            let Edges { left, top, right, bottom } = self.zone(target);
-            let (top, bottom) = (top.saturating_add(past.top), bottom.saturating_add(past.bottom));
-            let [columns, rows] = self.cells.as_chunks_mut().0 else { return };
-            mark(columns, left.saturating_add(past.left), right.saturating_add(past.right), bit);
-            mark(rows, top, bottom, bit);
-            (first_row, last_row, bit) = (first_row.min(top), last_row.max(bottom), bit.rotate_left(1));
+        let (own, corner) = (&self.hit_box, Point::ZERO.wrapping_sub(self.corner));
+        let margins = Edges {
+            left: past.left.wrapping_sub(own.right),
+            top: past.top.wrapping_sub(own.bottom),
+            right: past.right.wrapping_sub(own.left),
+            bottom: past.bottom.wrapping_sub(own.top),
         }
+        .moved(corner);
+        let [columns, rows] = self.cells.as_chunks_mut().0 else { return };
+        mark(columns, self.boxes, margins.left, margins.right, |target| (target.x, target.width));
+        let (first_row, last_row) =
+            mark(rows, self.boxes, margins.top, margins.bottom, |target| (target.y, target.height));
         let start = |row: i16| pack(0, row.clamp(0, height) << 6);
         self.band = [start(first_row), start(last_row.saturating_add(1))];
         self.speed = past.right | past.bottom | -past.left | -past.top;
@@ -76,7 +79,7 @@ impl<'a> Targets<'a> {
     }
 
     /// Whether any place is within one move of a target. Out of the view places wrap, so this goes round too.
-    #[inline(never)]
+    #[inline(always)]
     fn is_near(&self, place: u32) -> bool {
         // One more pixel allows for what x borrows from y.
         let (at, own, slack) = (pixel_of(place).wrapping_add(self.corner), &self.hit_box, self.speed + 1);
@@ -130,18 +133,32 @@ impl<'a> Targets<'a> {
     }
 }
 
-/// Sets a bit in the cells of the pixels from `low` to `high`.
+/// Sets each target's bit in the cells of its span along one axis, with margins. It returns the span of them all.
 #[inline(always)]
-fn mark(cells: &mut [u8; 32], low: i16, high: i16, bit: u8) {
-    let (first, last) = (low.max(0) >> 4, (high >> 4).min(31));
-    if first <= last {
-        let mut cell = cells.as_mut_ptr().wrapping_offset(first.into());
-        for _ in 0..(last - first) as u16 + 1 {
-            // SAFETY: both `first` and `last` are from 0 to 31.
-            unsafe { *cell |= bit };
-            cell = cell.wrapping_add(1);
+fn mark(
+    cells: &mut [u8; 32],
+    targets: &[Rect],
+    before: i16,
+    after: i16,
+    span: impl Fn(&Rect) -> (i16, i16),
+) -> (i16, i16) {
+    let (mut bit, mut least, mut most) = (1u8, i16::MAX, -1);
+    for target in targets {
+        let (start, size) = span(target);
+        let (low, high) =
+            (start.wrapping_add(before).max(0), start.wrapping_add(size).wrapping_add(after).min(32 * 16 - 1));
+        if low <= high {
+            (least, most) = (least.min(low), most.max(high));
+            let mut cell = cells.as_mut_ptr().wrapping_offset((low >> 4).into());
+            for _ in 0..((high >> 4) - (low >> 4)) as u16 + 1 {
+                // SAFETY: both `low` and `high` are in the 32 cells.
+                unsafe { *cell |= bit };
+                cell = cell.wrapping_add(1);
+            }
         }
+        bit = bit.rotate_left(1);
     }
+    (least, most)
 }
 
 /// How many pixels along a way it first enters a zone, and where that is.

@@ -67,9 +67,15 @@ impl<const EDITS: usize> Map<EDITS> {
 
     #[inline(always)]
     pub fn walls(&self) -> Walls<'_> {
-        let (terrain, null) = (self.terrain, core::ptr::null::<u16>());
+        self.walls_of(self.terrain)
+    }
+
+    /// Given `None` for its terrain, it has no storeys and no tracks, and takes less time to make.
+    #[inline(always)]
+    pub fn walls_of(&self, terrain: Option<&'static Terrain>) -> Walls<'_> {
+        let null = core::ptr::null::<u16>();
         Walls {
-            terrain,
+            terrain: self.terrain,
             size: terrain.map_or(Point::ZERO, size_of_map),
             storeys: terrain.map_or(&[], |terrain| terrain.storeys),
             blocks: terrain.map_or(null, |terrain| terrain.blocks.as_ptr()),

@@ -1,6 +1,7 @@
 use megadrive_math::{Fix16, Vec2};
 
 use super::World;
+use crate::entity::{FULL_PACE, duties};
 use crate::figure::Figure;
 
 struct Sum(u32);
@@ -52,7 +53,8 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
             sum.vector(entity.velocity);
             sum.vector(entity.acceleration);
             sum.words(entity.handle.0 as u16, entity.life);
-            sum.add(u32::from_be_bytes([entity.kind().number(), entity.flags, entity.touching.0, entity.pace]));
+            let pace = if entity.duties & duties::ZONES != 0 { entity.course.visit().pace } else { FULL_PACE };
+            sum.add(u32::from_be_bytes([entity.kind().number(), entity.flags, entity.touching.0, pace]));
             sum.add(entity.rate.into());
         }
         for particle in &self.particles {

@@ -2,12 +2,11 @@
 
 use megadrive_math::{Fix32, Vec2};
 
-use super::{Slot, World};
+use super::slots::SLOT;
+use super::{Slot, Slots, World};
 use crate::entity::{Status, duties, fine};
 use crate::figure::storey_of;
 use crate::{Blueprint, Entity, Error, Handle};
-
-const SLOT: u16 = size_of::<Slot>() as u16;
 
 impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World<D, ENTITIES, PARTICLES, EDITS> {
     /// Adds an entity, awake. It is placed as by [`Entity::set_position`].
@@ -21,6 +20,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     /// # Ok::<(), Error>(())
     /// ```
     #[doc(alias("SPR_addSprite"))]
+    #[inline]
     pub fn spawn(
         &mut self,
         blueprint: &'static Blueprint,
@@ -28,39 +28,31 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
         z: i16,
         data: D,
     ) -> Result<&mut Entity<D>, Error> {
-        let slot = self.insert(blueprint, position, z, data)?;
+        let slot = self.insert(blueprint, fine(position.x), fine(position.y), z, data).ok_or(Error::TooManyEntities)?;
         if self.walk_end == 0 {
             self.slots.sort_last();
         }
         Ok(self.slots.entities.get_mut(slot))
     }
 
+    /// The place is in 65536ths of a pixel.
     #[inline(never)]
-    pub(super) fn insert(
-        &mut self,
-        blueprint: &'static Blueprint,
-        position: Vec2<Fix32>,
-        z: i16,
-        data: D,
-    ) -> Result<Slot, Error> {
-        let (at, storey) = ([fine(position.x), fine(position.y)], storey_of(z, self.map.terrain));
-        // All that can panic comes before the place is taken.
-        blueprint.animation.inspect(|animation| _ = &animation.steps[0]);
+    pub(super) fn insert(&mut self, blueprint: &'static Blueprint, x: i32, y: i32, z: i16, data: D) -> Option<Slot> {
         blueprint.needs.raise();
-        let make = |handle| Entity::new(blueprint, handle, at, z, storey, data);
-        let slot = self.slots.insert(make).ok_or(Error::TooManyEntities)?;
+        let storey = storey_of(z, self.map.terrain);
+        let slot = self.slots.insert(|handle| Entity::new(blueprint, handle, [x, y], z, storey, data))?;
         let entity = self.slots.entities.get_mut(slot);
-        if blueprint.duties & (duties::WALLS | duties::ZONES) != 0 || !self.sleepers.is_near(entity.pixel()) {
+        if entity.duties & duties::MAY_COAST == 0 || !self.sleepers.is_near(entity.pixel()) {
             entity.duties |= duties::UNSETTLED;
         }
-        Ok(slot)
+        Some(slot)
     }
 
     /// Removes an entity, with no event, and says whether it was there.
     #[doc(alias("SPR_releaseSprite"))]
     #[inline]
     pub fn despawn(&mut self, handle: Handle) -> bool {
-        self.get_mut(handle).map(Entity::despawn).is_some()
+        self.find_awake(handle).map(|slot| self.slots.entities.get_mut(slot).despawn()).is_some()
     }
 
     /// An entity, awake or not, unless it is gone.
@@ -82,11 +74,20 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     /// ```
     #[inline]
     pub fn get_mut(&mut self, handle: Handle) -> Option<&mut Entity<D>> {
+        let slot = self.find_awake(handle)?;
+        let entity = self.slots.entities.get_mut(slot);
+        entity.duties |= duties::STEERED;
+        Some(entity)
+    }
+
+    /// Finds an entity, and wakes it if it sleeps.
+    #[inline(always)]
+    pub(super) fn find_awake(&mut self, handle: Handle) -> Option<Slot> {
         let slot = self.slots.find(handle)?;
         if self.slots.entities.get(slot).is_shelved() {
             self.sleepers.wake(&mut self.slots, slot);
         }
-        Some(self.slots.entities.get_mut(slot))
+        Some(slot)
     }
 
     /// Every entity, asleep or awake.
@@ -113,6 +114,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     /// ```
     #[inline]
     pub fn awake_mut(&mut self) -> impl Iterator<Item = &mut Entity<D>> {
+        self.slots.are_all_steered = true;
         self.slots.listed_mut().filter(|entity| entity.is_awake())
     }
 
@@ -138,7 +140,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
         let (outer_end, mut place) = (core::mem::replace(&mut self.walk_end, count * SLOT), 0);
         while place < self.walk_end {
             // SAFETY: this place in the list has held a slot, and a slot stays good even if the list has since shrunk.
-            let slot = unsafe { *self.slots.awake.as_ptr().byte_add(place.into()) };
+            let slot = unsafe { *Slots::<D, ENTITIES>::at(self.slots.awake.as_mut_ptr(), place) };
             place += SLOT;
             self.slots.current = Some(slot);
             let entity = self.slots.entities.get(slot);
@@ -149,7 +151,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
         let new_count = self.slots.awake.len() as u16;
         self.walk_end = if self.epoch == epoch { outer_end.min(new_count * SLOT) } else { 0 };
         if outer_end == 0 && new_count != count {
-            self.slots.sort();
+            self.slots.sort_from(if self.epoch == epoch { count } else { 0 });
         }
     }
 }

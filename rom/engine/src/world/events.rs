@@ -1,13 +1,9 @@
 //! Reading a step's events, among them the endings that entities keep when the list is busy.
 
 use super::World;
-use crate::entity::{Status, duties, flags};
+use crate::entity::{Status, flags};
 use crate::event::Events;
 use crate::{Cause, Entity, Event};
-
-/// In the order of their numbers.
-const CAUSES: [Cause; 5] = [Cause::Lifetime, Cause::Finished, Cause::Map, Cause::Hit, Cause::Parent];
-const CAUSE_SHIFT: u32 = duties::UNTOLD_CAUSE.trailing_zeros();
 
 impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World<D, ENTITIES, PARTICLES, EDITS> {
     /// The next event of the last step. They come in the order in which they happened, unless there are over 32.
@@ -55,7 +51,7 @@ impl Entity {
         if self.is_awake() {
             self.end(Status::Leaving);
             if !events.push_ending(Event::Despawned { entity: self.handle, cause }) {
-                self.duties |= (cause as u8 + 1) << CAUSE_SHIFT;
+                self.untold_cause = Some(cause);
             }
         }
     }
@@ -77,8 +73,6 @@ impl Entity {
             self.flags &= !flags::UNTOLD_FINISH;
             return Some(Event::Finished { entity: self.handle });
         }
-        let number = (self.duties & duties::UNTOLD_CAUSE) >> CAUSE_SHIFT;
-        self.duties &= !duties::UNTOLD_CAUSE;
-        CAUSES.get(usize::from(number.wrapping_sub(1))).map(|&cause| Event::Despawned { entity: self.handle, cause })
+        self.untold_cause.take().map(|cause| Event::Despawned { entity: self.handle, cause })
     }
 }

@@ -10,7 +10,6 @@ use crate::{Blueprint, Entity, Kinds};
 pub(crate) struct KindList {
     /// From the position of any of its entities, a box that holds its collider and its weapon.
     pub bounds: Edges,
-    /// Until it is sorted the oldest comes first, since that tends to be the next to leave.
     pub first: Option<Slot>,
     pub last: Option<Slot>,
     pub count: u16,
@@ -23,8 +22,6 @@ pub(crate) struct KindLists {
     pub lists: [KindList; 32],
     /// The kinds that each is tried against. Of two kinds that aim at each other, only one has the other here.
     pub targets: [Kinds; 32],
-    /// How many in each list are still to be [pruned](Self::prune).
-    leaving: [u16; 32],
     /// The kinds whose lists are not empty.
     pub present: Kinds,
     /// The kinds that have had targets since the world was cleared.
@@ -35,7 +32,7 @@ impl KindLists {
     pub const fn new() -> Self {
         let lists =
             [const { KindList { bounds: Edges::ZERO, first: None, last: None, count: 0, longest_move: 0 } }; 32];
-        Self { lists, targets: [Kinds::NONE; 32], leaving: [0; 32], present: Kinds::NONE, seeking: Kinds::NONE }
+        Self { lists, targets: [Kinds::NONE; 32], present: Kinds::NONE, seeking: Kinds::NONE }
     }
 
     #[inline(always)]
@@ -46,58 +43,45 @@ impl KindLists {
             return;
         }
         let list = &mut self.lists[blueprint.kind.index()];
-        (entity.next_of_kind, list.count) = (None, list.count + 1);
-        if let Some(last) = list.last.replace(slot) {
+        let last = list.last.replace(slot);
+        (entity.previous_of_kind, entity.next_of_kind, list.count) = (last, None, list.count + 1);
+        let is_like_last = last.is_some_and(|last| {
             entities.get_mut(last).next_of_kind = Some(slot);
-            list.bounds.include(&blueprint.hitboxes.bounds);
-        } else {
+            entities.get(slot).figure.take_after(&entities.get(last).figure);
+            core::ptr::eq(entities.get(last).blueprint, blueprint)
+        });
+        if !is_like_last {
+            self.take_in(blueprint, slot);
+        }
+        if entities.get(slot).shows_other_sheet() {
+            self.lists[blueprint.kind.index()].widen_for(entities.get(slot).bare());
+        }
+    }
+
+    /// Allows for the shapes and the aims of an entity that has just been added.
+    #[inline(never)]
+    fn take_in(&mut self, blueprint: &Blueprint, slot: Slot) {
+        let list = &mut self.lists[blueprint.kind.index()];
+        if list.first.is_none() {
             (list.first, list.bounds) = (Some(slot), blueprint.hitboxes.bounds);
             self.present = self.present.union(blueprint.kinds);
         }
-        if entities.get(slot).shows_other_sheet() {
-            list.widen_for(entities.get(slot).bare());
-        }
+        list.bounds.include(&blueprint.hitboxes.bounds);
         if blueprint.aims.without(self.targets[blueprint.kind.index()]) != Kinds::NONE {
             self.plan_for(blueprint);
         }
     }
 
-    /// Notes that an entity is to fall asleep or be freed, and returns the kinds that must then be pruned.
+    /// Takes out an entity that is to fall asleep or be freed.
     #[inline(always)]
-    pub fn dismiss(&mut self, blueprint: &Blueprint) -> Kinds {
-        if !blueprint.has_collider {
-            return Kinds::NONE;
-        }
-        self.leaving[blueprint.kind.index()] += 1;
-        blueprint.kinds
-    }
-
-    /// Takes the entities that have been dismissed out of the lists of some kinds.
-    #[inline(never)]
-    pub fn prune<D, const N: usize>(&mut self, entities: &mut Entities<D, N>, kinds: Kinds) {
-        for kind in kinds.numbers() {
-            let (list, mut before) = (&mut self.lists[kind], None);
-            let (mut next, mut leaving) = (list.first, core::mem::take(&mut self.leaving[kind]));
-            list.count -= leaving;
-            while let Some(slot) = next {
-                let entity = entities.get(slot);
-                next = entity.next_of_kind;
-                if !entity.is_shelved() {
-                    before = Some(slot);
-                    continue;
-                }
-                core::hint::cold_path();
-                *before.map_or(&mut list.first, |before| &mut entities.get_mut(before).next_of_kind) = next;
-                leaving -= 1;
-                if leaving == 0 {
-                    break;
-                }
-            }
-            if next.is_none() {
-                list.last = before;
-            }
+    pub fn remove<D, const N: usize>(&mut self, entities: &mut Entities<D, N>, slot: Slot) {
+        let blueprint = entities.get(slot).blueprint;
+        if blueprint.has_collider {
+            let list = &mut self.lists[blueprint.kind.index()];
+            list.join(entities, entities.get(slot).previous_of_kind, entities.get(slot).next_of_kind);
+            list.count -= 1;
             if list.count == 0 {
-                self.present = self.present.without(Kinds::only(kind));
+                self.present = self.present.without(blueprint.kinds);
             }
         }
     }
@@ -126,6 +110,18 @@ impl KindLists {
 }
 
 impl KindList {
+    /// Makes one entity follow another. `None` is an end of the list.
+    #[inline(never)]
+    pub fn join<D, const N: usize>(
+        &mut self,
+        entities: &mut Entities<D, N>,
+        before: Option<Slot>,
+        after: Option<Slot>,
+    ) {
+        *before.map_or(&mut self.first, |before| &mut entities.get_mut(before).next_of_kind) = after;
+        *after.map_or(&mut self.last, |after| &mut entities.get_mut(after).previous_of_kind) = before;
+    }
+
     /// A flip does not come here, so this takes in both ends of each.
     #[cold]
     fn widen_for(&mut self, entity: &Entity) {

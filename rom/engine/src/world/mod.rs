@@ -140,7 +140,8 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
         for &(object, z) in terrain.spawns {
             let Some((blueprint, data)) = spawn(object) else { continue };
             let place = object.position;
-            let slot = self.insert(blueprint, place.to_fix32(), z, data)?;
+            let [x, y] = [place.x, place.y].map(|pixel| i32::from(pixel) << 16);
+            let slot = self.insert(blueprint, x, y, z, data).ok_or(Error::TooManyEntities)?;
             let entity = self.slots.entities.get_mut(slot);
             entity.set_flip(object.flip_x, object.flip_y);
             if !matches!(object.shape, Shape::Point(_)) {
@@ -150,6 +151,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
             entity.bare_mut().find_room(&self.map.walls());
             entity.flags &= !flags::UNSURE;
         }
+        self.slots.sort();
         Ok(())
     }
 

@@ -1,85 +1,156 @@
 //! Keeping the entities that are awake in the order of drawing. That changes little from step to step, so it is an
 //! insertion sort, and the step does it as it goes. Equals never swap.
 
-use super::slots::{Entities, Slot, Slots};
+use super::slots::{Entities, SLOT, Slot, Slots};
+use crate::Entity;
+
+/// What has come of an entity's step.
+pub(super) enum Outcome {
+    /// It has the z-index by which it was put beside its neighbours.
+    Moved,
+    /// It may belong anywhere.
+    Changed,
+    /// It is to sleep or be freed.
+    Leaves,
+}
 
 impl<D, const N: usize> Slots<D, N> {
-    /// Calls `visit` with each entity from a place in the list on, and then puts it in order among those before it.
-    /// It returns the place of the first for which `visit` gives false, or else the list's length.
+    /// Calls `visit` with each entity from so many bytes into the list on, and then puts it in order among those before
+    /// it. It stops at the first that leaves, and returns how many bytes into the list that is.
+    ///
+    /// Those that have only moved are in order of z-index already, so most need only their rows compared.
     #[inline(always)]
-    pub fn visit_and_sort(&mut self, first: usize, mut visit: impl FnMut(&mut crate::Entity) -> bool) -> usize {
-        let count = self.awake.len();
-        if first >= count {
-            return count;
-        }
-        let depth_before = first.checked_sub(1).map(|before| self.entities.get(self.awake[before]).figure.depth());
-        let mut furthest_back = depth_before.unwrap_or(i32::MAX);
+    pub(super) fn visit_and_sort(&mut self, first: u16, mut visit: impl FnMut(&mut Entity) -> Outcome) -> Option<u16> {
+        let (count, mut row) = (self.awake.len() as u16 - first / SLOT, if first == 0 { i16::MAX } else { i16::MIN });
         let (base, start) = (self.entities.base_mut(), self.awake.as_mut_ptr());
+        let mut next = Self::at(start, first);
         // SAFETY: `next` stays within the list, whose slots are good, and no other reference to an entity is alive.
         unsafe {
-            let mut next = start.add(first);
-            for _ in 0..(count - first) as u16 {
+            for _ in 0..count {
                 let entity = (*Entities::<D, N>::locate(base, *next)).bare_mut();
                 next = next.add(1);
-                if !visit(entity) {
-                    return next.offset_from_unsigned(start) - 1;
+                row = match visit(entity) {
+                    Outcome::Moved if entity.figure.y.pixel() <= row => entity.figure.y.pixel(),
+                    Outcome::Moved => {
+                        core::hint::cold_path();
+                        if row == i16::MIN {
+                            Self::bring_forward(base, start, next)
+                        } else {
+                            Self::overtake(base, start, next, row)
+                        }
+                    }
+                    Outcome::Changed => {
+                        Self::bring_forward(base, start, next);
+                        i16::MIN
+                    }
+                    Outcome::Leaves => return Some(next.byte_offset_from_unsigned(start) as u16 - SLOT),
+                };
+            }
+        }
+        None
+    }
+
+    /// Moves the entity just before `end` forward to its place. It returns a row at or above which one with no greater
+    /// z-index is sure to belong behind all of these.
+    ///
+    /// # Safety
+    /// From `start` up to `end` there must be good slots: at least one.
+    #[inline(never)]
+    unsafe fn bring_forward(base: *const u8, start: *mut Slot, end: *mut Slot) -> i16 {
+        // SAFETY: `hole` stays in the list.
+        unsafe {
+            let figure = |slot: Slot| &(*Entities::<D, N>::locate(base, slot)).figure;
+            let mut hole = end.sub(1);
+            let (moving, depth) = (*hole, figure(*hole).depth());
+            while hole != start && figure(*hole.sub(1)).depth() < depth {
+                *hole = *hole.sub(1);
+                hole = hole.sub(1);
+            }
+            *hole = moving;
+            let last = figure(*end.sub(1));
+            if last.z == figure(moving).z { last.y.pixel() } else { i16::MIN }
+        }
+    }
+
+    /// The same, quicker, for one that is below the `row` of the one before it, and has no greater z-index.
+    ///
+    /// # Safety
+    /// From `start` up to `end` there must be good slots: at least two.
+    #[inline(never)]
+    unsafe fn overtake(base: *const u8, start: *mut Slot, end: *mut Slot, row: i16) -> i16 {
+        // SAFETY: `hole` stays in the list.
+        unsafe {
+            let figure = |slot: Slot| &(*Entities::<D, N>::locate(base, slot)).figure;
+            let (moving, mut hole) = (*end.sub(1), end.sub(2));
+            let (own, mut passed) = (figure(moving), *hole);
+            if figure(passed).z != own.z {
+                return own.y.pixel();
+            }
+            loop {
+                *hole.add(1) = passed;
+                if hole == start {
+                    break;
                 }
-                let depth = entity.figure.depth();
+                passed = *hole.sub(1);
+                if figure(passed).y.pixel() >= own.y.pixel() || figure(passed).z != own.z {
+                    break;
+                }
+                hole = hole.sub(1);
+            }
+            *hole = moving;
+            row
+        }
+    }
+
+    /// Puts all in order, whatever has been done to them.
+    #[inline(never)]
+    pub fn sort(&mut self) {
+        let (base, start, mut furthest_back) = (self.entities.base_mut(), self.awake.as_mut_ptr(), i32::MAX);
+        let mut next = start;
+        // SAFETY: `next` stays within the list, whose slots are good.
+        unsafe {
+            for _ in 0..self.awake.len() as u16 {
+                let depth = (*Entities::<D, N>::locate(base, *next)).figure.depth();
+                next = next.add(1);
                 if depth <= furthest_back {
                     furthest_back = depth;
                 } else {
                     core::hint::cold_path();
-                    Self::bring_forward(base, start, next.sub(1), depth);
+                    Self::bring_forward(base, start, next);
                 }
             }
         }
-        count
     }
 
-    /// Moves an entity of that depth, which belongs before its neighbour, to its place.
-    ///
-    /// # Safety
-    /// `hole` is its place, and is after `start` in a list of good slots.
-    #[inline(never)]
-    unsafe fn bring_forward(base: *const u8, start: *mut Slot, mut hole: *mut Slot, depth: i32) {
-        // SAFETY: `hole` stays in the list.
-        unsafe {
-            let moving = *hole;
-            loop {
-                *hole = *hole.sub(1);
-                hole = hole.sub(1);
-                if hole == start || (*Entities::<D, N>::locate(base, *hole.sub(1))).figure.depth() >= depth {
-                    break;
-                }
-            }
-            *hole = moving;
-        }
-    }
-
-    #[inline(never)]
-    pub fn sort(&mut self) {
-        self.visit_and_sort(0, |_| true);
-    }
-
-    /// Puts the last entity of the list in its place, which may be far off and so is found by halving.
-    #[inline(never)]
+    /// Puts the last entity of the list in its place.
+    #[inline(always)]
     pub fn sort_last(&mut self) {
-        let Some(&last) = self.awake.last() else { return };
-        let (depth, count) = (self.entities.get(last).figure.depth(), self.awake.len() as u16 - 1);
-        let (list, mut low, mut high) = (self.awake.as_mut_ptr(), 0, count);
-        // SAFETY: all these places are at most `count`, which is that of the last.
+        self.sort_from((self.awake.len() as u16).saturating_sub(1));
+    }
+
+    /// Puts each entity from an index on in its place, which may be far off and so is found by halving.
+    #[inline(never)]
+    pub fn sort_from(&mut self, first: u16) {
+        let (list, entities) = (self.awake.as_mut_ptr(), &self.entities);
+        let mut end = first * SLOT;
+        // SAFETY: all these places are at most `end`, which is in the list.
         unsafe {
-            while low < high {
-                let middle = (low + high) / 2;
-                if self.entities.get(*list.add(middle.into())).figure.depth() >= depth {
-                    low = middle + 1;
-                } else {
-                    high = middle;
+            while end < self.awake.len() as u16 * SLOT {
+                let moving = *Self::at(list, end);
+                let (depth, mut low, mut high) = (entities.get(moving).figure.depth(), 0, end);
+                while low < high {
+                    let middle = if N < 0x4000 { (low + high) / 2 } else { low.midpoint(high) } & !(SLOT - 1);
+                    if entities.get(*Self::at(list, middle)).figure.depth() >= depth {
+                        low = middle + SLOT;
+                    } else {
+                        high = middle;
+                    }
                 }
+                let place = Self::at(list, low);
+                place.cast::<u8>().copy_to(place.add(1).cast(), usize::from(end - low));
+                *place = moving;
+                end += SLOT;
             }
-            let place = list.add(low.into());
-            place.copy_to(place.add(1), usize::from(count - low));
-            *place = last;
         }
     }
 }

@@ -80,6 +80,7 @@ impl Sleepers {
         let entity = slots.entities.get_mut(slot);
         let place = entity.pixel();
         entity.figure.previous = place;
+        entity.duties |= entity.blueprint.duties & (duties::STEERED | duties::MAY_COAST);
         entity.doubt_footing();
         entity.shelve(Status::Asleep, self.first(place.x >> SHIFT, place.y >> SHIFT).replace(slot));
     }

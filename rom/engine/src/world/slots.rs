@@ -9,6 +9,9 @@ use crate::{Entity, Handle};
 /// On the console a slot is an offset in bytes, so that following one takes no multiplying.
 const IS_OFFSET: bool = cfg!(target_arch = "m68k");
 
+/// The bytes of a slot.
+pub(super) const SLOT: u16 = size_of::<Slot>() as u16;
+
 /// A place in an array of entities or of particles. It is only ever used with the array that it was made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Slot(NonZeroI16);
@@ -71,6 +74,10 @@ pub(crate) struct Slots<D, const N: usize> {
     pub current: Option<Slot>,
     /// Whether anything may have put `awake` out of order since the step went over it.
     pub is_unsorted: bool,
+    /// Whether the game has had them all to change since the last step.
+    pub are_all_steered: bool,
+    /// The length of step for which those that coast have their strides, or 0 if none coasts.
+    pub coasting_length: i16,
     /// Those in `awake` that have a collider, again by kind.
     pub kinds: KindLists,
     /// From front to back, with those despawned since the step began.
@@ -152,10 +159,18 @@ impl<D, const N: usize> Slots<D, N> {
             free: None,
             current: None,
             is_unsorted: false,
+            are_all_steered: false,
+            coasting_length: 0,
             kinds: KindLists::new(),
             awake: heapless::Vec::new(),
             entities: Entities(heapless::Vec::new()),
         }
+    }
+
+    /// The place that is so many bytes into a list of slots. The 68000 takes a signed word as an index for free.
+    #[inline(always)]
+    pub fn at(list: *mut Slot, bytes: u16) -> *mut Slot {
+        list.wrapping_byte_offset(if N < 0x4000 { bytes as i16 as isize } else { bytes as isize })
     }
 
     /// Finds an entity for the game. If a walk has just handed out that handle, the optimiser sees so, and this is free.
@@ -197,14 +212,19 @@ impl<D, const N: usize> Slots<D, N> {
             Entities::<D, N>::locate(self.entities.base_mut(), slot).write(make(Handle(handle)));
             (slot, old_data)
         };
-        self.list(slot);
+        self.add_to_lists(slot);
         Some(slot)
     }
 
     /// Adds an entity that is in no list to the back of those that are awake.
-    #[inline(never)]
+    #[inline(always)]
     pub fn list(&mut self, slot: Slot) {
         self.entities.get_mut(slot).shelve(Status::Awake, None);
+        self.add_to_lists(slot);
+    }
+
+    #[inline(never)]
+    fn add_to_lists(&mut self, slot: Slot) {
         // There is room for every entity.
         let _ = self.awake.push(slot);
         self.kinds.add(&mut self.entities, slot);

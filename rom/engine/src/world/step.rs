@@ -1,11 +1,13 @@
 //! One step of the world.
 
+use super::order::Outcome;
 use super::sleep::Sleepers;
+use super::slots::SLOT;
 use super::{Slots, World, hits};
 use crate::entity::{duties, flags};
 use crate::event::Events;
-use crate::figure::storey_of;
-use crate::linking::OTHER_SHEETS;
+use crate::figure::{FULL_RATE, storey_of};
+use crate::linking::{OTHER_SHEETS, WALLS};
 use crate::terrain::Walls;
 use crate::{Cause, Entity, Error, Handle, Kinds, Step};
 
@@ -14,6 +16,8 @@ pub(crate) struct Surroundings<'a> {
     pub walls: Walls<'a>,
     pub events: &'a mut Events,
     pub step: Step,
+    /// Whether new entities may start to coast.
+    pub lets_coast: bool,
     /// The entity that the camera follows.
     followed: Option<Handle>,
     /// The kinds in which an entity shows a new frame that its blueprint does not know.
@@ -47,6 +51,8 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
             self.move_camera();
         }
         self.sleepers.follow(&mut self.slots, &mut self.camera);
+        // What a walk has spawned is not in its place yet.
+        self.slots.is_unsorted = self.walk_end != 0;
         if self.ticks as u8 & 1 != 0 || step.ticks() > 1 {
             self.sleepers.check_some(&mut self.slots);
         }
@@ -73,16 +79,18 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
 
     #[inline(never)]
     fn move_camera(&mut self) {
-        let target = self.camera.target().and_then(|target| self.get_mut(target)).map(|target| target.pixel());
-        self.camera.step(target);
+        let target = self.camera.target().and_then(|target| self.find_awake(target));
+        self.camera.step(target.map(|slot| self.slots.entities.get(slot).pixel()));
     }
 
     #[inline(always)]
     fn step_entities(&mut self, step: Step) {
         let Self { camera, map, sleepers, events, children, slots, .. } = self;
-        let (walls, followed, spent_shots) = (map.walls(), camera.target(), heapless::Vec::new());
+        let walls = map.walls_of(map.terrain.filter(|_| WALLS.has_arisen()));
+        let (followed, spent_shots) = (camera.target(), heapless::Vec::new());
+        let (lets_coast, widened) = (slots.stop_coasting(step), Kinds::NONE);
         let around =
-            &mut Surroundings { walls, events, step, followed, widened: Kinds::NONE, has_pushed: false, spent_shots };
+            &mut Surroundings { walls, events, step, lets_coast, followed, widened, has_pushed: false, spent_shots };
         slots.step_all::<EDITS>(sleepers, around);
         children.follow(slots, sleepers, around.events);
         hits::find(slots, around);
@@ -90,7 +98,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
             slots.is_unsorted = true;
             children.follow(slots, sleepers, around.events);
         }
-        for &shot in &around.spent_shots {
+        for &shot in around.spent_shots.iter().take_while(|_| WALLS.has_arisen()) {
             if let Some(slot) = slots.entities.find(shot) {
                 slots.entities.get_mut(slot).bare_mut().leave(Cause::Map, around.events);
             }
@@ -99,80 +107,112 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
 }
 
 impl<D, const N: usize> Slots<D, N> {
+    /// Has all read their velocities again, if their strides may be wrong. It says whether any may start to coast.
+    #[inline(always)]
+    fn stop_coasting(&mut self, step: Step) -> bool {
+        let length = if core::mem::take(&mut self.are_all_steered) { 0 } else { step.length() };
+        if core::mem::replace(&mut self.coasting_length, length) != length {
+            core::hint::cold_path();
+            self.listed_mut().for_each(|entity| entity.duties |= duties::STEERED);
+        }
+        length != 0
+    }
+
     #[inline(always)]
     fn step_all<const EDITS: usize>(&mut self, sleepers: &mut Sleepers, around: &mut Surroundings<'_>) {
-        self.is_unsorted = false;
-        let (mut place, mut thinned) = (0, Kinds::NONE);
-        loop {
-            place = if around.step.length() == Step::ONE.length() {
-                self.tick_until_one_leaves::<EDITS>(place, sleepers, around)
-            } else {
-                self.step_until_one_leaves(place, sleepers, around)
-            };
-            if place >= self.awake.len() {
-                break;
-            }
-            let slot = self.awake.remove(place);
-            let entity = self.entities.get(slot);
-            thinned = thinned.union(self.kinds.dismiss(entity.blueprint));
-            if entity.is_awake() { sleepers.add(self, slot) } else { self.release(slot) }
+        if around.step.length() == Step::ONE.length() {
+            self.tick_each::<EDITS>(sleepers, around);
+        } else {
+            self.step_each(sleepers, around);
         }
-        if thinned != Kinds::NONE {
-            self.kinds.prune(&mut self.entities, thinned);
-        }
-        if around.widened != Kinds::NONE && OTHER_SHEETS.has_arisen() {
+        if OTHER_SHEETS.has_arisen() && around.widened != Kinds::NONE {
             self.kinds.widen(&self.entities, around.widened);
         }
     }
 
-    /// Steps the entities from a place in the list on, and returns the place of the first that is to sleep or be freed.
+    /// Gives each entity a step of any length.
     #[inline(never)]
-    fn step_until_one_leaves(&mut self, first: usize, sleepers: &Sleepers, around: &mut Surroundings<'_>) -> usize {
-        self.visit_and_sort(first, |entity| {
-            if entity.duties != 0 {
-                return entity.settle_and_step(sleepers, around);
+    fn step_each(&mut self, sleepers: &mut Sleepers, around: &mut Surroundings<'_>) {
+        self.visit_each(sleepers, |entity, sleepers| {
+            if entity.duties > duties::STEERED {
+                return entity.step_anyhow(sleepers, around);
             }
             entity.step_simply_at_any_length(around);
-            true
-        })
+            Outcome::Moved
+        });
     }
 
     /// The same for a step of one tick, in which most entities can take a short path.
     #[inline(never)]
-    fn tick_until_one_leaves<const EDITS: usize>(
-        &mut self,
-        first: usize,
-        sleepers: &Sleepers,
-        around: &mut Surroundings<'_>,
-    ) -> usize {
-        self.visit_and_sort(first, |entity| {
+    fn tick_each<const EDITS: usize>(&mut self, sleepers: &mut Sleepers, around: &mut Surroundings<'_>) {
+        self.visit_each(sleepers, |entity, sleepers| {
             let duties = entity.duties;
-            if duties != 0 {
-                if duties <= duties::WALLS | duties::OWN_RATE {
+            if duties == 0 {
+                entity.coast(around);
+                return Outcome::Moved;
+            }
+            if duties != duties::STEERED {
+                if WALLS.has_arisen() && duties <= duties::STEERED | duties::WALLS | duties::OWN_RATE {
                     entity.step_among_walls::<EDITS>(around);
-                    return true;
-                }
-                if duties != duties::MORTAL || entity.life <= 1 {
+                    return Outcome::Moved;
+                } else if duties & !duties::STEERED == duties::MORTAL && entity.life > 1 {
+                    entity.life -= 1;
+                } else if duties & !duties::STEERED == duties::OWN_RATE {
+                    // The short path lets a tick pass at the full rate.
+                    let extra = i16::from(FULL_RATE) - i16::from(entity.rate);
+                    entity.figure.time_left = entity.figure.time_left.wrapping_add(extra);
+                } else if duties == duties::STEERED | duties::MAY_COAST {
                     core::hint::cold_path();
-                    return entity.settle_and_step(sleepers, around);
+                    entity.start_coasting(around);
+                } else {
+                    core::hint::cold_path();
+                    return entity.step_anyhow(sleepers, around);
                 }
-                entity.life -= 1;
             }
             entity.step_simply(around);
-            true
-        })
+            Outcome::Moved
+        });
+    }
+
+    #[inline(always)]
+    fn visit_each(&mut self, sleepers: &mut Sleepers, mut visit: impl FnMut(&mut Entity, &Sleepers) -> Outcome) {
+        let mut place = 0;
+        while let Some(leaving) = self.visit_and_sort(place, |entity| visit(entity, sleepers)) {
+            core::hint::cold_path();
+            self.dismiss(leaving, sleepers);
+            place = leaving;
+        }
+    }
+
+    /// Puts the entity that is so many bytes into the list to sleep, or frees it.
+    #[inline(never)]
+    fn dismiss(&mut self, place: u16, sleepers: &mut Sleepers) {
+        let (count, hole) = (self.awake.len() as u16 - 1, Self::at(self.awake.as_mut_ptr(), place));
+        // SAFETY: the place is in the list, and those after it move up by one.
+        let slot = unsafe {
+            let slot = *hole;
+            hole.cast::<u8>().copy_from(hole.add(1).cast(), usize::from(count * SLOT - place));
+            self.awake.set_len(count.into());
+            slot
+        };
+        self.kinds.remove(&mut self.entities, slot);
+        if self.entities.get(slot).is_awake() { sleepers.add(self, slot) } else { self.release(slot) }
     }
 }
 
 impl Entity {
-    /// Any step of any entity. It returns false, and takes no step, if the entity is to sleep or be freed.
+    /// Any step of any entity. It takes none if it is to sleep or be freed.
     #[inline(never)]
-    fn settle_and_step(&mut self, sleepers: &Sleepers, around: &mut Surroundings<'_>) -> bool {
-        if self.duties & duties::UNSETTLED != 0 && !(self.is_awake() && self.settle(sleepers, around)) {
-            return !self.take_leave(around);
+    fn step_anyhow(&mut self, sleepers: &Sleepers, around: &mut Surroundings<'_>) -> Outcome {
+        let (is_unsettled, z) = (self.duties & duties::UNSETTLED != 0, self.figure.z);
+        if is_unsettled && !(self.is_awake() && self.settle(sleepers, around)) {
+            return if self.take_leave(around) { Outcome::Leaves } else { Outcome::Changed };
+        }
+        if self.duties & duties::MAY_COAST != 0 {
+            self.start_coasting(around);
         }
         self.step_fully(around);
-        true
+        if is_unsettled || self.figure.z != z { Outcome::Changed } else { Outcome::Moved }
     }
 
     /// Follows what the game has done to it, and says whether it stays awake.

@@ -3,7 +3,7 @@
 use megadrive_math::{Fix16, Vec2};
 
 use super::step::Surroundings;
-use crate::entity::{FULL_PACE, flags};
+use crate::entity::{FULL_PACE, duties, flags};
 use crate::figure::{FULL_RATE, StepChange};
 use crate::{Cause, Entity, Step};
 
@@ -26,7 +26,27 @@ fn as_long(vector: &Vec2<Fix16>) -> i32 {
 }
 
 impl Entity {
+    /// Works out its stride, if that will stay the same until the game next changes it.
+    #[inline(never)]
+    pub(super) fn start_coasting(&mut self, around: &Surroundings<'_>) {
+        self.duties &= !duties::MAY_COAST;
+        if around.lets_coast && as_long(&self.acceleration) == 0 {
+            let distance = |speed: Fix16| i32::from(speed.to_bits()) * i32::from(around.step.length());
+            *self.course.stride() = [distance(self.velocity.x), distance(self.velocity.y)];
+            self.duties &= !duties::STEERED;
+        }
+    }
+
     /// One tick, for an entity with no duties.
+    #[inline(always)]
+    pub(super) fn coast(&mut self, around: &mut Surroundings<'_>) {
+        self.animate(FULL_RATE, around);
+        self.figure.previous = self.pixel();
+        self.figure.x.add(self.course.stride()[0]);
+        self.figure.y.add(self.course.stride()[1]);
+    }
+
+    /// One tick, for an entity that is only steered.
     #[inline(always)]
     pub(super) fn step_simply(&mut self, around: &mut Surroundings<'_>) {
         self.animate(FULL_RATE, around);
@@ -43,7 +63,7 @@ impl Entity {
         }
     }
 
-    /// One tick, for an entity whose only duties are walls and its own rate of animation.
+    /// Any step of an entity that is at most steered.
     #[inline(always)]
     pub(super) fn step_simply_at_any_length(&mut self, around: &mut Surroundings<'_>) {
         for _ in 0..around.step.ticks().max(1) {
@@ -53,11 +73,15 @@ impl Entity {
             }
         }
         self.figure.previous = self.pixel();
-        if as_long(&self.velocity) != 0 {
+        if self.duties & duties::STEERED == 0 {
+            self.figure.x.add(self.course.stride()[0]);
+            self.figure.y.add(self.course.stride()[1]);
+        } else if as_long(&self.velocity) != 0 {
             self.figure.advance(self.velocity, around.step.length());
         }
     }
 
+    /// One tick, for an entity whose only duties are walls and its own rate of animation.
     #[inline(always)]
     pub(super) fn step_among_walls<const EDITS: usize>(&mut self, around: &mut Surroundings<'_>) {
         self.animate(self.rate, around);
@@ -87,7 +111,7 @@ impl Entity {
         let Some(code) = self.blueprint.trigger_code else {
             return self.advance(step.length(), around);
         };
-        let length = match self.pace {
+        let length = match self.course.visit().pace {
             FULL_PACE => step.length(),
             pace => ((i32::from(step.length()) * i32::from(pace)) >> 6) as i16,
         };

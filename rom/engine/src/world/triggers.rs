@@ -106,8 +106,8 @@ fn is_in(visitor: &Option<Visitor>, trigger: &Trigger) -> bool {
 impl Entity {
     /// Where several triggers set the same thing, the last in the editor wins.
     fn check_triggers(&mut self, around: &mut Surroundings<'_>) {
-        let moved = self.pixel().wrapping_sub(self.trigger_place);
-        let clearance = u16::from(self.trigger_note);
+        let moved = self.pixel().wrapping_sub(self.course.visit().place);
+        let clearance = u16::from(self.course.visit().note);
         if self.has(flags::IN_TRIGGER) || moved.x.unsigned_abs() >= clearance || moved.y.unsigned_abs() >= clearance {
             self.look_for_triggers(around);
         }
@@ -117,10 +117,10 @@ impl Entity {
     fn look_for_triggers(&mut self, around: &mut Surroundings<'_>) {
         let Some(terrain) = around.walls.terrain() else { return };
         let now = Visitor { body: self.blueprint.body.moved(self.pixel()), storey: self.figure.storey() };
-        self.pace = FULL_PACE;
+        self.course.visit_mut().pace = FULL_PACE;
         if !self.has(flags::IN_TRIGGER) {
-            (self.trigger_place, self.trigger_note) = (self.pixel(), clearance(terrain, &now.body));
-            if self.trigger_note != 0 {
+            self.note_visit(clearance(terrain, &now.body));
+            if self.course.visit().note != 0 {
                 return;
             }
         }
@@ -139,13 +139,19 @@ impl Entity {
         }
     }
 
+    #[inline(always)]
+    fn note_visit(&mut self, note: u8) {
+        let (place, visit) = (self.pixel(), self.course.visit_mut());
+        (visit.place, visit.note) = (place, note);
+    }
+
     fn leave_triggers(&mut self, around: &mut Surroundings<'_>) -> bool {
         self.report_triggers(around, None)
     }
 
     #[inline(always)]
     fn obey(&mut self, terrain: &Terrain, trigger: &Trigger, body: &Edges) {
-        self.pace = trigger.speed.unwrap_or(self.pace);
+        self.course.visit_mut().pace = trigger.speed.unwrap_or(self.course.visit().pace);
         let (Some([first, second]), bounds) = (trigger.z, trigger.bounds) else { return };
         let (start, end, size) = if trigger.climbs_across {
             (body.left.wrapping_sub(bounds.x), body.right.wrapping_sub(bounds.x), bounds.width)
@@ -166,8 +172,8 @@ impl Entity {
         let (Some(terrain), events, entity) = (around.walls.terrain(), &mut *around.events, self.handle) else {
             return true;
         };
-        let body = self.blueprint.body.moved(self.trigger_place);
-        let before = self.has(flags::IN_TRIGGER).then_some(Visitor { body, storey: self.trigger_note });
+        let body = self.blueprint.body.moved(self.course.visit().place);
+        let before = self.has(flags::IN_TRIGGER).then_some(Visitor { body, storey: self.course.visit().note });
         let for_each = |visitor: &Option<Visitor>, visit: &mut dyn FnMut(&'static Trigger)| {
             visitor.inspect(|visitor| visitor.for_each_trigger(terrain, visit));
         };
@@ -188,9 +194,9 @@ impl Entity {
             true => events.push_repeating(Event::Stay { entity, trigger: trigger.object }),
             false => events.push(Event::Enter { entity, trigger: trigger.object }),
         });
-        (self.flags, self.trigger_note) = (self.flags & !flags::IN_TRIGGER, 0);
+        (self.flags, self.course.visit_mut().note) = (self.flags & !flags::IN_TRIGGER, 0);
         if let Some(now) = now {
-            (self.trigger_place, self.trigger_note) = (self.pixel(), now.storey);
+            self.note_visit(now.storey);
             self.flags |= flags::IN_TRIGGER;
         }
         true

@@ -54,6 +54,9 @@ impl Canvas for Painter<'_, '_> {
         let mut lens = self.lens;
         lens.corner = lens.corner.wrapping_add(Point::new(ORIGIN, ORIGIN) - Frame::BATCH_CORNER);
         while let Some(first) = figures.clone().next() {
+            if first.cache.size.get() == DrawCache::STALE {
+                self.resolve(first);
+            }
             let special = if first.cache.size.get() & DrawCache::SPECIAL != 0 {
                 figures.next()
             } else if self.frame.room_left() == 0 {
@@ -75,13 +78,14 @@ impl Canvas for Painter<'_, '_> {
 fn draw_plain(frame: &mut Frame<'_>, figures: &mut Figures<'_>, lens: Lens, place: impl Fn(&Lens, &Figure) -> Point) {
     let (room, context) = (frame.room_left(), (lens, frame.screen()));
     let batch = figures.take_while_at_most(room, frame.batch(), context, move |batch, (lens, screen), figure| {
+        let at = place(&lens, figure).wrapping_add(offset(&figure.cache));
+        if !screen.may_show(at) {
+            return figure.cache.size.get() < DrawCache::METASPRITE;
+        }
         let size = figure.cache.size.get();
         size & DrawCache::SPECIAL == 0 && {
-            let at = place(&lens, figure).wrapping_add(offset(&figure.cache));
-            if screen.may_show(at) {
-                // SAFETY: no more come here than there was room for.
-                unsafe { batch.draw(figure.cache.cell.get(), size, at) };
-            }
+            // SAFETY: no more come here than there was room for.
+            unsafe { batch.draw(figure.cache.cell.get(), size, at) };
             true
         }
     });
@@ -103,7 +107,7 @@ fn sit_out<'a>(frame: &Frame<'_>, figures: &mut Figures<'a>, lens: Lens) -> Opti
 /// From a figure's position to its sprite, in the VDP's terms.
 #[inline(always)]
 pub fn offset(cache: &DrawCache) -> Point {
-    Point::new(cache.x.get().into(), cache.y.get().into())
+    Point::new(cache.x.get(), cache.y.get())
 }
 
 impl<'a, 'f> Painter<'a, 'f> {
@@ -126,18 +130,17 @@ impl<'a, 'f> Painter<'a, 'f> {
         });
     }
 
-    /// Draws any figure.
+    /// Draws any figure that has been [resolved](Self::resolve), as far as it can be.
     #[inline(never)]
     pub fn draw_special(&mut self, figure: &Figure) {
-        if figure.cache.size.get() == DrawCache::STALE && !self.resolve(figure) && !self.load_and_resolve(figure) {
-            return;
-        }
-        if figure.cache.size.get() != DrawCache::INVISIBLE {
-            self.draw_resolved(figure);
+        match figure.cache.size.get() {
+            DrawCache::INVISIBLE => {}
+            DrawCache::STALE | DrawCache::UNLOADED if !self.load_and_resolve(figure) => {}
+            _ => self.draw_resolved(figure),
         }
     }
 
-    /// Fills a figure's cache, unless its sheet is streamed or is not loaded.
+    /// Fills a figure's cache, and says whether it could: not if its sheet is streamed or is not loaded.
     #[inline(never)]
     pub fn resolve(&self, figure: &Figure) -> bool {
         let cache = &figure.cache;
@@ -145,19 +148,19 @@ impl<'a, 'f> Painter<'a, 'f> {
             cache.size.set(DrawCache::INVISIBLE);
             return true;
         };
-        let Some(first_tile) = self.cache.first_tile(animation.sheet) else { return false };
+        let Some(first_tile) = self.cache.first_tile(animation.sheet) else {
+            // With its place, the quick loop can pass over it for as long as it is off screen.
+            let shortcut = &cache.metasprite(shown).shortcut;
+            if shortcut.single_lines != 0 {
+                cache.set_offset(shortcut);
+                cache.size.set(DrawCache::UNLOADED);
+            }
+            return false;
+        };
         let storey = u16::from(figure.storey());
         let has_priority = storey >= self.cover_range[0];
-        let base = TileCell::from_bits(first_tile + shown.first_tile).with_priority(has_priority).to_bits();
-        let shortcut = &cache.metasprite(shown).shortcut;
-        if shortcut.single_lines == 0 {
-            cache.cell.set(base);
-            cache.size.set(DrawCache::METASPRITE);
-            return true;
-        }
-        let cell = TileCell::from_bits((shortcut.cell_and_x >> 16) as u16 + base);
-        cache.cell.set(line(figure).map_or(cell, |line| cell.with_palette(line)).to_bits());
-        cache.set_shape(shortcut);
+        cache.base.set(TileCell::from_bits(first_tile).with_priority(has_priority).to_bits());
+        cache.fill(shown);
         if has_priority && (storey < self.cover_range[1] || self.clear_of_window.is_some()) {
             // Whether it keeps its priority depends on where it is.
             cache.size.set(cache.size.get() | DrawCache::SPECIAL);
@@ -195,11 +198,13 @@ impl<'a, 'f> Painter<'a, 'f> {
     #[inline(never)]
     fn load_and_resolve(&mut self, figure: &Figure) -> bool {
         let (at, screen, scenery) = (place(&self.lens, figure), self.frame.resolution(), self.scenery);
-        let Some((animation, step)) = in_view(figure, at, screen).and(figure.shown()) else { return false };
+        let Some((animation, step)) = figure.shown().filter(|_| is_in_view(figure, at, screen)) else { return false };
         let is_streamed = animation.sheet.streamed && STREAMED_SHEETS.has_arisen();
         let has_priority = is_streamed && self.has_priority(figure, at);
         let sheets_in_view = |keep: &mut dyn FnMut(&'static SpriteSheet)| {
-            scenery.for_each_figure(&mut |figure, at| _ = in_view(figure, at, screen).inspect(|it| keep(it.sheet)));
+            scenery.for_each_figure(&mut |figure, at| {
+                figure.animation().filter(|_| is_in_view(figure, at, screen)).inspect(|it| keep(it.sheet));
+            });
         };
         match self.cache.find(self.frame, figure, animation.sheet, &sheets_in_view) {
             Ok(Some(sprite)) if is_streamed => {
@@ -237,11 +242,12 @@ fn area(figure: &Figure, sheet: &SpriteSheet, at: Point) -> Rect {
     Rect::new(corner.x, corner.y, sheet.width as i16, sheet.height as i16)
 }
 
-/// A figure's animation, if any of its frame is on a screen of that size.
+/// Whether any of the box around a figure's sprites is on a screen of that size.
 #[inline(never)]
-fn in_view(figure: &Figure, at: Point, (width, height): (i16, i16)) -> Option<&'static Animation> {
-    let (animation, _) = visible(figure)?;
-    let area = area(figure, animation.sheet, at);
-    let reaches = |start: i16, size: i16, screen: i16| (start.wrapping_add(size) as u16) < (screen + size) as u16;
-    (reaches(area.x, area.width, width) && reaches(area.y, area.height, height)).then_some(animation)
+fn is_in_view(figure: &Figure, at: Point, (width, height): (i16, i16)) -> bool {
+    visible(figure).is_some_and(|(_, frame)| {
+        let shown = figure.cache.metasprite(frame);
+        (at.x.wrapping_add(shown.right) as u16) < width as u16 + shown.extent_x
+            && (at.y.wrapping_add(shown.bottom) as u16) < height as u16 + shown.extent_y
+    })
 }

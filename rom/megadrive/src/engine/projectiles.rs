@@ -1,6 +1,6 @@
 //! Drawing a pool of projectiles.
 
-use megadrive_engine::__private::{DrawCache, Figure, Lens, Picture, Projectile};
+use megadrive_engine::__private::{DrawCache, Figure, Lens, Picture, Projectile, Spot};
 
 use super::painter::{Painter, offset};
 use super::{Clock, Projectiles, Stage, World};
@@ -33,62 +33,91 @@ impl<const CELLS: usize> Stage<CELLS> {
     ) -> Result<(), Error> {
         let Some((figure, lag)) = pool.start_drawing(clock, self.cache.name()) else { return Ok(()) };
         let picture = Picture::new(world, self.lag);
-        let mut painter = Painter::new(frame, &mut self.cache, picture.lens, &picture);
         let corner = pool.corner().wrapping_sub(picture.lens.corner);
-        pool.draw_in_turns(|projectiles| draw(&mut painter, figure, projectiles, corner, lag));
-        figure.animation().inspect(|animation| painter.cache.keep(animation.sheet));
-        painter.result
+        figure.animation().inspect(|animation| self.cache.keep(animation.sheet));
+        if corner.x.unsigned_abs().max(corner.y.unsigned_abs()) >= FAR {
+            return Ok(());
+        }
+        let mut result = Ok(());
+        pool.draw_in_turns(|mut projectiles| {
+            if figure.cache.size.get() & DrawCache::SPECIAL != 0 {
+                let mut painter = Painter::new(frame, &mut self.cache, picture.lens, &picture);
+                projectiles = draw_specially(&mut painter, figure, projectiles, corner, lag);
+                result = result.and(painter.result);
+            }
+            draw(frame, &figure.cache, projectiles, corner, lag)
+        });
+        result
     }
+}
+
+/// With its corner so far from the view's, none of a pool is on screen. Nearer than that, its places do not wrap.
+const FAR: u16 = 480;
+
+/// Draws them one by one until their look is a plain sprite, and returns the rest. The first may have to find the
+/// sheet. A metasprite or a streamed sheet goes this way for every one.
+#[cold]
+fn draw_specially<'a>(
+    painter: &mut Painter<'_, '_>,
+    figure: &Figure,
+    mut projectiles: &'a [Projectile],
+    corner: Point,
+    lag: u8,
+) -> &'a [Projectile] {
+    // A place between steps may be a little before the pool's corner.
+    const SLACK: Point = Point::new(256, 256);
+    if figure.cache.size.get() == DrawCache::STALE {
+        painter.resolve(figure);
+    }
+    while figure.cache.size.get() & DrawCache::SPECIAL != 0
+        && let Some(projectile) = projectiles.split_off_first()
+    {
+        painter.lens = Lens::new(SLACK - corner - projectile.spot(lag).plus(Spot::at(SLACK)).pixel());
+        painter.draw_special(figure);
+    }
+    projectiles
 }
 
 /// Draws as many as there is room for, and returns how many are left. `corner` is where their places count from.
 #[inline(never)]
-fn draw(
-    painter: &mut Painter<'_, '_>,
-    figure: &Figure,
-    mut projectiles: &[Projectile],
-    corner: Point,
-    lag: u8,
-) -> usize {
-    let cache = &figure.cache;
-    if cache.size.get() == DrawCache::STALE {
-        painter.resolve(figure);
-    }
-    // The first may have to find the sheet. A metasprite or a streamed sheet goes this way for every one.
-    while cache.size.get() & DrawCache::SPECIAL != 0 {
-        let Some(projectile) = projectiles.split_off_first() else { return 0 };
-        painter.lens = Lens::new(-(projectile.place(lag) + corner));
-        painter.draw_special(figure);
-    }
-    let (cell, size) = (cache.cell.get(), cache.size.get());
-    let corner = corner + offset(cache) + (Frame::BATCH_CORNER - Point::new(ORIGIN, ORIGIN));
-    match lag {
-        0 => draw_pieces(painter.frame, projectiles, cell, size, move |projectile| projectile.place(0) + corner),
-        _ => draw_pieces(painter.frame, projectiles, cell, size, move |projectile| projectile.place(lag) + corner),
-    }
-}
-
-#[inline(never)]
-fn draw_pieces(
-    frame: &mut Frame<'_>,
-    projectiles: &[Projectile],
-    cell: u16,
-    size: u8,
-    place: impl Fn(&Projectile) -> Point,
-) -> usize {
-    let (screen, mut rest) = (frame.screen(), projectiles.iter());
-    while let count @ 1.. = frame.room_left().min(rest.len() as u16) {
-        let mut batch = frame.batch();
+fn draw(frame: &mut Frame<'_>, look: &DrawCache, mut projectiles: &[Projectile], corner: Point, lag: u8) -> usize {
+    let (width, height) = frame.resolution();
+    let corner = Spot::at(corner + offset(look) + (Frame::BATCH_CORNER - Point::new(ORIGIN, ORIGIN)));
+    let end = Spot::at(Point::new(width, height) + Frame::BATCH_CORNER);
+    while let count @ 1.. = frame.room_left().min(projectiles.len() as u16) {
         // SAFETY: there are so many projectiles, and the frame has room for them all.
         unsafe {
-            for _ in 0..count {
-                let at = place(rest.next().unwrap_unchecked());
-                if screen.may_show(at) {
-                    batch.draw(cell, size, at);
-                }
+            let (some, rest) = projectiles.split_at_unchecked(count.into());
+            match lag {
+                0 => draw_pieces(frame, some, look, end, move |projectile| projectile.spot(0).plus(corner)),
+                _ => draw_pieces(frame, some, look, end, move |projectile| projectile.spot(lag).plus(corner)),
             }
-            frame.end_batch(batch);
+            projectiles = rest;
         }
     }
-    rest.len()
+    projectiles.len()
+}
+
+/// # Safety
+/// The frame must have room for them all.
+#[inline(never)]
+unsafe fn draw_pieces(
+    frame: &mut Frame<'_>,
+    projectiles: &[Projectile],
+    look: &DrawCache,
+    end: Spot,
+    spot: impl Fn(&Projectile) -> Spot,
+) {
+    let (cell, size, mut batch, mut next) = (look.cell.get(), look.size.get(), frame.batch(), projectiles.as_ptr());
+    // SAFETY: by the caller's promise. A count of words makes a quicker loop than a slice's.
+    unsafe {
+        for _ in 0..projectiles.len() as u16 {
+            let at = spot(&*next);
+            next = next.add(1);
+            if at.is_before(end) {
+                batch.draw(cell, size, at.pixel());
+            }
+        }
+        frame.end_batch(batch);
+    }
 }

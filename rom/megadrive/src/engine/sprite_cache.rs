@@ -87,12 +87,12 @@ impl SpriteCache {
         sheet: &'static SpriteSheet,
         in_view: SheetsInView<'_>,
     ) -> Result<Option<&mut Sprite>, Error> {
-        let mut index = usize::from(figure.cache.x.get()) % ENTRIES;
+        let mut index = usize::from(figure.cache.base.get()) % ENTRIES;
         if !self.holds(index, sheet) || sheet.streamed && self.last_used[index] == self.frame {
             let Some(found) = self.search(video, sheet, in_view)? else { return Ok(None) };
             index = found % ENTRIES;
         }
-        figure.cache.x.set(index as u8);
+        figure.cache.base.set(index as u16);
         self.last_used[index] = self.frame;
         Ok(self.sprites[index].as_mut())
     }

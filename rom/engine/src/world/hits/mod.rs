@@ -23,8 +23,8 @@ use crate::entity::flags;
 use crate::figure::Figure;
 
 /// Sorting two lists pays if each has this many entities, and both together have this many.
-const CROWD: u16 = 3;
-const TWO_CROWDS: u16 = 11;
+const CROWD: u16 = 4;
+const TWO_CROWDS: u16 = 14;
 
 #[inline(always)]
 pub(super) fn find<D, const N: usize>(slots: &mut Slots<D, N>, around: &mut Surroundings<'_>) {

@@ -5,6 +5,7 @@ use megadrive_math::{Collide, Contact, Fix32, Point};
 
 use super::meeting::{Party, Strike};
 use crate::Entity;
+use crate::entity::duties;
 use crate::world::step::Surroundings;
 
 type FindContact = fn(&Entity, &Entity, Point, &Option<[Edges; 2]>) -> Option<Contact>;
@@ -71,6 +72,7 @@ impl Party<'_> {
         self.entity.shove(&around.walls, Point::new(pixels(push.x), pixels(push.y)));
         let velocity = self.entity.velocity;
         self.entity.velocity = if self.bounces() { contact.bounce(velocity) } else { contact.slide(velocity) };
+        self.entity.duties |= duties::STEERED;
         around.has_pushed = true;
     }
 }
