@@ -2,9 +2,8 @@
 
 use megadrive_math::{Fix16, Fix32};
 
-/// Time counts in 300ths of a second, so that frames at either rate are whole.
-const TICK: u16 = 5;
-const PAL_FRAME: u16 = 6;
+/// The parts of a tick. A frame at 50 Hz is one of them longer.
+const FIFTHS: u8 = 5;
 
 /// Keeps a game at the same speed at 50 and 60 Hz, and through dropped frames. `video.steps` reads it.
 ///
@@ -18,10 +17,11 @@ const PAL_FRAME: u16 = 6;
 #[derive(Clone, Debug)]
 pub struct Clock {
     is_fixed: bool,
+    is_pal: bool,
     most_steps: u8,
     last_frame: Option<u32>,
-    /// How far the ticks handed out are ahead of the frames shown: less than one tick.
-    ahead: u16,
+    /// How far the ticks handed out are ahead of the frames shown, in fifths: less than one tick.
+    ahead: u8,
     load: Load,
     /// The frames for which one late frame is not made up for, since the last attempt at that was late too.
     backoff: u8,
@@ -58,7 +58,15 @@ impl Clock {
     /// A late frame is made up for with extra steps, unless those make the next frame late too. So under a lasting
     /// overload the game slows down, and it recovers when the load goes.
     pub const fn fixed() -> Self {
-        Self { is_fixed: true, most_steps: 3, last_frame: None, ahead: 0, load: Load::OnTime, backoff: 0 }
+        Self {
+            is_fixed: true,
+            is_pal: false,
+            most_steps: 3,
+            last_frame: None,
+            ahead: 0,
+            load: Load::OnTime,
+            backoff: 0,
+        }
     }
 
     /// One step in each frame, which at 50 Hz is a fifth longer. No frame has double the work, but the two regions
@@ -82,17 +90,18 @@ impl Clock {
     /// The steps that are due now that the console has shown that many frames. Games call `video.steps` instead.
     #[doc(hidden)]
     pub fn advance(&mut self, frames_shown: u32, is_pal: bool) -> Steps {
+        self.is_pal = is_pal;
         let passed = self.last_frame.replace(frames_shown).map_or(1, |last| frames_shown.wrapping_sub(last));
         if self.is_fixed && !self.may_catch_up(passed) {
             return Steps { next: Step::ONE, left: 1 };
         }
         let frames = passed.min(if self.is_fixed { u32::from(self.most_steps) } else { 1 }) as u16;
-        let due = if is_pal { frames * PAL_FRAME } else { frames * TICK };
-        let mut ticks = 0;
-        while self.ahead < due {
-            (self.ahead, ticks) = (self.ahead + TICK, ticks + 1);
+        // Each frame is a tick, and at 50 Hz also uses up some of what the ticks were ahead.
+        let mut ticks = frames;
+        for _ in 0..if is_pal { frames } else { 0 } {
+            ticks += u16::from(self.ahead == 0);
+            self.ahead = self.ahead.checked_sub(1).unwrap_or(FIFTHS - 1);
         }
-        self.ahead -= due;
         if self.is_fixed {
             return Steps { next: Step::ONE, left: u16::min(ticks, self.most_steps.into()) as u8 };
         }
@@ -124,13 +133,14 @@ impl Clock {
     /// of the way back to where it was before. It is 0 at 60 Hz.
     #[inline]
     pub fn lag(&self) -> u8 {
-        if self.is_fixed { self.tick_lag() } else { 0 }
+        if self.is_fixed { self.ahead * (u8::MAX / FIFTHS) } else { 0 }
     }
 
-    /// How far the picture is behind the last whole tick, in 256ths of a tick.
+    /// How far past the last whole tick to draw what flies straight, in 256ths of a tick. At 50 Hz that is always four
+    /// fifths of a tick ahead of the picture, so that the frame with two ticks has nothing to interpolate.
     #[inline]
-    pub(crate) fn tick_lag(&self) -> u8 {
-        self.ahead as u8 * (256 / TICK) as u8
+    pub(crate) fn lead(&self) -> u8 {
+        if self.is_pal { (FIFTHS - 1 - self.ahead) * (u8::MAX / FIFTHS) } else { 0 }
     }
 }
 

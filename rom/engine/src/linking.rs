@@ -13,10 +13,14 @@ pub struct Need(AtomicBool);
 
 /// Drawing a streamed sheet.
 pub static STREAMED_SHEETS: Need = Need(AtomicBool::new(false));
-/// Testing entities that have a weapon, give way, or change their box from frame to frame.
+/// Testing entities that have a weapon or give way.
 pub(crate) static CLOSE_TESTS: Need = Need(AtomicBool::new(false));
 /// Testing shapes that are not boxes.
 pub(crate) static OTHER_SHAPES: Need = Need(AtomicBool::new(false));
+/// Testing boxes that a blueprint does not have ready: weapons, and colliders that change from frame to frame.
+pub(crate) static CHANGING_BOXES: Need = Need(AtomicBool::new(false));
+/// Stepping and drawing particles.
+pub(crate) static PARTICLES: Need = Need(AtomicBool::new(false));
 /// Moving entities that walls stop.
 pub(crate) static WALLS: Need = Need(AtomicBool::new(false));
 /// Following the colliders of a sheet that is not the blueprint's.
@@ -51,11 +55,23 @@ impl Needs {
         Self { to_draw: if animation.sheet.streamed { Some(|| STREAMED_SHEETS.raise()) } else { None }, ..Self::NONE }
     }
 
-    pub const fn with_collider(self, is_plain: bool, are_all_boxes: bool) -> Self {
-        let to_hit: Option<fn()> = match (is_plain, are_all_boxes) {
-            (true, _) => None,
-            (false, true) => Some(|| CLOSE_TESTS.raise()),
-            (false, false) => Some(|| [&CLOSE_TESTS, &OTHER_SHAPES].into_iter().for_each(Need::raise)),
+    pub const fn with_collider(self, is_plain: bool, are_all_boxes: bool, is_steady: bool) -> Self {
+        fn raise<const IS_PLAIN: bool, const ARE_ALL_BOXES: bool, const IS_STEADY: bool>() {
+            for (need, is_spared) in
+                [(&CLOSE_TESTS, IS_PLAIN), (&OTHER_SHAPES, ARE_ALL_BOXES), (&CHANGING_BOXES, IS_STEADY)]
+            {
+                if !is_spared {
+                    need.raise();
+                }
+            }
+        }
+        let to_hit: Option<fn()> = match (is_plain, are_all_boxes, is_steady) {
+            (true, true, true) => None,
+            (true, true, false) => Some(raise::<true, true, false>),
+            (true, false, true) => Some(raise::<true, false, true>),
+            (true, false, false) => Some(raise::<true, false, false>),
+            (false, true, _) => Some(raise::<false, true, false>),
+            (false, false, _) => Some(raise::<false, false, false>),
         };
         Self { to_hit, ..self }
     }

@@ -123,7 +123,7 @@ pub struct Blueprint {
     pub(crate) hitboxes: Hitboxes,
     /// Whether its entities can ever hit or be hit.
     pub(crate) has_collider: bool,
-    /// Whether it hits and is hit with one box, and never gives way.
+    /// Whether it hits and is hit with one shape, and never gives way.
     pub(crate) is_plain: bool,
     pub(crate) velocity: Vec2<Fix16>,
     pub(crate) acceleration: Vec2<Fix16>,
@@ -215,8 +215,8 @@ impl Blueprint {
 
     const fn with_hitboxes(self) -> Self {
         let hitboxes = Hitboxes::of(&self.form, &self.weapon, self.opening.animation);
-        let is_plain = hitboxes.is_one_box() && !self.is_armed() && self.push_code.is_none();
-        let needs = self.needs.with_collider(is_plain, hitboxes.are_all_boxes);
+        let is_plain = !self.is_armed() && self.push_code.is_none();
+        let needs = self.needs.with_collider(is_plain, hitboxes.are_all_boxes, hitboxes.is_steady);
         Self { hitboxes, has_collider: true, is_plain, needs, ..self }
     }
 
@@ -262,7 +262,7 @@ impl Blueprint {
         self.aims = self.aims.union(kinds);
         if Actions::of(action).gives_way() {
             (self.push_code, self.is_plain) = (Some(&PushCode::ALL), false);
-            self.needs = self.needs.with_collider(false, self.hitboxes.are_all_boxes);
+            self.needs = self.needs.with_collider(false, self.hitboxes.are_all_boxes, self.hitboxes.is_steady);
         }
         self
     }

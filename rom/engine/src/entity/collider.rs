@@ -9,6 +9,7 @@ use megadrive_math::{Circle, Point, Rect, Shape};
 
 use super::{Entity, flags};
 use crate::figure::Figure;
+use crate::linking::CHANGING_BOXES;
 
 /// A frame, and the animation whose sheet it is from.
 type Shown<'a> = Option<(&'a Animation, &'a Frame)>;
@@ -72,11 +73,8 @@ pub(crate) struct Hitboxes {
     by_flip: [Edges; 4],
     /// The box around its collider and its weapon, in every frame and flip.
     pub bounds: Edges,
-    /// The longest move that leaves no gap behind a steady collider, across and down; and twice that.
-    stride: [u16; 2],
-    span: [u16; 2],
     /// Whether it has the same collider in every frame.
-    is_steady: bool,
+    pub is_steady: bool,
     is_exact: bool,
     /// Whether its collider and its weapon are boxes in every frame that has them.
     pub are_all_boxes: bool,
@@ -158,15 +156,8 @@ impl Form {
 }
 
 impl Hitboxes {
-    pub const NONE: Self = Self {
-        by_flip: [Edges::ZERO; 4],
-        bounds: Edges::ZERO,
-        stride: [0; 2],
-        span: [0; 2],
-        is_steady: false,
-        is_exact: false,
-        are_all_boxes: true,
-    };
+    pub const NONE: Self =
+        Self { by_flip: [Edges::ZERO; 4], bounds: Edges::ZERO, is_steady: false, is_exact: false, are_all_boxes: true };
 
     pub const fn of(form: &Form, weapon: &Form, animation: Option<&Animation>) -> Self {
         let (mut all, mut bounds) = (Self { is_steady: true, is_exact: true, ..Self::NONE }, None::<Edges>);
@@ -196,23 +187,7 @@ impl Hitboxes {
         if let Some(bounds) = bounds {
             all.bounds = bounds;
         }
-        let size = all.by_flip[0].rect();
-        all.stride = [size.width.wrapping_add(1) as u16, size.height.wrapping_add(1) as u16];
-        all.span = [all.stride[0].wrapping_mul(2), all.stride[1].wrapping_mul(2)];
         all
-    }
-
-    /// Whether the collider is the same box in every frame.
-    pub const fn is_one_box(&self) -> bool {
-        self.is_steady && self.is_exact
-    }
-
-    /// Whether a steady collider has left no gap behind in a figure's move.
-    #[inline(always)]
-    pub fn keeps_up(&self, figure: &Figure) -> bool {
-        let moved = figure.displacement();
-        (moved.x as u16).wrapping_add(self.stride[0]) <= self.span[0]
-            && (moved.y as u16).wrapping_add(self.stride[1]) <= self.span[1]
     }
 
     /// The box around a steady collider, with a figure's flips.
@@ -249,6 +224,10 @@ impl Entity {
 
     #[inline(always)]
     fn hitbox_of(&self, form: &Form) -> Option<Hitbox> {
-        if self.has(flags::GHOST) { None } else { form.hitbox_on(&self.figure, self.figure.style()) }
+        if self.has(flags::GHOST) || !CHANGING_BOXES.has_arisen() {
+            None
+        } else {
+            form.hitbox_on(&self.figure, self.figure.style())
+        }
     }
 }

@@ -5,7 +5,7 @@ use megadrive_math::Fix16;
 
 use super::{Entity, duties, flags};
 use crate::figure::{FULL_RATE, Figure};
-use crate::linking::{OTHER_SHAPES, OTHER_SHEETS, STREAMED_SHEETS};
+use crate::linking::{CHANGING_BOXES, OTHER_SHAPES, OTHER_SHEETS, STREAMED_SHEETS};
 
 impl<D> Entity<D> {
     /// Starts an animation, of any sheet, unless that is playing already. So it can be called in every step.
@@ -43,6 +43,7 @@ impl<D> Entity<D> {
         {
             OTHER_SHEETS.raise();
             OTHER_SHAPES.raise();
+            CHANGING_BOXES.raise();
             self.flags |= flags::OTHER_SHEET;
             self.duties |= duties::UNSETTLED;
         }

@@ -91,16 +91,16 @@ impl Projectile {
         pixel_of(self.place)
     }
 
-    /// Where it was `lag` 256ths of a tick ago, from its pool's corner.
+    /// Where it will be in `lead` 256ths of a tick, from its pool's corner.
     #[inline(always)]
-    pub fn spot(&self, lag: u8) -> Spot {
-        if lag == 0 {
+    pub fn spot(&self, lead: u8) -> Spot {
+        if lead == 0 {
             return Spot(self.place);
         }
-        // With the lag in 32768ths and twice the speed, the distance is the high word of a product.
-        let (twice, lag) = (self.velocity << 1, i32::from(i16::from(lag) << 7));
-        let (across, down) = (i32::from(twice as i16) * lag, i32::from((twice >> 16) as i16) * lag);
-        Spot(self.place.wrapping_sub((across >> 16) as u32).wrapping_sub(down as u32 & !0xFFFF))
+        // With the lead in 32768ths and twice the speed, the distance is the high word of a product.
+        let (twice, lead) = (self.velocity << 1, i32::from(i16::from(lead) << 7));
+        let (across, down) = (i32::from(twice as i16) * lead, i32::from((twice >> 16) as i16) * lead);
+        Spot(self.place.wrapping_add((across >> 16) as u32).wrapping_add(down as u32 & !0xFFFF))
     }
 }
 
@@ -246,14 +246,15 @@ impl<const N: usize> Projectiles<N> {
 /// For `stage.draw_projectiles`.
 #[doc(hidden)]
 impl<const N: usize> Projectiles<N> {
-    /// The look of all, and how far the picture is behind their last tick. A paused pool is not behind.
+    /// The look of all, and how far past their last tick they are drawn. A paused pool is drawn where it is.
+    #[inline(always)]
     pub fn start_drawing(&self, clock: &Clock, cache_name: u32) -> Option<(&Figure, u8)> {
-        let lag = if self.has_stepped.take() { clock.tick_lag() } else { 0 };
+        let lead = if self.has_stepped.take() { clock.lead() } else { 0 };
         let figure = self.figure.as_ref().filter(|_| self.flying != 0)?;
         if self.drawn_with.replace(cache_name) != cache_name {
             figure.cache.invalidate();
         }
-        Some((figure, lag))
+        Some((figure, lead))
     }
 
     pub fn corner(&self) -> Point {

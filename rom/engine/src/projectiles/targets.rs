@@ -12,8 +12,8 @@ pub(super) struct Targets<'a> {
     cells: [u8; 64],
     /// The places in whose rows some target is near: from the first, and up to the second. Both are in the view.
     pub band: [u32; 2],
-    /// No projectile moves more pixels than this in a tick.
-    speed: i16,
+    /// From a target's edges in the world to those of the places at which a projectile may have touched it in this tick.
+    margins: Edges,
     boxes: &'a [Rect],
     hit_box: Edges,
     corner: Point,
@@ -23,7 +23,7 @@ pub(super) struct Targets<'a> {
 impl<'a> Targets<'a> {
     #[inline(always)]
     pub fn new(boxes: &'a [Rect], hit_box: Edges, corner: Point, on_hit: &'a mut dyn FnMut(usize, Point)) -> Self {
-        Self { cells: [0; 64], band: [0; 2], speed: 0, boxes, hit_box, corner, on_hit }
+        Self { cells: [0; 64], band: [0; 2], margins: Edges::ZERO, boxes, hit_box, corner, on_hit }
     }
 
     /// The places, from the pool's corner, at which a projectile touches a target.
@@ -45,20 +45,20 @@ impl<'a> Targets<'a> {
         let Edges { left, top, right, bottom } = *velocities;
         let past = Edges { left: left >> 6, top: top >> 6, right: (right >> 6) + 1, bottom: (bottom >> 6) + 1 };
         let (own, corner) = (&self.hit_box, Point::ZERO.wrapping_sub(self.corner));
-        let margins = Edges {
+        self.margins = Edges {
             left: past.left.wrapping_sub(own.right),
             top: past.top.wrapping_sub(own.bottom),
             right: past.right.wrapping_sub(own.left),
             bottom: past.bottom.wrapping_sub(own.top),
         }
         .moved(corner);
+        let margins = self.margins;
         let [columns, rows] = self.cells.as_chunks_mut().0 else { return };
         mark(columns, self.boxes, margins.left, margins.right, |target| (target.x, target.width));
         let (first_row, last_row) =
             mark(rows, self.boxes, margins.top, margins.bottom, |target| (target.y, target.height));
         let start = |row: i16| pack(0, row.clamp(0, height) << 6);
         self.band = [start(first_row), start(last_row.saturating_add(1))];
-        self.speed = past.right | past.bottom | -past.left | -past.top;
     }
 
     /// Whether a place in the view is near any target.
@@ -78,32 +78,29 @@ impl<'a> Targets<'a> {
         self.cells[32 + usize::from((place >> 16) as u16 >> 10) % 32]
     }
 
-    /// Whether any place is within one move of a target. Out of the view places wrap, so this goes round too.
-    #[inline(always)]
-    fn is_near(&self, place: u32) -> bool {
+    /// Whether a place is within one move of a target whose bit is in `near`. Out of the view places wrap, so this
+    /// goes round too.
+    #[inline(never)]
+    fn is_near(&self, place: u32, mut near: u8) -> bool {
         // One more pixel allows for what x borrows from y.
-        let (at, own, slack) = (pixel_of(place).wrapping_add(self.corner), &self.hit_box, self.speed + 1);
-        let reaches = |at: i16, start: i16, size: i16, low: i16, high: i16| {
-            let far = at.wrapping_add(high).wrapping_add(slack).wrapping_sub(start) & 0x3FF;
-            far.wrapping_sub(high.wrapping_sub(low)).wrapping_sub(2 * slack) <= size
+        let (at, margins) = (pixel_of(place), &self.margins);
+        let reaches = |at: i16, start: i16, size: i16, before: i16, after: i16| {
+            let from_first = at.wrapping_sub(before).wrapping_add(1).wrapping_sub(start) & 0x3FF;
+            from_first.wrapping_sub(after.wrapping_sub(before).wrapping_add(1)) <= size
         };
         self.boxes.iter().any(|target| {
-            reaches(at.x, target.left(), target.width(), own.left, own.right)
-                && reaches(at.y, target.top(), target.height(), own.top, own.bottom)
+            near = near.rotate_right(1);
+            near & 0x80 != 0
+                && reaches(at.x, target.left(), target.width(), margins.left, margins.right)
+                && reaches(at.y, target.top(), target.height(), margins.top, margins.bottom)
         })
     }
 
     /// Reports the first target on a projectile's last move. Says whether there was one, or it has left the view.
     #[inline(always)]
     pub fn ends(&mut self, projectile: &Projectile, is_in_view: bool) -> bool {
-        if is_in_view {
-            let near = self.column(projectile.place) & self.row(projectile.place);
-            return near != 0 && self.hit_exactly(projectile, near);
-        }
-        if self.is_near(projectile.place) {
-            self.hit_exactly(projectile, u8::MAX);
-        }
-        true
+        let near = if is_in_view { self.column(projectile.place) & self.row(projectile.place) } else { u8::MAX };
+        self.is_near(projectile.place, near) && self.hit_exactly(projectile, near) || !is_in_view
     }
 
     /// Tests only the targets whose bits are in `near`.

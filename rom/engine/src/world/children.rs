@@ -5,7 +5,7 @@ use megadrive_math::Point;
 use super::sleep::Sleepers;
 use super::slots::Entities;
 use super::{Slot, Slots, World};
-use crate::entity::{Sides, Status};
+use crate::entity::{Sides, Status, duties};
 use crate::event::Events;
 use crate::figure::Figure;
 use crate::{Cause, Entity, Error, Handle};
@@ -164,8 +164,10 @@ impl Attachment {
         child.figure.move_by(offset);
         // It has come as far as its parent has, so neither a flip nor a jump of the parent sweeps it through anything.
         child.figure.previous = parent.figure.previous.wrapping_add(offset);
-        child.touching = Sides(0);
-        child.doubt_footing();
+        if child.duties & duties::WALLS != 0 {
+            child.touching = Sides(0);
+            child.doubt_footing();
+        }
     }
 }
 

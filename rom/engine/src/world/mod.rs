@@ -35,7 +35,7 @@ use crate::entity::flags;
 use crate::event::Events;
 use crate::particle::Particle;
 use crate::terrain::{Map, size_of_map};
-use crate::{Blueprint, Camera, Error, Step};
+use crate::{Blueprint, Camera, Error};
 
 const FIRST_RNG: Rng = Rng::new(1);
 
@@ -72,8 +72,6 @@ pub struct World<D = (), const ENTITIES: usize = 64, const PARTICLES: usize = 32
     walk_end: u16,
     /// It is made when first needed, since it does not start as zeros.
     rng: Option<Rng>,
-    /// The first burst sets this, so a game with no particles has no code for them.
-    step_particles: Option<fn(&mut Self, Step)>,
     map: Map<EDITS>,
     sleepers: Sleepers,
     events: Events,
@@ -93,7 +91,6 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
             drawn_with: Cell::new(0),
             walk_end: 0,
             rng: None,
-            step_particles: None,
             map: Map::new(),
             sleepers: Sleepers::new(),
             events: Events::new(),

@@ -4,7 +4,7 @@ use megadrive_math::{Angle, Point};
 
 use super::{FIRST_RNG, World};
 use crate::figure::storey_of;
-use crate::{Emitter, Error, Step};
+use crate::{Emitter, Error, Step, linking};
 
 impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World<D, ENTITIES, PARTICLES, EDITS> {
     /// Sends out a burst of particles from a pixel, around a direction.
@@ -18,7 +18,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     /// ```
     pub fn emit(&mut self, emitter: &Emitter, at: Point, z: i16, toward: Angle) -> Result<(), Error> {
         let (first, template) = (self.particles.len(), emitter.particle(at, z, storey_of(z, self.map.terrain)));
-        self.step_particles = Some(Self::step_particles);
+        linking::PARTICLES.raise();
         let rng = self.rng.get_or_insert(FIRST_RNG);
         let result = (0..emitter.count).try_for_each(|_| {
             self.particles.push(template.clone()).map_err(|_| Error::TooManyParticles)?;
@@ -45,7 +45,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     }
 
     #[inline(never)]
-    fn step_particles(&mut self, step: Step) {
+    pub(super) fn step_particles(&mut self, step: Step) {
         let mut index = 0;
         while let Some(particle) = self.particles.get_mut(index) {
             if particle.step(step) {

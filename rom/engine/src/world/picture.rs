@@ -7,11 +7,11 @@ use megadrive_math::__private::Edges;
 use megadrive_math::{Point, Rect, Shape};
 
 use super::{Slot, World};
-use crate::Entity;
 use crate::entity::{Form, flags};
 use crate::figure::Figure;
 use crate::particle::Particle;
 use crate::terrain::Edit;
+use crate::{Entity, linking};
 
 /// A world at the moment of drawing.
 pub struct Picture<'a, D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> {
@@ -205,7 +205,7 @@ impl<'a, D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize>
         let (mut entities, mut done) = (slots.awake.as_slice(), 0);
         // SAFETY: the list has only good slots, and an entity starts with its figure.
         let of_entities = |some| unsafe { Figures::new::<Entity<D>>(slots.entities.base(), some) };
-        while let Some(rest @ [first, ..]) = particles.get(done..) {
+        while let Some(rest @ [first, ..]) = particles.get(done..).filter(|_| linking::PARTICLES.has_arisen()) {
             let z = first.figure.z;
             let count = entities.iter().take_while(|&&slot| slots.entities.get(slot).figure.z > z).count();
             let alike = rest.iter().take_while(|particle| particle.figure.z == z).count();
@@ -225,7 +225,9 @@ impl<'a, D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize>
     #[inline(never)]
     pub fn all_figures(&self, visit: &mut dyn FnMut(&Figure)) {
         self.world.entities().for_each(|entity| visit(&entity.figure));
-        self.world.particles.iter().for_each(|particle| visit(&particle.figure));
+        if linking::PARTICLES.has_arisen() {
+            self.world.particles.iter().for_each(|particle| visit(&particle.figure));
+        }
     }
 
     /// Makes the figures' caches stale, unless they were last filled from the sprite cache of that name.

@@ -7,7 +7,7 @@ use super::{Slots, World, hits};
 use crate::entity::{duties, flags};
 use crate::event::Events;
 use crate::figure::{FULL_RATE, storey_of};
-use crate::linking::{OTHER_SHEETS, WALLS};
+use crate::linking::{self, OTHER_SHEETS, WALLS};
 use crate::terrain::Walls;
 use crate::{Cause, Entity, Error, Handle, Kinds, Step};
 
@@ -57,8 +57,8 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
             self.sleepers.check_some(&mut self.slots);
         }
         self.step_entities(step);
-        if let Some(step_particles) = self.step_particles {
-            step_particles(self, step);
+        if linking::PARTICLES.has_arisen() && !self.particles.is_empty() {
+            self.step_particles(step);
         }
         self.move_camera();
         self.sleepers.follow(&mut self.slots, &mut self.camera);

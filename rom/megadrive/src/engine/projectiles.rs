@@ -31,7 +31,7 @@ impl<const CELLS: usize> Stage<CELLS> {
         pool: &Projectiles<N>,
         clock: &Clock,
     ) -> Result<(), Error> {
-        let Some((figure, lag)) = pool.start_drawing(clock, self.cache.name()) else { return Ok(()) };
+        let Some((figure, lead)) = pool.start_drawing(clock, self.cache.name()) else { return Ok(()) };
         let picture = Picture::new(world, self.lag);
         let corner = pool.corner().wrapping_sub(picture.lens.corner);
         figure.animation().inspect(|animation| self.cache.keep(animation.sheet));
@@ -42,10 +42,10 @@ impl<const CELLS: usize> Stage<CELLS> {
         pool.draw_in_turns(|mut projectiles| {
             if figure.cache.size.get() & DrawCache::SPECIAL != 0 {
                 let mut painter = Painter::new(frame, &mut self.cache, picture.lens, &picture);
-                projectiles = draw_specially(&mut painter, figure, projectiles, corner, lag);
+                projectiles = draw_specially(&mut painter, figure, projectiles, corner, lead);
                 result = result.and(painter.result);
             }
-            draw(frame, &figure.cache, projectiles, corner, lag)
+            draw(frame, &figure.cache, projectiles, corner, lead)
         });
         result
     }
@@ -62,7 +62,7 @@ fn draw_specially<'a>(
     figure: &Figure,
     mut projectiles: &'a [Projectile],
     corner: Point,
-    lag: u8,
+    lead: u8,
 ) -> &'a [Projectile] {
     // A place between steps may be a little before the pool's corner.
     const SLACK: Point = Point::new(256, 256);
@@ -72,7 +72,7 @@ fn draw_specially<'a>(
     while figure.cache.size.get() & DrawCache::SPECIAL != 0
         && let Some(projectile) = projectiles.split_off_first()
     {
-        painter.lens = Lens::new(SLACK - corner - projectile.spot(lag).plus(Spot::at(SLACK)).pixel());
+        painter.lens = Lens::new(SLACK - corner - projectile.spot(lead).plus(Spot::at(SLACK)).pixel());
         painter.draw_special(figure);
     }
     projectiles
@@ -80,7 +80,7 @@ fn draw_specially<'a>(
 
 /// Draws as many as there is room for, and returns how many are left. `corner` is where their places count from.
 #[inline(never)]
-fn draw(frame: &mut Frame<'_>, look: &DrawCache, mut projectiles: &[Projectile], corner: Point, lag: u8) -> usize {
+fn draw(frame: &mut Frame<'_>, look: &DrawCache, mut projectiles: &[Projectile], corner: Point, lead: u8) -> usize {
     let (width, height) = frame.resolution();
     let corner = Spot::at(corner + offset(look) + (Frame::BATCH_CORNER - Point::new(ORIGIN, ORIGIN)));
     let end = Spot::at(Point::new(width, height) + Frame::BATCH_CORNER);
@@ -88,9 +88,9 @@ fn draw(frame: &mut Frame<'_>, look: &DrawCache, mut projectiles: &[Projectile],
         // SAFETY: there are so many projectiles, and the frame has room for them all.
         unsafe {
             let (some, rest) = projectiles.split_at_unchecked(count.into());
-            match lag {
+            match lead {
                 0 => draw_pieces(frame, some, look, end, move |projectile| projectile.spot(0).plus(corner)),
-                _ => draw_pieces(frame, some, look, end, move |projectile| projectile.spot(lag).plus(corner)),
+                _ => draw_pieces(frame, some, look, end, move |projectile| projectile.spot(lead).plus(corner)),
             }
             projectiles = rest;
         }

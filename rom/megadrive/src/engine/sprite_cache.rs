@@ -27,7 +27,7 @@ pub struct SpriteCache {
     last_used: [u16; ENTRIES],
     frame: u16,
     /// No later entry has ever held a sheet.
-    used: usize,
+    used: u8,
     /// A world's figures remember what they have looked up under this name, which changes when that goes out of date.
     name: u32,
     has_window: bool,
@@ -74,7 +74,7 @@ impl SpriteCache {
     #[inline(always)]
     fn shared_entry(&self, sheet: &SpriteSheet) -> Option<usize> {
         let is_it = |held: &Option<&SpriteSheet>| held.map_or(core::ptr::null(), core::ptr::from_ref) == sheet;
-        if sheet.streamed { None } else { self.sheets[..self.used.min(ENTRIES)].iter().position(is_it) }
+        if sheet.streamed { None } else { self.sheets[..usize::from(self.used).min(ENTRIES)].iter().position(is_it) }
     }
 
     /// Finds or loads an entry. It gives none while room may yet come free. The figure's cache must be stale, and
@@ -122,23 +122,25 @@ impl SpriteCache {
         sheet: &'static SpriteSheet,
         in_view: SheetsInView<'_>,
     ) -> Result<Option<usize>, Error> {
-        let suits = |&index: &usize| self.holds(index, sheet) && (!sheet.streamed || self.is_spare(index));
+        let is_streamed = sheet.streamed && STREAMED_SHEETS.has_arisen();
+        let suits = |&index: &usize| self.holds(index, sheet) && (!is_streamed || self.is_spare(index));
         if let Some(index) = (0..ENTRIES).find(suits) {
             return Ok(Some(index));
         }
-        if self.sheets.iter().all(Option::is_some) {
+        if self.free_entry().is_none() {
             self.drop_spares(in_view);
         }
-        let room = self.sheets.iter().position(Option::is_none).ok_or(Error::TooManySheets);
+        let room = self.free_entry().ok_or(Error::TooManySheets);
         // Saying that a game has no streamed sheets keeps the code that loads them out of its ROM.
         let mut load = || {
-            assert!(!sheet.streamed || STREAMED_SHEETS.has_arisen(), "a streamed sheet is noted when it is first used");
+            assert!(sheet.streamed == is_streamed, "a streamed sheet was not noted");
             video.sprite(sheet)
         };
         match room.and_then(|index| Ok((index, load()?))) {
             Ok((index, sprite)) => {
+                let index = index % ENTRIES;
                 (self.sheets[index], self.first_tiles[index]) = (Some(sheet), sprite.first_shared_tile());
-                (self.sprites[index], self.used) = (Some(sprite), self.used.max(index + 1));
+                (self.sprites[index], self.used) = (Some(sprite), self.used.max(index as u8 + 1));
                 Ok(Some(index))
             }
             Err(error) => {
@@ -149,6 +151,11 @@ impl SpriteCache {
                 if self.frame.wrapping_sub(first) < WAIT_FRAMES { Ok(None) } else { Err(error) }
             }
         }
+    }
+
+    #[inline(never)]
+    fn free_entry(&self) -> Option<usize> {
+        self.sheets.iter().position(Option::is_none)
     }
 
     #[inline(never)]

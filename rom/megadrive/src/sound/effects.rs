@@ -103,11 +103,23 @@ impl Effects {
         weakest
     }
 
+    /// The channels of an effect that has started on them in this frame, and so would sound no different if it started
+    /// again. A sample would take another voice, and an effect that has been steered would be put back.
+    #[inline(always)]
+    fn just_started(&self, effect: &Effect, now: Instant) -> Option<u16> {
+        let is_it = |playing: &&Playing| playing.effect == effect && playing.started.until(now) == Duration::ZERO;
+        let may_count = effect.__channels() != 0 && !parts::controls::is_loaded();
+        self.0.iter().take_while(|_| may_count).find(is_it).map(|playing| playing.channels)
+    }
+
     /// Returns the channels or the voice that it has got, if any. `volume_mode` is for a sample's voice.
     #[inline(never)]
     pub fn play(&mut self, effect: &'static Effect, volume_mode: u8) -> u16 {
         parts::effects::load();
         let now = Instant::now();
+        if let Some(channels) = self.just_started(effect, now) {
+            return channels;
+        }
         self.remove_ended(now);
         let score = effect.__score();
         let channels = match effect.__channels() {

@@ -4,9 +4,9 @@ use megadrive_math::__private::Edges;
 use megadrive_math::{Collide, Contact, Point};
 
 use super::sweeping::Crossing;
-use crate::entity::{Actions, Hitbox, Simple, flags};
+use crate::entity::{Actions, Hitbox, Simple};
 use crate::event::Events;
-use crate::linking::{CLOSE_TESTS, OTHER_SHAPES, OTHER_SHEETS};
+use crate::linking::{CLOSE_TESTS, OTHER_SHAPES};
 use crate::world::step::Surroundings;
 use crate::{Cause, Entity, Event, Handle, OnHit};
 
@@ -18,11 +18,34 @@ impl PieceTest {
     pub const CODE: Self = Self(Entity::hits_by_pieces);
 }
 
-/// Whether each of two entities is just the one box that its blueprint has ready. Most are.
+/// Whether neither of two entities has a weapon or gives way, so that one test does for both. Most are so.
 #[inline(always)]
 pub(super) fn are_plain(first: &Entity, second: &Entity) -> bool {
-    (!CLOSE_TESTS.has_arisen() || first.blueprint.is_plain && second.blueprint.is_plain)
-        && (!OTHER_SHEETS.has_arisen() || (first.flags | second.flags) & flags::OTHER_SHEET == 0)
+    !CLOSE_TESTS.has_arisen() || first.blueprint.is_plain && second.blueprint.is_plain
+}
+
+/// Two plain entities, and the boxes around their colliders in the world.
+pub(super) struct PlainPair<'a> {
+    pub entities: [&'a Entity; 2],
+    pub boxes: [Edges; 2],
+    are_boxes: bool,
+}
+
+impl<'a> PlainPair<'a> {
+    /// There is none if either has nothing to hit at present.
+    #[inline(always)]
+    pub fn of(first: &'a Entity, second: &'a Entity) -> Option<Self> {
+        let (own, others) = (first.collider()?, second.collider()?);
+        let boxes = [own.edges.moved(first.pixel()), others.edges.moved(second.pixel())];
+        Some(Self { entities: [first, second], boxes, are_boxes: own.is_exact && others.is_exact })
+    }
+
+    /// Whether their shapes would touch with the first so far back, given that their boxes would.
+    #[inline(always)]
+    pub fn shapes_touch(&self, back: Point) -> bool {
+        let ([first, second], [own, others]) = (self.entities, self.boxes);
+        !OTHER_SHAPES.has_arisen() || self.are_boxes || first.hits_exactly(second, back, &[own.moved(-back), others])
+    }
 }
 
 /// Lets two plain entities that touch act on each other.

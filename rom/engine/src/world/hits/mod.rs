@@ -10,8 +10,9 @@ mod pushing;
 mod sweeping;
 
 pub(crate) use meeting::PieceTest;
-use meeting::{Party, are_plain, meet_plainly};
+use meeting::{Party, PlainPair, are_plain, meet_plainly};
 use megadrive_math::__private::Edges;
+use megadrive_math::Point;
 pub(crate) use pushing::PushCode;
 use sweeping::{Crossing, Crossings};
 
@@ -19,7 +20,6 @@ use super::kind_lists::{KindList, KindLists};
 use super::slots::{Entities, Slot, Slots};
 use super::step::Surroundings;
 use crate::Kinds;
-use crate::entity::flags;
 use crate::figure::Figure;
 
 /// Sorting two lists pays if each has this many entities, and both together have this many.
@@ -114,22 +114,18 @@ impl<D, const N: usize> Search<'_, '_, D, N> {
     fn try_pair(&mut self, first: Slot, second: Slot) {
         let slots = [first, second];
         let Some([first, second]) = self.entities.pair(first, second) else { return };
-        if !first.is_awake()
-            || !second.is_awake()
-            || first.figure.storey() != second.figure.storey()
-            || (first.flags | second.flags) & flags::GHOST != 0
-        {
+        if !first.is_awake() || !second.is_awake() || first.figure.storey() != second.figure.storey() {
             return;
         } else if !are_plain(first, second) {
             return self.try_closely(slots);
         }
-        let (own, others) = (&first.blueprint.hitboxes, &second.blueprint.hitboxes);
-        if !own.keeps_up(&first.figure) || !others.keeps_up(&second.figure) {
-            let crossing = sweeping::plain_crossing(first, second);
-            return self.note(slots, crossing);
-        }
-        let apart = second.pixel().wrapping_sub(first.pixel());
-        if own.steady(&first.figure).overlaps(&others.steady(&second.figure).moved(apart)) {
+        let Some(pair) = PlainPair::of(first, second) else { return };
+        let [own, others] = &pair.boxes;
+        if first.figure.outruns(own) || second.figure.outruns(others) {
+            core::hint::cold_path();
+            let crossing = pair.first_crossing();
+            self.note(slots, crossing);
+        } else if own.overlaps(others) && pair.shapes_touch(Point::ZERO) {
             meet_plainly(first, second, false, self.around.events);
         }
     }

@@ -6,10 +6,10 @@
 use megadrive_math::__private::Edges;
 use megadrive_math::Point;
 
-use super::meeting::{Party, are_plain, meet_plainly};
+use super::meeting::{Party, PlainPair, are_plain, meet_plainly};
 use super::range_between;
-use crate::Entity;
 use crate::figure::Figure;
+use crate::linking::CLOSE_TESTS;
 use crate::world::slots::{Entities, Slot};
 use crate::world::step::Surroundings;
 
@@ -101,33 +101,32 @@ impl Party<'_> {
     #[inline(never)]
     pub(super) fn first_crossing(&self, other: &Self) -> Option<Crossing> {
         let way = self.entity.figure.displacement().wrapping_sub(other.entity.figure.displacement());
-        first_crossing(&self.extent()?, &other.extent()?, way, Some(&|back| self.touches_from(back, other)))
+        first_crossing(&self.extent()?, &other.extent()?, way, &|back| self.touches_from(back, other))
     }
 }
 
-/// [`Party::first_crossing`] for two plain entities.
-#[inline(never)]
-pub(super) fn plain_crossing(first: &Entity, second: &Entity) -> Option<Crossing> {
-    let extent = |entity: &Entity| entity.blueprint.hitboxes.steady(&entity.figure).moved(entity.pixel());
-    let way = first.figure.displacement().wrapping_sub(second.figure.displacement());
-    first_crossing(&extent(first), &extent(second), way, None)
+impl PlainPair<'_> {
+    #[inline(never)]
+    pub fn first_crossing(&self) -> Option<Crossing> {
+        let way = self.entities[0].figure.displacement().wrapping_sub(self.entities[1].figure.displacement());
+        first_crossing(&self.boxes[0], &self.boxes[1], way, &|back| self.shapes_touch(back))
+    }
 }
 
-/// Where two boxes first touch, if the first has just gone that `way` relative to the second. Unless the boxes are
-/// the shapes themselves, `shapes_touch` says whether those would touch with the first so far back.
+/// Where two shapes in these boxes first touch, if the first has just gone that `way` relative to the second.
+/// `shapes_touch` says whether they would with the first so far back, given that the boxes would.
 #[inline(never)]
-fn first_crossing(
-    own: &Edges,
-    others: &Edges,
-    way: Point,
-    shapes_touch: Option<&dyn Fn(Point) -> bool>,
-) -> Option<Crossing> {
+fn first_crossing(own: &Edges, others: &Edges, way: Point, shapes_touch: &dyn Fn(Point) -> bool) -> Option<Crossing> {
     // The boxes touch while the overshoot is in here.
     let contact = range_between(own, others);
     if !contact.overlaps(&Edges::ZERO.union(Edges::at(way))) {
         return None;
     }
-    let touches = |back: Point| contact.overlaps(&Edges::at(back)) && shapes_touch.is_none_or(|touch| touch(back));
+    #[inline(never)]
+    fn shapes_meet(contact: &Edges, shapes_touch: &dyn Fn(Point) -> bool, back: Point) -> bool {
+        contact.overlaps(&Edges::at(back)) && shapes_touch(back)
+    }
+    let touches = |back: Point| shapes_meet(&contact, shapes_touch, back);
     let is_new = !touches(way);
     // What starts inside another and heads out of it, like a shot out of its gun, is only tested where it ends.
     let heads_out = || others.rect().center().wrapping_sub(own.rect().center().wrapping_sub(way)).dot(way) <= 0;
@@ -138,7 +137,7 @@ fn first_crossing(
     let (mut across, mut down) = (Countdown::new(way.x, length), Countdown::new(way.y, length));
     for left in (0..length).rev() {
         let overshoot = Point::new(across.next(length), down.next(length));
-        if touches(overshoot) {
+        if contact.overlaps(&Edges::at(overshoot)) && touches(overshoot) {
             let time_left = ((u32::from(left) << 8) / u32::from(length)) as u8;
             return Some(Crossing { time_left, is_new, overshoot });
         }
@@ -181,8 +180,8 @@ impl Crossings {
                 continue;
             }
             // A push may have changed either path.
-            let crossing = match (are_plain(first, second), around.has_pushed) {
-                (true, true) => plain_crossing(first, second),
+            let crossing = match (are_plain(first, second), around.has_pushed && CLOSE_TESTS.has_arisen()) {
+                (true, true) => PlainPair::of(first, second).and_then(|pair| pair.first_crossing()),
                 (false, true) => {
                     let (first, second) = Party::pair(first, second);
                     first.first_crossing(&second)

@@ -181,6 +181,7 @@ fn drain(video: &mut Video) {
 }
 
 /// Queues as much of an upload as it may, and says whether that was all.
+#[inline(never)]
 fn admit(queue: &mut Queue, Waiting { upload, waits }: &mut Waiting) -> bool {
     let whole = usize::from(queue.budget.largest_claim().saturating_sub(transfer_cost(hw::plus_bank_switch(0), 1)));
     while upload.source.len() != 0 {

@@ -23,6 +23,7 @@ const ROWS: &[Row] = &[
     ("shooter.200", "200 entities", None, None),
     ("small.81", "another shooter, 81 entities", None, Some(110_000)),
     ("small.rom", "bytes of its ROM", None, Some(55 * 1024)),
+    ("small.boxes", "the same if its bullets are boxes", None, Some(55 * 1024)),
     ("platform.20", "a platform game, 20 entities", None, None),
     ("platform.80", "80 entities", None, None),
     ("platform.200", "200 entities", None, None),
@@ -47,9 +48,12 @@ fn measure() -> Result<Figures> {
     figures.extend(run(shooter, MOST_FRAMES)?);
     figures.insert("bullet".into(), (figures["shooter.69"] - figures["shooter.29"]) / 40);
 
-    let small = build("tests/console/shooter", Program::Only, &[])?.rom;
-    let padding = small.iter().rev().take_while(|&byte| Some(byte) == small.last()).count();
-    figures.insert("small.rom".into(), (small.len() - padding) as u64);
+    let shooter = |cargo_args| build("tests/console/shooter", Program::Only, cargo_args).map(|built| built.rom);
+    let (boxes, small) = (shooter(&["--features", "boxes"])?, shooter(&[])?);
+    for (id, rom) in [("small.boxes", &boxes), ("small.rom", &small)] {
+        let padding = rom.iter().rev().take_while(|&byte| Some(byte) == rom.last()).count();
+        figures.insert(id.into(), (rom.len() - padding) as u64);
+    }
     // By then it has spawned all its entities.
     let played = profile(&mut Machine::new(&small, PowerOn::default()), 300, 600);
     ensure!(played.crash.is_none() && played.has_waited, "the small shooter stopped: {:?}", played.crash);
