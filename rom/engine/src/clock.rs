@@ -25,6 +25,8 @@ pub struct Clock {
     load: Load,
     /// The frames for which one late frame is not made up for, since the last attempt at that was late too.
     backoff: u8,
+    /// The frames for which each has one step even at 50 Hz, since two steps made a frame late.
+    single_steps: u8,
 }
 
 /// How a fixed clock is coping. Extra steps can make the next frame late too, which would call for extra steps again.
@@ -50,6 +52,8 @@ enum Load {
 /// The turns from one probe to the next, and the frames of a backoff.
 const PROBE_TURNS: u8 = 15;
 const BACKOFF: u8 = 120;
+/// The frames from one try at two steps to the next, at 50 Hz.
+const SINGLE_STEPS: u8 = 25;
 
 impl Clock {
     /// Sixty equal steps a second, so a game plays out exactly alike on every console. At 50 Hz one frame in five
@@ -66,6 +70,7 @@ impl Clock {
             ahead: 0,
             load: Load::OnTime,
             backoff: 0,
+            single_steps: 0,
         }
     }
 
@@ -84,7 +89,7 @@ impl Clock {
 
     /// Forgets the time since the last frame. Call it after loading, or after any other loop has run.
     pub fn reset(&mut self) {
-        (self.last_frame, self.ahead, self.load) = (None, 0, Load::OnTime);
+        (self.last_frame, self.ahead, self.load, self.single_steps) = (None, 0, Load::OnTime, 0);
     }
 
     /// The steps that are due now that the console has shown that many frames. Games call `video.steps` instead.
@@ -92,7 +97,7 @@ impl Clock {
     pub fn advance(&mut self, frames_shown: u32, is_pal: bool) -> Steps {
         self.is_pal = is_pal;
         let passed = self.last_frame.replace(frames_shown).map_or(1, |last| frames_shown.wrapping_sub(last));
-        if self.is_fixed && !self.may_catch_up(passed) {
+        if self.is_fixed && (!self.may_catch_up(passed) | (is_pal && self.shuns_two_steps(passed))) {
             return Steps { next: Step::ONE, left: 1 };
         }
         let frames = passed.min(if self.is_fixed { u32::from(self.most_steps) } else { 1 }) as u16;
@@ -107,6 +112,18 @@ impl Clock {
         }
         let length = if is_pal { Step::PAL_LENGTH } else { Step::ONE.length };
         Steps { next: Step { length, ticks: ticks as u8, is_first: true }, left: frames as u8 }
+    }
+
+    /// Whether to leave out the extra steps of 50 Hz, since the load is such that only they make frames late. The
+    /// game then runs a sixth slower, but smoothly.
+    fn shuns_two_steps(&mut self, passed: u32) -> bool {
+        let had_two_steps = self.ahead == FIFTHS - 1;
+        if passed > 1 && had_two_steps && matches!(self.load, Load::Probing) {
+            (self.single_steps, self.ahead) = (SINGLE_STEPS, 0);
+        }
+        let shuns = self.single_steps > 0 && passed == 1;
+        self.single_steps = self.single_steps.saturating_sub(1);
+        shuns
     }
 
     /// Whether to take all the steps for the frames that have passed, and not just one.

@@ -199,6 +199,17 @@ impl Figure {
         self.y.advance(velocity.y, length);
     }
 
+    /// The same for a step of one tick, which takes no multiplying.
+    #[inline(always)]
+    pub(crate) fn advance_one_tick(&mut self, velocity: &Vec2<Fix16>) {
+        // A speed in the high word is its distance, 64 times over.
+        let both = as_long(velocity);
+        if both != 0 {
+            self.x.add((both & !0xFFFF) >> 6);
+            self.y.add(both << 16 >> 6);
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn start(&mut self, animation: &'static Animation) {
         Opening { laps: self.laps, time_left: self.time_left, .. } = Opening::of(animation);
@@ -252,6 +263,17 @@ impl Figure {
         self.cache.follow(next.data);
         StepChange::Done
     }
+}
+
+/// With x in the high word.
+#[inline(always)]
+pub(crate) fn as_long(vector: &Vec2<Fix16>) -> i32 {
+    if cfg!(target_arch = "m68k") {
+        // SAFETY: a vector of words is four bytes with no padding, and a long needs only an even address. Being
+        // volatile, the load stays one instruction.
+        return unsafe { core::ptr::from_ref(vector).cast::<i32>().read_volatile() };
+    }
+    i32::from(vector.x.to_bits()) << 16 | i32::from(vector.y.to_bits() as u16)
 }
 
 /// What comes of the end of an animation's step.

@@ -2,7 +2,7 @@ use mega_formats::Animation;
 use megadrive_math::{Angle, Fix16, Point, Vec2};
 
 use crate::Step;
-use crate::figure::{FULL_RATE, Figure, Opening};
+use crate::figure::{FULL_RATE, Figure, Opening, as_long};
 use crate::linking::Needs;
 
 /// A kind of burst, for [`World::emit`](crate::World::emit). Particles only fly and animate, and so cost far less
@@ -111,21 +111,32 @@ impl Particle {
     /// Whether it lives on.
     #[inline(always)]
     pub fn step(&mut self, step: Step) -> bool {
-        self.tick();
-        if step.ticks() > 1 {
-            core::hint::cold_path();
+        self.figure.previous = self.figure.pixel();
+        if step.length() == Step::ONE.length() {
+            self.tick();
+            self.figure.advance_one_tick(&self.velocity);
+        } else {
+            self.take_long_step(step);
+        }
+        self.life > 0
+    }
+
+    #[inline(never)]
+    fn take_long_step(&mut self, step: Step) {
+        for _ in 0..step.ticks().max(1) {
             self.tick();
         }
-        self.figure.previous = self.figure.pixel();
         self.figure.advance(self.velocity, step.length());
-        self.life > 0
     }
 
     #[inline(always)]
     fn tick(&mut self) {
-        self.velocity = self.velocity.saturating_add(self.acceleration);
+        if as_long(&self.acceleration) != 0 {
+            self.velocity = self.velocity.saturating_add(self.acceleration);
+        }
         self.life -= 1;
         if self.figure.tick(FULL_RATE) {
+            core::hint::cold_path();
             self.figure.change_step();
         }
     }

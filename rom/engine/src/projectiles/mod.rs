@@ -279,45 +279,45 @@ impl<const N: usize> Projectiles<N> {
 #[inline(never)]
 fn fly(projectiles: &mut [Projectile], scroll: u32, size: Point, targets: &mut Targets<'_>) -> usize {
     let (width, end_of_rows) = ((size.x as u16) << 6, u32::from(size.y as u16) << 22);
-    let (start, mut kept) = (projectiles.as_mut_ptr(), projectiles.len() as u16);
-    let (mut next, mut left) = (start, kept);
-    // SAFETY: there are always `left` from `next` on, and they are the last of the first `kept`.
+    let core::ops::Range { start, mut end } = projectiles.as_mut_ptr_range();
+    let mut next = start;
+    // SAFETY: `next` and `end` stay within the slice, and in that order.
     unsafe {
-        while left != 0 {
-            (next, left) = fly_while_clear(next, left, scroll, width, end_of_rows, targets);
-            if left == 0 {
+        while next != end {
+            next = fly_while_clear(next, end, scroll, width, end_of_rows, targets);
+            if next == end {
                 break;
             }
-            left -= 1;
             let place = (*next).place;
             if targets.ends(&*next, (place as u16) < width && place < end_of_rows) {
                 // The last one takes its place, and has yet to be moved.
-                kept -= 1;
-                *next = *next.add(left.into());
+                end = end.sub(1);
+                *next = *end;
             } else {
                 next = next.add(1);
             }
         }
+        end.offset_from_unsigned(start)
     }
-    kept.into()
 }
 
-/// Moves projectiles until one is out of the view or near a target. It returns that one, and how many there are from
-/// there on. It calls nothing, so its loop keeps to registers.
+/// Moves projectiles until one is out of the view or near a target. It returns that one, or else `end`. It calls
+/// nothing, so its loop keeps to registers.
 ///
 /// # Safety
-/// There must be `count` from `next` on.
+/// From `next` up to `end` there must be at least one, and at most 65,535.
 #[inline(never)]
 unsafe fn fly_while_clear(
     mut next: *mut Projectile,
-    count: u16,
+    end: *mut Projectile,
     scroll: u32,
     width: u16,
     end_of_rows: u32,
     targets: &Targets<'_>,
-) -> (*mut Projectile, u16) {
+) -> *mut Projectile {
     let [band_start, band_end] = targets.band;
-    for later in (0..count).rev() {
+    // SAFETY: by the caller's promise.
+    for _ in 0..unsafe { end.offset_from_unsigned(next) } as u16 {
         // SAFETY: by the caller's promise.
         let projectile = unsafe { &mut *next };
         let place = projectile.velocity.wrapping_add(scroll).wrapping_add(projectile.place);
@@ -326,8 +326,8 @@ unsafe fn fly_while_clear(
             && (place < band_start || if place < band_end { !targets.may_hit(place) } else { place < end_of_rows });
         if !is_clear {
             core::hint::cold_path();
-            return (next.wrapping_sub(1), later + 1);
+            return next.wrapping_sub(1);
         }
     }
-    (next, 0)
+    next
 }

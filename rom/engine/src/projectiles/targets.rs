@@ -57,8 +57,8 @@ impl<'a> Targets<'a> {
         mark(columns, self.boxes, margins.left, margins.right, |target| (target.x, target.width));
         let (first_row, last_row) =
             mark(rows, self.boxes, margins.top, margins.bottom, |target| (target.y, target.height));
-        let start = |row: i16| pack(0, row.clamp(0, height) << 6);
-        self.band = [start(first_row), start(last_row.saturating_add(1))];
+        let start = |row: i16| pack(0, row.min(height) << 6);
+        self.band = [start(first_row), start(last_row + 1)];
     }
 
     /// Whether a place in the view is near any target.
@@ -78,55 +78,77 @@ impl<'a> Targets<'a> {
         self.cells[32 + usize::from((place >> 16) as u16 >> 10) % 32]
     }
 
-    /// Whether a place is within one move of a target whose bit is in `near`. Out of the view places wrap, so this
-    /// goes round too.
+    /// The first target from an index on whose bit is in `near`, and which a place is within one move of. Out of the
+    /// view places wrap, so this goes round too.
     #[inline(never)]
-    fn is_near(&self, place: u32, mut near: u8) -> bool {
+    fn next_near(&self, place: u32, near: u8, first: u16) -> Option<u16> {
         // One more pixel allows for what x borrows from y.
-        let (at, margins) = (pixel_of(place), &self.margins);
+        let (at, margins, mut near) = (pixel_of(place), &self.margins, near.rotate_right(first.into()));
         let reaches = |at: i16, start: i16, size: i16, before: i16, after: i16| {
             let from_first = at.wrapping_sub(before).wrapping_add(1).wrapping_sub(start) & 0x3FF;
             from_first.wrapping_sub(after.wrapping_sub(before).wrapping_add(1)) <= size
         };
-        self.boxes.iter().any(|target| {
+        let skipped = self.boxes.get(first.into()..)?.iter().position(|target| {
             near = near.rotate_right(1);
             near & 0x80 != 0
                 && reaches(at.x, target.left(), target.width(), margins.left, margins.right)
                 && reaches(at.y, target.top(), target.height(), margins.top, margins.bottom)
-        })
+        })?;
+        Some(first + skipped as u16)
     }
 
     /// Reports the first target on a projectile's last move. Says whether there was one, or it has left the view.
     #[inline(always)]
     pub fn ends(&mut self, projectile: &Projectile, is_in_view: bool) -> bool {
         let near = if is_in_view { self.column(projectile.place) & self.row(projectile.place) } else { u8::MAX };
-        self.is_near(projectile.place, near) && self.hit_exactly(projectile, near) || !is_in_view
+        self.next_near(projectile.place, near, 0).is_some_and(|first| self.hit_exactly(projectile, near, first))
+            || !is_in_view
     }
 
-    /// Tests only the targets whose bits are in `near`.
+    /// Tests a target that is near, and those after it whose bits are in `near`.
     #[inline(never)]
-    fn hit_exactly(&mut self, projectile: &Projectile, mut near: u8) -> bool {
+    fn hit_exactly(&mut self, projectile: &Projectile, near: u8, mut index: u16) -> bool {
         // A scroll may have taken the start a little way out of the view, where places would wrap.
         const SLACK: i16 = LONGEST_SCROLL as i16;
         let start = projectile.place.wrapping_sub(projectile.velocity).wrapping_add(pack(SLACK << 6, SLACK << 6));
         let (from, velocity) = (pixel_of(start) - Point::new(SLACK, SLACK), unpack(projectile.velocity));
-        let moved = |fraction: u32, speed: i16| ((fraction as i32 + i32::from(speed)) >> 6) as i16;
-        let way = Point::new(moved(start & 63, velocity.x), moved(start >> 16 & 63, velocity.y));
-        let swept = Edges::at(from).union(Edges::at(from + way));
+        let moved = |fraction: u32, speed: i16| (speed >> 6) + (((speed & 63) + (fraction as i16 & 63)) >> 6);
+        let way = Point::new(moved(start, velocity.x), moved(start >> 16, velocity.y));
 
-        let mut first: Option<(u16, usize, Point)> = None;
-        for (index, target) in self.boxes.iter().enumerate() {
-            near = near.rotate_right(1);
-            if near & 0x80 != 0
-                && let zone = self.zone(target)
-                && zone.overlaps(&swept)
-                && let Some((time, at)) = entry(from, way, &zone)
-                && first.is_none_or(|(earliest, ..)| time < earliest)
-            {
-                first = Some((time, index, at));
+        let (mut earliest, mut first) = (u16::MAX, (0, Point::ZERO));
+        loop {
+            if let Some((time, at)) = self.entry(index, from, way).filter(|&(time, _)| time < earliest) {
+                (earliest, first) = (time, (index, at));
             }
+            // Mostly no other target is near.
+            let has_more =
+                usize::from(index) + 1 < self.boxes.len() && (near & near.wrapping_sub(1) != 0 || self.boxes.len() > 8);
+            let Some(next) = has_more.then(|| self.next_near(projectile.place, near, index + 1)).flatten() else {
+                break;
+            };
+            index = next;
         }
-        first.inspect(|&(_, index, at)| (self.on_hit)(index, at.wrapping_add(self.corner))).is_some()
+        earliest != u16::MAX && {
+            (self.on_hit)(first.0.into(), first.1.wrapping_add(self.corner));
+            true
+        }
+    }
+
+    /// How many pixels along a way it first touches a target, and where that is.
+    #[inline(never)]
+    fn entry(&self, index: u16, from: Point, way: Point) -> Option<(u16, Point)> {
+        let zone = self.zone(self.boxes.get(usize::from(index))?);
+        let length = way.x.unsigned_abs().max(way.y.unsigned_abs());
+        // It moves at most a pixel each way at a time, so it cannot be there any sooner than this.
+        let gap = |at: i16, low: i16, high: i16| if at < low { low.wrapping_sub(at) } else if at > high { at.wrapping_sub(high) } else { 0 } as u16;
+        let soonest = gap(from.x, zone.left, zone.right).max(gap(from.y, zone.top, zone.bottom));
+        if soonest > length || !zone.overlaps(&Edges::at(from).union(Edges::at(from + way))) {
+            return None;
+        }
+        (soonest..length + 1).find_map(|time| {
+            let at = from + Point::new(along(way.x, time, length), along(way.y, time, length));
+            Edges::at(at).overlaps(&zone).then_some((time, at))
+        })
     }
 }
 
@@ -156,19 +178,6 @@ fn mark(
         bit = bit.rotate_left(1);
     }
     (least, most)
-}
-
-/// How many pixels along a way it first enters a zone, and where that is.
-#[inline(never)]
-fn entry(from: Point, way: Point, zone: &Edges) -> Option<(u16, Point)> {
-    let length = way.x.unsigned_abs().max(way.y.unsigned_abs());
-    // It moves at most a pixel each way at a time, so it cannot be there any sooner than this.
-    let gap = |at: i16, low: i16, high: i16| low.saturating_sub(at).max(at.saturating_sub(high));
-    let soonest = gap(from.x, zone.left, zone.right).max(gap(from.y, zone.top, zone.bottom)).max(0) as u16;
-    (soonest..length + 1).find_map(|time| {
-        let at = from + Point::new(along(way.x, time, length), along(way.y, time, length));
-        Edges::at(at).overlaps(zone).then_some((time, at))
-    })
 }
 
 /// How much of one part of a way has been gone after `time` of its `length` pixels, to the nearest pixel.

@@ -8,6 +8,8 @@ use super::{Slot, Slots, World};
 use crate::entity::{Sides, Status, duties};
 use crate::event::Events;
 use crate::figure::Figure;
+use crate::linking::WALLS;
+use crate::place::Place;
 use crate::{Cause, Entity, Error, Handle};
 
 /// Only a step frees a slot, and that step ends the slot's attachments. So these never come to mean other entities.
@@ -160,11 +162,11 @@ impl Attachment {
     fn place(&mut self, child: &mut Entity, parent: &Entity) {
         let is_flipped = parent.figure.style() & Figure::FLIPS | self.flips != 0;
         let offset = if is_flipped { self.flip(child, parent) } else { self.offset };
-        (child.figure.x, child.figure.y) = (parent.figure.x, parent.figure.y);
-        child.figure.move_by(offset);
+        let moved = |place: Place, pixels: i16| Place::new(place.bits().wrapping_add(i32::from(pixels) << 16));
+        (child.figure.x, child.figure.y) = (moved(parent.figure.x, offset.x), moved(parent.figure.y, offset.y));
         // It has come as far as its parent has, so neither a flip nor a jump of the parent sweeps it through anything.
         child.figure.previous = parent.figure.previous.wrapping_add(offset);
-        if child.duties & duties::WALLS != 0 {
+        if WALLS.has_arisen() && child.duties & duties::WALLS != 0 {
             child.touching = Sides(0);
             child.doubt_footing();
         }

@@ -47,12 +47,9 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     #[inline(never)]
     pub(super) fn step_particles(&mut self, step: Step) {
         let mut index = 0;
-        while let Some(particle) = self.particles.get_mut(index) {
-            if particle.step(step) {
-                index += 1;
-            } else {
-                self.remove_particle(index);
-            }
+        while let Some(living) = self.particles[index..].iter_mut().position(|particle| !particle.step(step)) {
+            index += living;
+            self.remove_particle(index);
         }
     }
 

@@ -158,7 +158,10 @@ fn between(places: (Point, Point), lag: u8) -> Point {
 fn interpolate((before, now): (Point, Point), lag: u8) -> Point {
     // With the lag in 32768ths and twice the way, the distance is the high word of a product.
     let (lag, twice) = (i32::from(i16::from(lag) << 7), |way: i16| i32::from(way.wrapping_mul(2)));
-    let back = |before: i16, now: i16| ((twice(before.wrapping_sub(now)) * lag + 0x8000) >> 16) as i16;
+    let back = |before: i16, now: i16| match before.wrapping_sub(now) {
+        0 => 0,
+        way => ((twice(way) * lag + 0x8000) >> 16) as i16,
+    };
     now.wrapping_add(Point::new(back(before.x, now.x), back(before.y, now.y)))
 }
 

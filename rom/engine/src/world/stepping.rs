@@ -1,10 +1,10 @@
 //! One step of one entity: its animation, its lifetime and its motion. There is a short path for each common sort.
 
-use megadrive_math::{Fix16, Vec2};
+use megadrive_math::Fix16;
 
 use super::step::Surroundings;
 use crate::entity::{FULL_PACE, duties, flags};
-use crate::figure::{FULL_RATE, StepChange};
+use crate::figure::{FULL_RATE, StepChange, as_long};
 use crate::{Cause, Entity, Step};
 
 #[inline(always)]
@@ -12,17 +12,6 @@ pub(super) fn accelerate(speed: &mut Fix16, by: Fix16) {
     if by != Fix16::ZERO {
         *speed = speed.saturating_add(by);
     }
-}
-
-/// With x in the high word.
-#[inline(always)]
-fn as_long(vector: &Vec2<Fix16>) -> i32 {
-    if cfg!(target_arch = "m68k") {
-        // SAFETY: a vector of words is four bytes with no padding, and a long needs only an even address. Being
-        // volatile, the load stays one instruction.
-        return unsafe { core::ptr::from_ref(vector).cast::<i32>().read_volatile() };
-    }
-    i32::from(vector.x.to_bits()) << 16 | i32::from(vector.y.to_bits() as u16)
 }
 
 impl Entity {
@@ -55,12 +44,7 @@ impl Entity {
             self.accelerate();
         }
         self.figure.previous = self.pixel();
-        let both = as_long(&self.velocity);
-        if both != 0 {
-            // A speed in the high word is its distance, 64 times over.
-            self.figure.x.add((both & !0xFFFF) >> 6);
-            self.figure.y.add(both << 16 >> 6);
-        }
+        self.figure.advance_one_tick(&self.velocity);
     }
 
     /// Any step of an entity that is at most steered.

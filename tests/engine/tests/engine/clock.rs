@@ -65,3 +65,21 @@ fn under_lasting_overload_a_game_slows_down_gently_and_then_recovers() {
         assert!(play(clock, shown, 40, (68, 25))[17..].iter().all(|&turn| turn == (1, 1)));
     }
 }
+
+#[test]
+fn at_50_hz_a_load_that_leaves_no_time_for_two_steps_slows_the_game_smoothly() {
+    let (mut clock, mut shown) = (Clock::fixed(), 0);
+    // The late frames and the steps in 500 turns, in which a step takes that percentage of a frame.
+    let mut play = |step: u32| {
+        (0..500).fold((0, 0), |(late, all), _| {
+            let steps = clock.advance(shown, true).count() as u32;
+            let frames = (steps * step + 40).div_ceil(100);
+            shown += frames;
+            (late + frames - 1, all + steps)
+        })
+    };
+    let (late, steps) = play(40);
+    assert!(late < 30 && steps >= 500, "{late} late frames, {steps} steps");
+    let (late, steps) = play(25);
+    assert!(late <= 1 && steps >= 594, "{late} late frames, {steps} steps");
+}

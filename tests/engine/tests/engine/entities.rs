@@ -1,6 +1,6 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use megadrive::engine::{Blueprint, Cause, Emitter, Error, Event};
+use megadrive::engine::{Blueprint, Cause, Clock, Emitter, Error, Event};
 use megadrive::math::{Angle, Fix16, Point, Rect};
 
 use crate::assets::maps::bridge::TERRAIN;
@@ -186,4 +186,49 @@ fn particles_have_random_lifetimes_within_their_range() {
         (world.emit(&sparks, Point::ZERO, 0, Angle::UP), world.particle_count()),
         (Err(Error::TooManyParticles), 32)
     );
+}
+
+/// The model adds up velocities. An entity that the game leaves alone takes a shorter path through the step.
+#[test]
+fn entities_keep_their_velocities_and_their_order_however_the_game_reaches_them() {
+    let mut random = fastrand::Rng::with_seed(8);
+    let sorts = [DOT, DOT.lifetime(60_000), KNIGHT].map(|sort| leak(sort.always_awake()));
+    let (mut world, mut model, mut clock) = (Box::<World>::default(), HashMap::new(), Clock::per_frame());
+    for frame in 0..3000 {
+        let pace = speed(random.f64() * 4.0 - 2.0, random.f64() * 4.0 - 2.0);
+        let (x, y, z) = (random.i16(0..300), random.i16(-20..20), random.i16(0..3));
+        let start = [x, y].map(f64::from);
+        let count = world.awake().count();
+        let chosen = world.awake().nth(random.usize(..=count)).map(|entity| entity.handle());
+        match (random.u8(..16), chosen) {
+            (0, Some(chosen)) => world.at(chosen).velocity = pace,
+            (1, Some(chosen)) => world.at(chosen).set_z(z),
+            (2, Some(chosen)) => _ = world.despawn(chosen),
+            (3, Some(chosen)) => world.at(chosen).set_animation_speed(Fix16::lit("0.5")),
+            (4, _) if frame % 16 == 0 => world.awake_mut().for_each(|entity| entity.velocity.y = -entity.velocity.y),
+            (5, _) => world.for_each_awake(|world, handle| {
+                if Some(handle) == chosen {
+                    world.at(handle).velocity = pace;
+                    model.insert(world.put(sorts[0], x, y, z), start);
+                }
+            }),
+            _ => {}
+        }
+        if count < 30 {
+            let entity = world.spawn(sorts[random.usize(..3)], Point::new(x, y).to_fix32(), z, 0).unwrap();
+            entity.velocity = pace;
+            model.insert(entity.handle(), start);
+        }
+
+        let is_pal = frame / 100 % 3 == 2;
+        clock.advance(frame, is_pal).for_each(|step| world.step(step).unwrap());
+        let length = if is_pal { 1229.0 / 1024.0 } else { 1.0 };
+        for entity in world.awake() {
+            let [x, y] = model.get_mut(&entity.handle()).unwrap();
+            *x += f64::from(entity.velocity.x.to_bits()) / 64.0 * length;
+            *y += f64::from(entity.velocity.y.to_bits()) / 64.0 * length;
+            assert_eq!(entity.pixel(), Point::new(x.floor() as i16, y.floor() as i16), "frame {frame}");
+        }
+        assert!(world.awake().map(|entity| (-entity.z(), -entity.pixel().y)).is_sorted(), "frame {frame}");
+    }
 }

@@ -1,6 +1,7 @@
 use std::collections::HashSet;
 
 use megadrive::engine::{Blueprint, Clock, Error, Projectiles, Stage, Step};
+use megadrive::formats::Animation;
 use megadrive::math::{Point, Rect, Vec2};
 use megadrive::testing;
 
@@ -110,4 +111,30 @@ fn projectiles_take_turns_with_the_sprites_that_entities_leave() {
     let piece = knight::WALK.sheet.frames[0].pieces[0];
     assert!(places.iter().all(|at| seen.contains(&(at.x - 1006 + piece.x, at.y - 24 + piece.y))));
     assert_eq!(seen.len(), 150 + own);
+}
+
+#[test]
+fn at_50_hz_a_projectile_is_drawn_evenly_and_within_a_tick_of_its_place() {
+    let still = &*Box::leak(Box::new(Animation { steps: &knight::WALK.steps[..1], ..knight::WALK }));
+    for mut clock in [Clock::fixed(), Clock::per_frame()] {
+        let (mut console, machine) = testing::pal_console();
+        let (mut world, video) = (Box::<World>::default(), &mut console.video);
+        let (mut stage, mut pool) = (Stage::new(video, &world).unwrap(), Projectiles::<1>::new(still, HIT_BOX));
+        pool.fire(Point::new(300, 20), speed(-5.0, 5.0)).unwrap();
+        let mut before = None;
+        for _ in 0..20 {
+            for step in video.steps(&mut clock) {
+                world.step(step).unwrap();
+                pool.step(step, world.camera.view(), &[], |_, _| {});
+            }
+            let mut frame = video.frame();
+            stage.draw(&mut frame, &world, &clock).unwrap();
+            stage.draw_projectiles(&mut frame, &world, &pool, &clock).unwrap();
+            frame.commit();
+            let (sprite, piece) = (&machine.sprites()[0], still.sheet.frames[0].pieces[0]);
+            let at = Point::new(sprite.x - piece.x, sprite.y - piece.y) + still.sheet.frames[0].pivot;
+            assert!(before.replace(at).is_none_or(|before| at - before == Point::new(-6, 6)), "{at:?}");
+            assert!((0..5).contains(&(at.y - pool.positions().next().unwrap().y)));
+        }
+    }
 }

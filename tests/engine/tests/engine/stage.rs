@@ -205,3 +205,30 @@ fn the_debug_view_marks_a_colliders_corners() {
         [(156, 92, (false, false)), (162, 104, (true, true)), (162, 92, (true, false)), (156, 104, (false, true))];
     assert_eq!(marks, corners);
 }
+
+#[test]
+fn a_sheet_is_loaded_only_as_it_comes_into_view_and_later_entities_look_the_same() {
+    let (mut console, machine) = testing::console();
+    let (mut world, video) = (Box::<World>::default(), &mut console.video);
+    let (mut stage, free) = (Stage::new(video, &world).unwrap(), video.free_tiles());
+    let walker = leak(KNIGHT.velocity(speed(-1.0, 0.0)));
+    world.put(walker, 370, 100, 0);
+    let mut play = |world: &mut World, video: &mut Video, steps| {
+        for _ in 0..steps {
+            world.run(1);
+            show(video, &mut stage, world, &Clock::fixed());
+        }
+    };
+    play(&mut world, video, 30);
+    assert_eq!((video.free_tiles(), machine.sprites().len()), (free, 0));
+    play(&mut world, video, 18);
+    assert_eq!((video.free_tiles() < free, machine.sprites().len()), (true, 1));
+
+    // The first has just started its walk again, so the two are in step.
+    world.put(walker, 322, 50, 0);
+    for _ in 0..12 {
+        play(&mut world, video, 1);
+        let [first, second] = &machine.sprites()[..] else { panic!() };
+        assert_eq!((first.x, first.y - 50, first.cell), (second.x, second.y, second.cell));
+    }
+}

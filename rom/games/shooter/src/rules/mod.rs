@@ -65,7 +65,7 @@ pub struct Game {
     /// What is going on.
     pub phase: Phase,
     /// Effects for the screen to take and play.
-    pub sounds: heapless::Vec<&'static Effect, 2>,
+    pub sounds: heapless::Vec<&'static Effect, 8>,
     kraken: Option<Kraken>,
 }
 

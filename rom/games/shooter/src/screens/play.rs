@@ -74,8 +74,7 @@ impl Screen {
             }
         }
 
-        // Starting an effect takes time, so a second one waits for the next frame.
-        if let Some(effect) = game.sounds.pop() {
+        for effect in game.sounds.drain(..) {
             sound.play(effect);
         }
         if self.music != game.music() {
