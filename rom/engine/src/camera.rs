@@ -1,6 +1,7 @@
 use megadrive_math::{Point, Rect};
 
 use crate::Handle;
+use crate::linking::FOLLOWING;
 
 const SCREEN: Point = Point::new(320, 224);
 const WAKE_MARGIN: i16 = 64;
@@ -37,8 +38,6 @@ pub struct Camera {
     mode: Mode,
     /// Whether the world has looked at its size and its margin since they last changed.
     pub(crate) is_noted: bool,
-    /// [`Self::follow`] sets this, so a game whose camera follows nothing has no code for that.
-    aim: Option<fn(&mut Camera, Point) -> Point>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,13 +62,12 @@ impl Camera {
             pan: Point::ZERO,
             mode: Mode::Snapping,
             is_noted: false,
-            aim: None,
         }
     }
 
     /// Follows an entity, which then never sleeps. The camera glides there, or cuts if the world was just loaded.
     pub fn follow(&mut self, target: Handle) -> &mut Self {
-        self.aim = Some(Self::aim_at);
+        FOLLOWING.raise();
         if self.target.replace(target) != Some(target) || self.mode == Mode::Free {
             self.reset();
         }
@@ -155,7 +153,7 @@ impl Camera {
     /// The entity that it follows, or would if it were [reset](Self::reset).
     #[inline]
     pub fn target(&self) -> Option<Handle> {
-        self.target
+        self.target.filter(|_| FOLLOWING.has_arisen())
     }
 
     /// The part of the world that is on screen.
@@ -202,8 +200,8 @@ impl Camera {
     #[inline(always)]
     pub(crate) fn step(&mut self, target: Option<Point>) {
         let (from, snaps) = (self.corner, self.is_snapping() && target.is_some());
-        let to = match (target, self.aim) {
-            (Some(target), Some(aim)) if self.mode != Mode::Free => aim(self, target),
+        let to = match target {
+            Some(target) if self.mode != Mode::Free => self.aim_at(target),
             _ => from.saturating_add(core::mem::replace(&mut self.pan, Point::ZERO)),
         };
         self.cut_to(to);
@@ -216,6 +214,7 @@ impl Camera {
     }
 
     /// Where its corner goes in this step, for a target at that place.
+    #[inline(always)]
     fn aim_at(&mut self, target: Point) -> Point {
         let ideal = self.corner_for(target.saturating_add(self.offset));
         if self.mode != Mode::Following {

@@ -19,6 +19,8 @@ pub(crate) static CLOSE_TESTS: Need = Need(AtomicBool::new(false));
 pub(crate) static OTHER_SHAPES: Need = Need(AtomicBool::new(false));
 /// Testing boxes that a blueprint does not have ready: weapons, and colliders that change from frame to frame.
 pub(crate) static CHANGING_BOXES: Need = Need(AtomicBool::new(false));
+/// Having the camera follow an entity.
+pub(crate) static FOLLOWING: Need = Need(AtomicBool::new(false));
 /// Stepping and drawing particles.
 pub(crate) static PARTICLES: Need = Need(AtomicBool::new(false));
 /// Moving entities that walls stop.
@@ -81,7 +83,7 @@ impl Needs {
     }
 
     #[inline(always)]
-    pub fn raise(self) {
+    pub fn raise(&self) {
         self.to_move.inspect(|raise| raise());
         self.to_draw.inspect(|raise| raise());
         self.to_hit.inspect(|raise| raise());

@@ -73,9 +73,12 @@ pub(crate) struct Hitboxes {
     by_flip: [Edges; 4],
     /// The box around its collider and its weapon, in every frame and flip.
     pub bounds: Edges,
+    /// The longest move that leaves no gap behind a steady collider, across and down; and twice that.
+    stride: [u16; 2],
+    span: [u16; 2],
     /// Whether it has the same collider in every frame.
     pub is_steady: bool,
-    is_exact: bool,
+    pub is_exact: bool,
     /// Whether its collider and its weapon are boxes in every frame that has them.
     pub are_all_boxes: bool,
 }
@@ -156,8 +159,15 @@ impl Form {
 }
 
 impl Hitboxes {
-    pub const NONE: Self =
-        Self { by_flip: [Edges::ZERO; 4], bounds: Edges::ZERO, is_steady: false, is_exact: false, are_all_boxes: true };
+    pub const NONE: Self = Self {
+        by_flip: [Edges::ZERO; 4],
+        bounds: Edges::ZERO,
+        stride: [0; 2],
+        span: [0; 2],
+        is_steady: false,
+        is_exact: false,
+        are_all_boxes: true,
+    };
 
     pub const fn of(form: &Form, weapon: &Form, animation: Option<&Animation>) -> Self {
         let (mut all, mut bounds) = (Self { is_steady: true, is_exact: true, ..Self::NONE }, None::<Edges>);
@@ -187,6 +197,9 @@ impl Hitboxes {
         if let Some(bounds) = bounds {
             all.bounds = bounds;
         }
+        let size = all.by_flip[0].rect();
+        all.stride = [size.width.wrapping_add(1) as u16, size.height.wrapping_add(1) as u16];
+        all.span = [all.stride[0].wrapping_mul(2), all.stride[1].wrapping_mul(2)];
         all
     }
 
@@ -206,6 +219,15 @@ impl Figure {
 }
 
 impl Entity {
+    /// Whether its blueprint has its box ready, and that has left no gap behind in its move.
+    #[inline(always)]
+    pub(crate) fn is_slow_and_steady(&self) -> bool {
+        let (ready, moved) = (&self.blueprint.hitboxes, self.figure.displacement());
+        (!CHANGING_BOXES.has_arisen() || ready.is_steady && !self.has(flags::OTHER_SHEET))
+            && (moved.x as u16).wrapping_add(ready.stride[0]) <= ready.span[0]
+            && (moved.y as u16).wrapping_add(ready.stride[1]) <= ready.span[1]
+    }
+
     /// The box around what others hit, unless there is nothing to hit at present.
     #[inline(always)]
     pub(crate) fn collider(&self) -> Option<Hitbox> {

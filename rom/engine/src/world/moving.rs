@@ -9,6 +9,7 @@ use megadrive_math::{Fix16, Point};
 use super::step::Surroundings;
 use super::stepping::accelerate;
 use crate::entity::{Sides, flags};
+use crate::figure::as_long;
 use crate::terrain::{Footing, Mover, Storey, Tread, Walls};
 use crate::{Cause, Entity, OnMap, Step};
 
@@ -41,13 +42,13 @@ impl Entity {
             entity.figure.x.advance(entity.velocity.x, -Step::ONE.length());
             false
         }
-        if self.link == 0
-            || self.velocity.y.to_bits() | self.acceleration.x.to_bits() != 0
-            || self.acceleration.y < Fix16::ZERO
-        {
+        // It must have no speed downwards, and no acceleration but downwards.
+        let velocity = as_long(&self.velocity);
+        if velocity as i16 != 0 || as_long(&self.acceleration) as u32 > i16::MAX as u32 || self.link == 0 {
             return false;
         }
-        self.figure.x.advance(self.velocity.x, Step::ONE.length());
+        // A speed in the high word is its distance, 64 times over.
+        self.figure.x.add(velocity >> 6);
         let dx = self.figure.x.pixel().wrapping_sub(self.figure.previous.x);
         dx == 0
             || dx.wrapping_add(1) as u16 <= 2

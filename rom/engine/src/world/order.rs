@@ -21,11 +21,19 @@ impl<D, const N: usize> Slots<D, N> {
     /// Those that have only moved are in order of z-index already, so most need only their rows compared.
     #[inline(always)]
     pub(super) fn visit_and_sort(&mut self, first: u16, mut visit: impl FnMut(&mut Entity) -> Outcome) -> Option<u16> {
-        let (count, mut row) = (self.awake.len() as u16 - first / SLOT, if first == 0 { i16::MAX } else { i16::MIN });
+        let count = self.awake.len() as u16 - first / SLOT;
         let (base, start) = (self.entities.base_mut(), self.awake.as_mut_ptr());
         let mut next = Self::at(start, first);
         // SAFETY: `next` stays within the list, whose slots are good, and no other reference to an entity is alive.
         unsafe {
+            let figure = |place: *mut Slot| &(*Entities::<D, N>::locate(base, *place)).figure;
+            let mut row = if first == 0 || count == 0 {
+                i16::MAX
+            } else if figure(next.sub(1)).z == figure(next).z {
+                figure(next.sub(1)).y.pixel()
+            } else {
+                i16::MIN
+            };
             for _ in 0..count {
                 let entity = (*Entities::<D, N>::locate(base, *next)).bare_mut();
                 next = next.add(1);

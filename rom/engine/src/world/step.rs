@@ -145,6 +145,8 @@ impl<D, const N: usize> Slots<D, N> {
     /// The same for a step of one tick, in which most entities can take a short path.
     #[inline(never)]
     fn tick_each<const EDITS: usize>(&mut self, sleepers: &mut Sleepers, around: &mut Surroundings<'_>) {
+        // A game with no walls has none of the code for them here.
+        let most_for_walls = if WALLS.has_arisen() { duties::STEERED | duties::WALLS | duties::OWN_RATE } else { 0 };
         self.visit_each(sleepers, |entity, sleepers| {
             let duties = entity.duties;
             if duties == 0 {
@@ -152,7 +154,7 @@ impl<D, const N: usize> Slots<D, N> {
                 return Outcome::Moved;
             }
             if duties != duties::STEERED {
-                if WALLS.has_arisen() && duties <= duties::STEERED | duties::WALLS | duties::OWN_RATE {
+                if duties <= most_for_walls {
                     entity.step_among_walls::<EDITS>(around);
                     return Outcome::Moved;
                 } else if duties & !duties::STEERED == duties::MORTAL && entity.life > 1 {
@@ -166,6 +168,9 @@ impl<D, const N: usize> Slots<D, N> {
                     entity.start_coasting(around);
                 } else {
                     core::hint::cold_path();
+                    if !entity.is_awake() && !entity.has(flags::IN_TRIGGER) {
+                        return Outcome::Leaves;
+                    }
                     return entity.step_anyhow(sleepers, around);
                 }
             }

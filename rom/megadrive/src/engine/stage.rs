@@ -148,7 +148,7 @@ impl<const CELLS: usize> Stage<CELLS> {
         changed
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn draw_figures<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize>(
         &mut self,
         frame: &mut Frame<'_>,

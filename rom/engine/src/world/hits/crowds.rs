@@ -59,7 +59,7 @@ impl<D, const N: usize> Entities<D, N> {
 }
 
 impl<D, const N: usize> Search<'_, '_, D, N> {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn try_crowds(&mut self, kinds: &mut KindLists, first: u8, second: u8) {
         let [first, second] = [first, second].map(|kind| usize::from(kind % 32));
         for kind in [first, second] {

@@ -35,9 +35,16 @@ impl<'a> PlainPair<'a> {
     /// There is none if either has nothing to hit at present.
     #[inline(always)]
     pub fn of(first: &'a Entity, second: &'a Entity) -> Option<Self> {
-        let (own, others) = (first.collider()?, second.collider()?);
-        let boxes = [own.edges.moved(first.pixel()), others.edges.moved(second.pixel())];
-        Some(Self { entities: [first, second], boxes, are_boxes: own.is_exact && others.is_exact })
+        #[inline(never)]
+        fn place(entity: &Entity) -> Option<Hitbox> {
+            entity.collider().map(|hitbox| Hitbox { edges: hitbox.edges.moved(entity.pixel()), ..hitbox })
+        }
+        let (own, others) = (place(first)?, place(second)?);
+        Some(Self {
+            entities: [first, second],
+            boxes: [own.edges, others.edges],
+            are_boxes: own.is_exact && others.is_exact,
+        })
     }
 
     /// Whether their shapes would touch with the first so far back, given that their boxes would.

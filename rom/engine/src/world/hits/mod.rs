@@ -20,7 +20,9 @@ use super::kind_lists::{KindList, KindLists};
 use super::slots::{Entities, Slot, Slots};
 use super::step::Surroundings;
 use crate::Kinds;
+use crate::entity::flags;
 use crate::figure::Figure;
+use crate::linking::OTHER_SHAPES;
 
 /// Sorting two lists pays if each has this many entities, and both together have this many.
 const CROWD: u16 = 4;
@@ -114,11 +116,30 @@ impl<D, const N: usize> Search<'_, '_, D, N> {
     fn try_pair(&mut self, first: Slot, second: Slot) {
         let slots = [first, second];
         let Some([first, second]) = self.entities.pair(first, second) else { return };
-        if !first.is_awake() || !second.is_awake() || first.figure.storey() != second.figure.storey() {
+        if !first.is_awake()
+            || !second.is_awake()
+            || first.figure.storey() != second.figure.storey()
+            || (first.flags | second.flags) & flags::GHOST != 0
+        {
             return;
         } else if !are_plain(first, second) {
             return self.try_closely(slots);
         }
+        if first.is_slow_and_steady() && second.is_slow_and_steady() {
+            let (own, others) = (&first.blueprint.hitboxes, &second.blueprint.hitboxes);
+            let apart = second.pixel().wrapping_sub(first.pixel());
+            if !own.steady(&first.figure).overlaps(&others.steady(&second.figure).moved(apart)) {
+                return;
+            } else if !OTHER_SHAPES.has_arisen() || own.is_exact && others.is_exact {
+                return meet_plainly(first, second, false, self.around.events);
+            }
+        }
+        self.try_plainly(slots);
+    }
+
+    #[inline(never)]
+    fn try_plainly(&mut self, slots: [Slot; 2]) {
+        let Some([first, second]) = self.entities.pair(slots[0], slots[1]) else { return };
         let Some(pair) = PlainPair::of(first, second) else { return };
         let [own, others] = &pair.boxes;
         if first.figure.outruns(own) || second.figure.outruns(others) {
