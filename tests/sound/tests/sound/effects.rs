@@ -56,6 +56,20 @@ fn borrowed_channels_come_back_as_the_song_would_have_left_them() {
 }
 
 #[test]
+fn an_effect_that_is_played_twice_in_a_frame_sounds_once_and_can_start_again_later() {
+    let heard = |times: usize| {
+        let mut probe = Probe::new(false);
+        let start = probe.run(0.2).now();
+        probe.ask(&vec![play(&sounds::WIDE); times]).run(0.1).ask(&[play(&sounds::WIDE)]).run(0.7);
+        keys(&probe, 2, start, start + 0.8)
+    };
+    let mut alone = Probe::new(false);
+    alone.run(0.2).ask(&[play(&sounds::WIDE)]).run(0.8);
+    assert_eq!(heard(2), heard(1));
+    assert_ne!(heard(1), keys(&alone, 2, 0.2, 1.0));
+}
+
+#[test]
 fn an_effect_sets_the_registers_that_its_file_does() {
     let mut probe = Probe::new(false);
     let start = probe.ask(&[play_music(&music::DENSE)]).run(0.5).now();
