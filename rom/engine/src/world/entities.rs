@@ -38,9 +38,10 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     /// The place is in 65536ths of a pixel.
     #[inline(never)]
     pub(super) fn insert(&mut self, blueprint: &'static Blueprint, x: i32, y: i32, z: i16, data: D) -> Option<Slot> {
-        blueprint.needs.raise();
         let storey = storey_of(z, self.map.terrain);
         let slot = self.slots.insert(|handle| Entity::new(blueprint, handle, [x, y], z, storey, data))?;
+        // Last, since these are calls, across which all the above would have to be kept.
+        blueprint.needs.raise();
         let entity = self.slots.entities.get_mut(slot);
         if entity.duties & duties::MAY_COAST == 0 || !self.sleepers.is_near(entity.pixel()) {
             entity.duties |= duties::UNSETTLED;

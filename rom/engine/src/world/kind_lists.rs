@@ -111,7 +111,7 @@ impl KindLists {
 
 impl KindList {
     /// Makes one entity follow another. `None` is an end of the list.
-    #[inline(never)]
+    #[inline(always)]
     pub fn join<D, const N: usize>(
         &mut self,
         entities: &mut Entities<D, N>,

@@ -42,9 +42,12 @@ impl Entity {
             entity.figure.x.advance(entity.velocity.x, -Step::ONE.length());
             false
         }
+        if self.link == 0 {
+            return false;
+        }
         // It must have no speed downwards, and no acceleration but downwards.
         let velocity = as_long(&self.velocity);
-        if velocity as i16 != 0 || as_long(&self.acceleration) as u32 > i16::MAX as u32 || self.link == 0 {
+        if velocity as i16 != 0 || as_long(&self.acceleration) as u32 > i16::MAX as u32 {
             return false;
         }
         // A speed in the high word is its distance, 64 times over.

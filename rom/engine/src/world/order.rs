@@ -133,32 +133,38 @@ impl<D, const N: usize> Slots<D, N> {
     /// Puts the last entity of the list in its place.
     #[inline(always)]
     pub fn sort_last(&mut self) {
-        self.sort_from((self.awake.len() as u16).saturating_sub(1));
+        if let Some(last) = (self.awake.len() as u16).checked_sub(1) {
+            self.put_in_place(last * SLOT);
+        }
     }
 
-    /// Puts each entity from an index on in its place, which may be far off and so is found by halving.
+    /// Puts each entity from an index on in its place.
     #[inline(never)]
     pub fn sort_from(&mut self, first: u16) {
+        for index in first..self.awake.len() as u16 {
+            self.put_in_place(index * SLOT);
+        }
+    }
+
+    /// Puts the entity that is so many bytes into the list in its place, which may be far off and so is found by halving.
+    #[inline(never)]
+    fn put_in_place(&mut self, end: u16) {
         let (list, entities) = (self.awake.as_mut_ptr(), &self.entities);
-        let mut end = first * SLOT;
         // SAFETY: all these places are at most `end`, which is in the list.
         unsafe {
-            while end < self.awake.len() as u16 * SLOT {
-                let moving = *Self::at(list, end);
-                let (depth, mut low, mut high) = (entities.get(moving).figure.depth(), 0, end);
-                while low < high {
-                    let middle = if N < 0x4000 { (low + high) / 2 } else { low.midpoint(high) } & !(SLOT - 1);
-                    if entities.get(*Self::at(list, middle)).figure.depth() >= depth {
-                        low = middle + SLOT;
-                    } else {
-                        high = middle;
-                    }
+            let moving = *Self::at(list, end);
+            let (depth, mut low, mut high) = (entities.get(moving).figure.depth(), 0, end);
+            while low < high {
+                let middle = if N < 0x4000 { (low + high) / 2 } else { low.midpoint(high) } & !(SLOT - 1);
+                if entities.get(*Self::at(list, middle)).figure.depth() >= depth {
+                    low = middle + SLOT;
+                } else {
+                    high = middle;
                 }
-                let place = Self::at(list, low);
-                place.cast::<u8>().copy_to(place.add(1).cast(), usize::from(end - low));
-                *place = moving;
-                end += SLOT;
             }
+            let place = Self::at(list, low);
+            place.cast::<u8>().copy_to(place.add(1).cast(), usize::from(end - low));
+            *place = moving;
         }
     }
 }

@@ -33,12 +33,14 @@ pub fn circle_box(a: &Circle, b: &Edges) -> Option<Contact> {
 pub fn circle_hits_polygon(a: &Circle, b: &Polygon) -> bool {
     #[inline(never)]
     fn reaches_outline(a: &Circle, b: &Polygon) -> bool {
+        nearest_within_reach(a, b).is_some()
+    }
+    let reaches_middle = || {
         let Edges { left, top, .. } = b.middle();
         // The true middle is under a pixel from that corner.
         a.radius() > 0 && reaches(a.center() - Point::new(left, top), a.radius() - 1)
-            || nearest_within_reach(a, b).is_some()
-    }
-    Edges::of(&a.bounding_box()).overlaps(&b.edges) && reaches_outline(a, b)
+    };
+    Edges::of(&a.bounding_box()).overlaps(&b.edges) && (reaches_middle() || reaches_outline(a, b))
 }
 
 #[inline(never)]
