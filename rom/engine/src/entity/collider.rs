@@ -9,6 +9,7 @@ use megadrive_math::{Circle, Point, Rect, Shape};
 
 use super::{Entity, flags};
 use crate::figure::Figure;
+use crate::linking::CHANGING_BOXES;
 
 /// A frame, and the animation whose sheet it is from.
 type Shown<'a> = Option<(&'a Animation, &'a Frame)>;
@@ -76,8 +77,8 @@ pub(crate) struct Hitboxes {
     stride: [u16; 2],
     span: [u16; 2],
     /// Whether it has the same collider in every frame.
-    is_steady: bool,
-    is_exact: bool,
+    pub is_steady: bool,
+    pub is_exact: bool,
     /// Whether its collider and its weapon are boxes in every frame that has them.
     pub are_all_boxes: bool,
 }
@@ -202,19 +203,6 @@ impl Hitboxes {
         all
     }
 
-    /// Whether the collider is the same box in every frame.
-    pub const fn is_one_box(&self) -> bool {
-        self.is_steady && self.is_exact
-    }
-
-    /// Whether a steady collider has left no gap behind in a figure's move.
-    #[inline(always)]
-    pub fn keeps_up(&self, figure: &Figure) -> bool {
-        let moved = figure.displacement();
-        (moved.x as u16).wrapping_add(self.stride[0]) <= self.span[0]
-            && (moved.y as u16).wrapping_add(self.stride[1]) <= self.span[1]
-    }
-
     /// The box around a steady collider, with a figure's flips.
     #[inline(always)]
     pub fn steady(&self, figure: &Figure) -> &Edges {
@@ -231,6 +219,15 @@ impl Figure {
 }
 
 impl Entity {
+    /// Whether its blueprint has its box ready, and that has left no gap behind in its move.
+    #[inline(always)]
+    pub(crate) fn is_slow_and_steady(&self) -> bool {
+        let (ready, moved) = (&self.blueprint.hitboxes, self.figure.displacement());
+        (!CHANGING_BOXES.has_arisen() || ready.is_steady && !self.has(flags::OTHER_SHEET))
+            && (moved.x as u16).wrapping_add(ready.stride[0]) <= ready.span[0]
+            && (moved.y as u16).wrapping_add(ready.stride[1]) <= ready.span[1]
+    }
+
     /// The box around what others hit, unless there is nothing to hit at present.
     #[inline(always)]
     pub(crate) fn collider(&self) -> Option<Hitbox> {
@@ -249,6 +246,10 @@ impl Entity {
 
     #[inline(always)]
     fn hitbox_of(&self, form: &Form) -> Option<Hitbox> {
-        if self.has(flags::GHOST) { None } else { form.hitbox_on(&self.figure, self.figure.style()) }
+        if self.has(flags::GHOST) || !CHANGING_BOXES.has_arisen() {
+            None
+        } else {
+            form.hitbox_on(&self.figure, self.figure.style())
+        }
     }
 }

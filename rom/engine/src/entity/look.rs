@@ -5,7 +5,7 @@ use megadrive_math::Fix16;
 
 use super::{Entity, duties, flags};
 use crate::figure::{FULL_RATE, Figure};
-use crate::linking::{OTHER_SHAPES, OTHER_SHEETS, STREAMED_SHEETS};
+use crate::linking::{CHANGING_BOXES, OTHER_SHAPES, OTHER_SHEETS, STREAMED_SHEETS};
 
 impl<D> Entity<D> {
     /// Starts an animation, of any sheet, unless that is playing already. So it can be called in every step.
@@ -38,9 +38,12 @@ impl<D> Entity<D> {
         self.figure.start(animation);
         self.flags &= !(flags::FINISHED | flags::OTHER_SHEET);
         let blueprint = self.blueprint;
-        if blueprint.has_collider && blueprint.animation.is_none_or(|own| !core::ptr::eq(own.sheet, animation.sheet)) {
+        if blueprint.has_collider
+            && blueprint.opening.animation.is_none_or(|own| !core::ptr::eq(own.sheet, animation.sheet))
+        {
             OTHER_SHEETS.raise();
             OTHER_SHAPES.raise();
+            CHANGING_BOXES.raise();
             self.flags |= flags::OTHER_SHEET;
             self.duties |= duties::UNSETTLED;
         }

@@ -9,7 +9,7 @@ use megadrive_math::__private::Edges;
 use megadrive_math::{Fix16, Point, Rect, Vec2};
 use targets::Targets;
 
-use crate::figure::{FULL_RATE, Figure};
+use crate::figure::{FULL_RATE, Figure, Opening};
 use crate::linking::Needs;
 use crate::{Clock, Error, Step};
 
@@ -85,15 +85,52 @@ fn pixel_of(place: u32) -> Point {
 }
 
 impl Projectile {
-    /// Its pixel, from its pool's corner, as it was `lag` 256ths of a tick ago.
+    /// Its pixel, from its pool's corner.
     #[inline(always)]
-    pub fn place(&self, lag: u8) -> Point {
-        if lag == 0 {
-            return pixel_of(self.place);
+    fn pixel(&self) -> Point {
+        pixel_of(self.place)
+    }
+
+    /// Where it will be in `lead` 256ths of a tick, from its pool's corner.
+    #[inline(always)]
+    pub fn spot(&self, lead: u8) -> Spot {
+        if lead == 0 {
+            return Spot(self.place);
         }
-        // With the lag in 1024ths, the distance in pixels is the high word of a product.
-        let back = |speed: i16| ((i32::from(speed) * i32::from(i16::from(lag) << 2) + 0x8000) >> 16) as i16;
-        pixel_of(self.place) - Point::new(back(unpack(self.velocity).x), back(unpack(self.velocity).y))
+        // With the lead in 32768ths and twice the speed, the distance is the high word of a product.
+        let (twice, lead) = (self.velocity << 1, i32::from(i16::from(lead) << 7));
+        let (across, down) = (i32::from(twice as i16) * lead, i32::from((twice >> 16) as i16) * lead);
+        Spot(self.place.wrapping_add((across >> 16) as u32).wrapping_add(down as u32 & !0xFFFF))
+    }
+}
+
+/// A place as a [`Projectile`] keeps it. It wraps around after 1,024 pixels.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot(u32);
+
+impl Spot {
+    /// The corner of a pixel.
+    #[inline(always)]
+    pub fn at(pixel: Point) -> Self {
+        Self(pack(pixel.x << 6, pixel.y << 6))
+    }
+
+    /// Both added up.
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        Self(self.0.wrapping_add(other.0))
+    }
+
+    /// Whether it is from 0 up to another, both across and down. The other must be the corner of a pixel.
+    #[inline(always)]
+    pub fn is_before(self, end: Self) -> bool {
+        (self.0 as u16) < end.0 as u16 && self.0 < end.0 & !0xFFFF
+    }
+
+    /// From 0 to 1,023 each way.
+    #[inline(always)]
+    pub fn pixel(self) -> Point {
+        pixel_of(self.0)
     }
 }
 
@@ -143,7 +180,7 @@ impl<const N: usize> Projectiles<N> {
     /// The pixel of the world that each is at, in no particular order.
     pub fn positions(&self) -> impl Iterator<Item = Point> {
         let (flying, fired) = self.list.split_at(self.flying.into());
-        let flying = flying.iter().map(|projectile| projectile.place(0).wrapping_add(self.corner));
+        let flying = flying.iter().map(|projectile| projectile.pixel().wrapping_add(self.corner));
         flying.chain(fired.iter().map(|projectile| unpack(projectile.place)))
     }
 
@@ -163,7 +200,7 @@ impl<const N: usize> Projectiles<N> {
         for _ in 0..step.ticks() {
             let figure = self.figure.get_or_insert_with(|| {
                 self.needs.raise();
-                Figure::new(0, 0, 0, 0, Some(self.animation))
+                Figure::new(0, 0, 0, 0, &Opening::of(self.animation))
             });
             if figure.tick(FULL_RATE) {
                 figure.change_step();
@@ -179,14 +216,15 @@ impl<const N: usize> Projectiles<N> {
     }
 
     /// Brings the places of those just fired into the view's terms, and returns what must be added to all for the scroll.
-    #[inline(never)]
+    #[inline(always)]
     fn follow_view(&mut self, corner: Point, size: Point) -> u32 {
         let old = core::mem::replace(&mut self.corner, corner);
         let (mut by, mut index) = (old.wrapping_sub(corner), usize::from(self.flying));
         if by.x.unsigned_abs().max(by.y.unsigned_abs()) > LONGEST_SCROLL {
+            core::hint::cold_path();
             // The camera has cut, so all are placed afresh.
             for projectile in &mut self.list[..index] {
-                let at = projectile.place(0).wrapping_add(old);
+                let at = projectile.pixel().wrapping_add(old);
                 projectile.place = pack(at.x, at.y);
             }
             (by, index) = (Point::ZERO, 0);
@@ -208,14 +246,15 @@ impl<const N: usize> Projectiles<N> {
 /// For `stage.draw_projectiles`.
 #[doc(hidden)]
 impl<const N: usize> Projectiles<N> {
-    /// The look of all, and how far the picture is behind their last tick. A paused pool is not behind.
+    /// The look of all, and how far past their last tick they are drawn. A paused pool is drawn where it is.
+    #[inline(always)]
     pub fn start_drawing(&self, clock: &Clock, cache_name: u32) -> Option<(&Figure, u8)> {
-        let lag = if self.has_stepped.take() { clock.tick_lag() } else { 0 };
+        let lead = if self.has_stepped.take() { clock.lead() } else { 0 };
         let figure = self.figure.as_ref().filter(|_| self.flying != 0)?;
         if self.drawn_with.replace(cache_name) != cache_name {
             figure.cache.invalidate();
         }
-        Some((figure, lag))
+        Some((figure, lead))
     }
 
     pub fn corner(&self) -> Point {
@@ -228,6 +267,7 @@ impl<const N: usize> Projectiles<N> {
         let flying = &self.list[..self.flying.into()];
         let (last, first) = flying.split_at(self.turn.get().min(self.flying).into());
         let next = match draw(first) {
+            0 if last.is_empty() => 0,
             0 => last.len() - draw(last),
             left => flying.len() - left,
         };
@@ -239,23 +279,55 @@ impl<const N: usize> Projectiles<N> {
 #[inline(never)]
 fn fly(projectiles: &mut [Projectile], scroll: u32, size: Point, targets: &mut Targets<'_>) -> usize {
     let (width, end_of_rows) = ((size.x as u16) << 6, u32::from(size.y as u16) << 22);
-    let is_in_view = |place: u32| (place as u16) < width && place < end_of_rows;
+    let core::ops::Range { start, mut end } = projectiles.as_mut_ptr_range();
+    let mut next = start;
+    // SAFETY: `next` and `end` stay within the slice, and in that order.
+    unsafe {
+        while next != end {
+            next = fly_while_clear(next, end, scroll, width, end_of_rows, targets);
+            if next == end {
+                break;
+            }
+            let place = (*next).place;
+            if targets.ends(&*next, (place as u16) < width && place < end_of_rows) {
+                // The last one takes its place, and has yet to be moved.
+                end = end.sub(1);
+                *next = *end;
+            } else {
+                next = next.add(1);
+            }
+        }
+        end.offset_from_unsigned(start)
+    }
+}
+
+/// Moves projectiles until one is out of the view or near a target. It returns that one, or else `end`. It calls
+/// nothing, so its loop keeps to registers.
+///
+/// # Safety
+/// From `next` up to `end` there must be at least one, and at most 65,535.
+#[inline(never)]
+unsafe fn fly_while_clear(
+    mut next: *mut Projectile,
+    end: *mut Projectile,
+    scroll: u32,
+    width: u16,
+    end_of_rows: u32,
+    targets: &Targets<'_>,
+) -> *mut Projectile {
     let [band_start, band_end] = targets.band;
-    let (mut kept, mut rest) = (projectiles.len(), projectiles.iter_mut());
-    while let Some(projectile) = rest.find_map(|projectile| {
-        let place = projectile.place.wrapping_add(projectile.velocity).wrapping_add(scroll);
-        projectile.place = place;
+    // SAFETY: by the caller's promise.
+    for _ in 0..unsafe { end.offset_from_unsigned(next) } as u16 {
+        // SAFETY: by the caller's promise.
+        let projectile = unsafe { &mut *next };
+        let place = projectile.velocity.wrapping_add(scroll).wrapping_add(projectile.place);
+        (projectile.place, next) = (place, next.wrapping_add(1));
         let is_clear = (place as u16) < width
             && (place < band_start || if place < band_end { !targets.may_hit(place) } else { place < end_of_rows });
-        (!is_clear).then_some(projectile)
-    }) {
-        core::hint::cold_path();
-        // The last one takes the place of any that is removed, and is moved there.
-        while targets.ends(projectile, is_in_view(projectile.place)) {
-            kept -= 1;
-            let Some(&mut Projectile { velocity, place }) = rest.next_back() else { break };
-            *projectile = Projectile { velocity, place: place.wrapping_add(velocity).wrapping_add(scroll) };
+        if !is_clear {
+            core::hint::cold_path();
+            return next.wrapping_sub(1);
         }
     }
-    kept
+    next
 }

@@ -10,8 +10,9 @@ mod pushing;
 mod sweeping;
 
 pub(crate) use meeting::PieceTest;
-use meeting::{Party, are_plain, meet_plainly};
+use meeting::{Party, PlainPair, are_plain, meet_plainly};
 use megadrive_math::__private::Edges;
+use megadrive_math::Point;
 pub(crate) use pushing::PushCode;
 use sweeping::{Crossing, Crossings};
 
@@ -21,10 +22,11 @@ use super::step::Surroundings;
 use crate::Kinds;
 use crate::entity::flags;
 use crate::figure::Figure;
+use crate::linking::OTHER_SHAPES;
 
 /// Sorting two lists pays if each has this many entities, and both together have this many.
-const CROWD: u16 = 3;
-const TWO_CROWDS: u16 = 11;
+const CROWD: u16 = 4;
+const TWO_CROWDS: u16 = 14;
 
 #[inline(always)]
 pub(super) fn find<D, const N: usize>(slots: &mut Slots<D, N>, around: &mut Surroundings<'_>) {
@@ -123,13 +125,28 @@ impl<D, const N: usize> Search<'_, '_, D, N> {
         } else if !are_plain(first, second) {
             return self.try_closely(slots);
         }
-        let (own, others) = (&first.blueprint.hitboxes, &second.blueprint.hitboxes);
-        if !own.keeps_up(&first.figure) || !others.keeps_up(&second.figure) {
-            let crossing = sweeping::plain_crossing(first, second);
-            return self.note(slots, crossing);
+        if first.is_slow_and_steady() && second.is_slow_and_steady() {
+            let (own, others) = (&first.blueprint.hitboxes, &second.blueprint.hitboxes);
+            let apart = second.pixel().wrapping_sub(first.pixel());
+            if !own.steady(&first.figure).overlaps(&others.steady(&second.figure).moved(apart)) {
+                return;
+            } else if !OTHER_SHAPES.has_arisen() || own.is_exact && others.is_exact {
+                return meet_plainly(first, second, false, self.around.events);
+            }
         }
-        let apart = second.pixel().wrapping_sub(first.pixel());
-        if own.steady(&first.figure).overlaps(&others.steady(&second.figure).moved(apart)) {
+        self.try_plainly(slots);
+    }
+
+    #[inline(never)]
+    fn try_plainly(&mut self, slots: [Slot; 2]) {
+        let Some([first, second]) = self.entities.pair(slots[0], slots[1]) else { return };
+        let Some(pair) = PlainPair::of(first, second) else { return };
+        let [own, others] = &pair.boxes;
+        if first.figure.outruns(own) || second.figure.outruns(others) {
+            core::hint::cold_path();
+            let crossing = pair.first_crossing();
+            self.note(slots, crossing);
+        } else if own.overlaps(others) && pair.shapes_touch(Point::ZERO) {
             meet_plainly(first, second, false, self.around.events);
         }
     }
