@@ -38,6 +38,15 @@ impl Style {
         }
     }
 
+    /// What a function may overwrite without saving it.
+    pub fn scratch(self) -> RegSet {
+        match self {
+            Self::Private => PRIVATE_SCRATCH,
+            Self::Indirect | Self::C | Self::CompiledC => RegSet::SCRATCH,
+            Self::Interrupt | Self::InterruptWithUsp => RegSet::EMPTY,
+        }
+    }
+
     pub fn is_c(self) -> bool {
         matches!(self, Self::C | Self::CompiledC)
     }
@@ -82,11 +91,7 @@ pub fn limb_size(bits: u32) -> Size {
 
 impl Convention {
     pub fn new(style: Style, signature: &Signature) -> Self {
-        let scratch = match style {
-            Style::Private => PRIVATE_SCRATCH,
-            Style::Indirect | Style::C | Style::CompiledC => RegSet::SCRATCH,
-            Style::Interrupt | Style::InterruptWithUsp => RegSet::EMPTY,
-        };
+        let scratch = style.scratch();
         let mut params = Assigner { style, free: if style.is_c() { RegSet::EMPTY } else { scratch }, stack_size: 0 };
         let places = signature.params.iter().flat_map(|param| params.assign(param, true)).collect();
         let free = if style.is_c() { scratch & RegSet::DATA } else { scratch };

@@ -8,6 +8,7 @@ mod debug;
 mod error;
 mod finish;
 mod globals;
+mod identical;
 mod ir;
 mod llvm;
 mod lower;
@@ -15,14 +16,15 @@ mod machine;
 mod optimise;
 mod program;
 mod registers;
+mod replay;
 mod select;
-mod twins;
 
 use std::collections::BTreeSet;
 
 pub use error::Error;
 use mega_isa::Program;
 pub use program::TRACE_VARIABLE;
+pub use replay::replay;
 
 /// The IR to compile, as text.
 #[derive(Clone, Copy, Debug)]

@@ -6,22 +6,23 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analysis::{Cfg, Loops, reverse_postorder};
 use crate::error::{Error, Result};
 use crate::globals::{Globals, Work};
+use crate::identical::Twins;
 use crate::ir::{Function, Target};
 use crate::llvm::{Definition, Module};
+use crate::optimise::{Optimiser, PHASES};
 use crate::select::Summaries;
-use crate::twins::Twins;
-use crate::{Input, ObjectNames, Options, allocate, data, finish, lower, optimise, select};
+use crate::{Input, ObjectNames, Options, allocate, data, finish, lower, select};
 
 /// Set this environment variable to part of a function's symbol to see the function after every pass.
 pub const TRACE_VARIABLE: &str = "MEGA_TRACE_PASSES";
 
 /// A function that has been optimised and awaits its registers.
-struct Pending {
-    name: String,
-    symbol: Symbol,
-    section: Section,
-    function: Function,
-    trace: bool,
+pub struct Pending {
+    pub name: String,
+    pub symbol: Symbol,
+    pub section: Section,
+    pub function: Function,
+    pub trace: bool,
 }
 
 pub fn compile(input: &Input, objects: Option<&ObjectNames>, options: &Options) -> Result<Program> {
@@ -58,7 +59,8 @@ fn prepare(globals: &mut Globals, work: Work, options: &Options, trace: Option<&
     };
     let (global, name) = (globals.get(id), globals.symbols.name(symbol).unwrap_or_default().to_owned());
     let trace = trace.is_some_and(|part| name.contains(part));
-    optimise::run(&mut function, options, trace)?;
+    let mut optimiser = Optimiser { function: &mut function, options, trace: trace.then_some(&globals.symbols) };
+    PHASES.iter().try_for_each(|phase| optimiser.run_phase(phase))?;
     let mut section =
         Section { name: format!(".text.{name}"), align: 2, keep: false, items: vec![Item::Label(symbol)] };
     if let (Definition::Function { section: chosen, align, .. }, true) = (&*global.definition, symbol == global.symbol)
@@ -92,7 +94,7 @@ fn callees_first(functions: &[Pending], numbers: &FxHashMap<Symbol, usize>) -> V
 }
 
 /// `linked` is what object files define. They never check the stack, so their callers do, as those of a recursion do.
-fn generate(
+pub fn generate(
     functions: Vec<Pending>,
     linked: &FxHashSet<Symbol>,
     options: &Options,
@@ -104,7 +106,7 @@ fn generate(
     for number in callees_first(&functions, &numbers) {
         let Pending { name, symbol, section, function, trace } = &functions[number];
         let cfg = Cfg::of(function);
-        let loops = Loops::of(function, &cfg);
+        let loops = Loops::of(function);
         let mut code = select::run(function, &cfg, &loops, &mut program.symbols, &summaries)
             .map_err(|error| error.within(name))?;
         trace.then(|| eprintln!("after select:\n{}", code.listing(&program.symbols)));

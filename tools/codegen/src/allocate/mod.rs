@@ -7,6 +7,7 @@
 //! go through. Either change starts another round.
 
 mod assign;
+mod caller_save;
 mod check;
 mod coalesce;
 mod cost;
@@ -14,7 +15,7 @@ mod liveness;
 mod plan;
 mod repair;
 mod rewrite;
-mod shelter;
+
 mod split;
 
 use mega_isa::Reg;
@@ -70,13 +71,13 @@ pub fn run(code: &mut Code, loops: &Loops, planner: &Planner, options: &Options)
     let mut allocation = Allocation { code, loops, planner, goal: options.goal, virtuals };
     allocation.drop_unprofitable_constants()?;
     allocation.coalesce();
-    let shelters = if options.goal == Goal::Speed { allocation.shelter() } else { Vec::new() };
+    let saves = if options.goal == Goal::Speed { allocation.save_around_rare_calls() } else { Vec::new() };
     for _ in 0..MAX_ROUNDS {
         let (liveness, costs) = (Liveness::of(allocation.code), Costs::of(&allocation, |_| true));
         let assignment = assign::run(&allocation, &liveness, &costs)?;
         let is_split = allocation.split(&assignment.homeless, &liveness);
         if !allocation.repair(&assignment.registers, is_split)? && !is_split {
-            allocation.drop_needless_shelters(&shelters, &assignment.registers);
+            allocation.drop_needless_saves(&saves, &assignment.registers);
             return allocation.rewrite(&assignment.registers, selected.as_ref());
         }
     }

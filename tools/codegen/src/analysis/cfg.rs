@@ -35,7 +35,7 @@ pub struct Cfg {
 }
 
 impl Cfg {
-    pub fn of(function: &Function) -> Self {
+    pub(super) fn compute(function: &Function) -> Self {
         let count = function.blocks.len();
         let successors = |block: usize| function.blocks[block].exit.edges.iter().rev().map(|edge| edge.target.index());
         let order: Vec<_> =

@@ -24,7 +24,7 @@ pub struct Loops {
 }
 
 impl Loops {
-    pub fn of(function: &Function, cfg: &Cfg) -> Self {
+    pub(super) fn compute(function: &Function, cfg: &Cfg) -> Self {
         let mut loops = Self { all: Vec::new(), innermost: vec![None; function.blocks.len()] };
         for &header in cfg.order.iter().rev() {
             let (back, entries): (Vec<_>, Vec<_>) =

@@ -1,6 +1,7 @@
 //! What can be known of a function without changing it.
 
 mod alias;
+mod cache;
 mod cfg;
 mod frequency;
 mod induction;
@@ -12,6 +13,7 @@ mod ranges;
 mod transfer;
 
 pub use alias::{Location, can_pass};
+pub use cache::Cache;
 pub use cfg::{Cfg, reverse_postorder};
 pub use frequency::Frequencies;
 pub use induction::{ExitTest, Induction};

@@ -2,6 +2,8 @@
 //!
 //! A branch says something only of a block that has no other way in, so split critical edges first.
 
+use std::rc::Rc;
+
 use mega_isa::{Cond, Size};
 use rustc_hash::FxHashMap;
 
@@ -25,7 +27,7 @@ struct Fact {
 }
 
 pub struct Ranges {
-    pub cfg: Cfg,
+    pub cfg: Rc<Cfg>,
     homes: Vec<BlockId>,
     /// `None` until the search finds a way to the value.
     ranges: Vec<Option<Range>>,
@@ -103,7 +105,7 @@ impl Ranges {
     }
 
     fn collect_travel(&mut self, function: &Function) {
-        for each in &Loops::of(function, &self.cfg).all {
+        for each in &Loops::of(function).all {
             let (Some(turns), Some(preheader)) = (Induction::constant_turns(function, each), each.preheader) else {
                 continue;
             };

@@ -8,7 +8,7 @@ use mega_isa::{Cond, Item, Reg, Size, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::{Args, Constant, Helper, Inst, Op, Value};
-use crate::analysis::Range;
+use crate::analysis::{Cache, Range};
 use crate::convention::Style;
 use crate::registers::RegSet;
 
@@ -136,6 +136,7 @@ pub struct Function {
     pub scratch: RegSet,
     pub style: Style,
     pub frame: Frame,
+    pub analyses: Cache,
 }
 
 impl Function {

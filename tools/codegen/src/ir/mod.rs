@@ -7,6 +7,7 @@ mod builder;
 mod fold;
 mod function;
 mod op;
+mod parse;
 mod print;
 mod verify;
 
@@ -14,4 +15,5 @@ pub use builder::Builder;
 pub use fold::{evaluate, holds, mirrored, unsigned};
 pub use function::{Block, BlockId, Call, Edge, Exit, ExitKind, Frame, Function, Target};
 pub use op::{Access, Area, Args, Constant, Helper, Inst, Op, Value};
-pub use verify::verify;
+pub use parse::parse;
+pub use verify::{Property, verify};

@@ -1,11 +1,40 @@
-//! Checks that a function is in SSA form.
+//! Checks that a function is in SSA form, and has the properties that a phase promises.
 
-use super::{BlockId, ExitKind, Function, Op, Value};
+use mega_isa::Size;
+
+use super::{Block, BlockId, Edge, ExitKind, Function, Op, Value};
 use crate::analysis::Cfg;
 
+#[derive(Clone, Copy, Debug)]
+pub enum Property {
+    NoSwitch,
+    NoSelect,
+    /// Each edge from a choice passes no argument and is the only way into its block, so code can be put on it.
+    NoCriticalEdge,
+    /// Every product and quotient is one that an instruction or a helper gives.
+    NativeArithmetic,
+}
+
+impl Property {
+    pub const ALL: [Self; 4] = [Self::NoSwitch, Self::NoSelect, Self::NoCriticalEdge, Self::NativeArithmetic];
+
+    fn holds_in(self, function: &Function, cfg: &Cfg, block: &Block) -> bool {
+        let mut ops = block.body.iter().map(|&value| (function[value].op, function[value].size));
+        let is_split = |edge: &Edge| edge.args.is_empty() && cfg.incoming(edge.target).len() == 1;
+        match self {
+            Self::NoSwitch => !matches!(block.exit.kind, ExitKind::Switch(..)),
+            Self::NoSelect => !ops.any(|(op, _)| op == Op::Select),
+            Self::NoCriticalEdge => block.exit.edges.len() < 2 || block.exit.edges.iter().all(is_split),
+            Self::NativeArithmetic => {
+                !ops.any(|op| matches!(op, (Op::UDiv | Op::SDiv | Op::URem | Op::SRem, _) | (Op::Mul, Size::Long)))
+            }
+        }
+    }
+}
+
 /// Finds the first broken invariant: a value defined twice or used where its definition does not dominate, or an
-/// edge that does not suit its exit or its target.
-pub fn verify(function: &Function) -> Result<(), String> {
+/// edge that does not suit its exit or its target, or a block that lacks a property of `form`.
+pub fn verify(function: &Function, form: &[Property]) -> Result<(), String> {
     let cfg = Cfg::of(function);
     let mut homes: Vec<Option<BlockId>> = vec![None; function.value_count()];
     for &id in &cfg.order {
@@ -37,6 +66,9 @@ pub fn verify(function: &Function) -> Result<(), String> {
             .all(|edge| edge.target != BlockId::ENTRY && edge.args.len() == function[edge.target].params.len());
         if !edge_count_fits || !args_fit {
             return Err(format!("the edges of b{} do not fit", id.0));
+        }
+        if let Some(property) = form.iter().find(|property| !property.holds_in(function, &cfg, block)) {
+            return Err(format!("b{} lacks the property {property:?}", id.0));
         }
     }
     Ok(())

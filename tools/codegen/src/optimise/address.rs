@@ -1,5 +1,7 @@
 //! Moves the additions that form addresses into the loads and stores themselves.
 
+use std::rc::Rc;
+
 use mega_isa::Size;
 
 use crate::analysis::{Cfg, Loops};
@@ -11,7 +13,7 @@ const INDEX_CYCLES: [u32; 2] = [6, 2];
 const MOST_INDEX_CYCLES: u32 = 18;
 
 struct Addresses {
-    loops: Loops,
+    loops: Rc<Loops>,
     homes: Vec<BlockId>,
     uses: Vec<u32>,
     /// What indexing would cost the accesses that each value is the address of, give or take a constant; `None` if it
@@ -32,7 +34,7 @@ pub fn reaches(access: Access, offset: i32) -> bool {
 
 pub fn run(function: &mut Function) {
     let cfg = Cfg::of(function);
-    let (loops, index_cycles) = (Loops::of(function, &cfg), index_cycles(function, &cfg));
+    let (loops, index_cycles) = (Loops::of(function), index_cycles(function, &cfg));
     let addresses = Addresses { loops, homes: function.homes(), uses: function.use_counts(), index_cycles };
     function.rewrite(|b, value| {
         if let Some((position, access)) = b[value].op.access() {

@@ -10,7 +10,7 @@ const MOST_SHARE: f32 = 0.3;
 
 pub fn run(function: &mut Function) {
     let cfg = Cfg::of(function);
-    let loops = Loops::of(function, &cfg);
+    let loops = Loops::of(function);
     if loops.all.is_empty() {
         return;
     }

@@ -27,7 +27,7 @@ pub enum Stage {
 
 pub fn run(function: &mut Function, stage: Stage) {
     let cfg = Cfg::of(function);
-    let (loops, ranges, homes) = (Loops::of(function, &cfg), Ranges::of(function), function.homes());
+    let (loops, ranges, homes) = (Loops::of(function), Ranges::of(function), function.homes());
     let (mut uses, is_base) = (function.use_counts(), function.bases());
     for (id, each) in loops.all.iter().enumerate() {
         let (Some(preheader), Some(back_edge)) = (each.preheader, each.back_edge) else { continue };

@@ -1,6 +1,8 @@
 //! Strength reduction for an index that steps on only some turns, as when a list is filled or thinned: a pointer gets
 //! the same steps in the same places.
 
+use std::rc::Rc;
+
 use mega_isa::Size;
 use rustc_hash::FxHashMap;
 
@@ -31,15 +33,15 @@ struct Addresses {
 }
 
 struct Analysis {
-    cfg: Cfg,
-    loops: Loops,
+    cfg: Rc<Cfg>,
+    loops: Rc<Loops>,
     frequencies: Frequencies,
     homes: Vec<BlockId>,
 }
 
 pub fn run(function: &mut Function) {
     let cfg = Cfg::of(function);
-    let loops = Loops::of(function, &cfg);
+    let loops = Loops::of(function);
     let mut analysis =
         Analysis { frequencies: Frequencies::of(function, &cfg, &loops), homes: function.homes(), cfg, loops };
     for id in 0..analysis.loops.all.len() {

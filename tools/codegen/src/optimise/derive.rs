@@ -1,14 +1,13 @@
 //! LLVM often carries both an offset and the address made from it round a loop. The address is worked out from the
-//! offset again, so that `stride` sees how it moves.
+//! offset again, so that `strength_reduction` sees how it moves.
 
 use mega_isa::Size;
 
-use crate::analysis::{Cfg, Induction, Linear, Loops};
+use crate::analysis::{Induction, Linear, Loops};
 use crate::ir::{Function, Op, Value};
 
 pub fn run(function: &mut Function) {
-    let cfg = Cfg::of(function);
-    let (loops, homes) = (Loops::of(function, &cfg), function.homes());
+    let (loops, homes) = (Loops::of(function), function.homes());
     for (id, each) in loops.all.iter().enumerate() {
         let (Some(preheader), Some((latch, back))) = (each.preheader, each.back_edge) else { continue };
         let is_inside = |value: Value| loops.contains(id, homes[value.index()]);

@@ -23,7 +23,7 @@ pub fn weight(function: &Function, each: &Loop) -> usize {
 }
 
 /// Makes values leave a loop only as arguments of its exits, so that a copy of it can pass its own. Every block on the
-/// way to a use gets a parameter; `flow` drops those that turn out needless. Close loops in the order of their headers.
+/// way to a use gets a parameter; `simplify_cfg` drops those that turn out needless. Close loops in the order of their headers.
 pub fn close(function: &mut Function, cfg: &Cfg, each: &Loop) {
     close_values_of(function, cfg, each, &each.blocks);
 }

@@ -7,7 +7,7 @@ use crate::ir::{Function, Op, Value};
 
 pub fn run(function: &mut Function) {
     let cfg = Cfg::of(function);
-    let frequencies = Frequencies::of(function, &cfg, &Loops::of(function, &cfg));
+    let frequencies = Frequencies::of(function, &cfg, &Loops::of(function));
     let homes = function.homes();
     let mut extensions: FxHashMap<Value, Value> = FxHashMap::default();
     for &block in &cfg.order {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::Cfg;
 use crate::ir::{Block, BlockId, Edge, Exit, ExitKind, Function, Op, Value};
 
-/// Runs before `edges`, while branches lead straight to their headers.
+/// Runs before `split_edges`, while branches lead straight to their headers.
 pub fn run(function: &mut Function) {
     let cfg = Cfg::of(function);
     for &header in &cfg.order {

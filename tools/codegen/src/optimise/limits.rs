@@ -9,7 +9,7 @@ use crate::ir::{ExitKind, Function, holds};
 
 pub fn run(function: &mut Function) {
     let cfg = Cfg::of(function);
-    let loops = Loops::of(function, &cfg);
+    let loops = Loops::of(function);
     for (id, each) in loops.all.iter().enumerate() {
         let variables = Induction::all(function, each);
         for (block, stay) in exits(function, &cfg, &loops, id, each) {

@@ -25,7 +25,7 @@ fn place(function: &Function, load: Value) -> Option<(Value, i32)> {
 
 pub fn run(function: &mut Function) {
     let cfg = Cfg::of(function);
-    let loops = Loops::of(function, &cfg);
+    let loops = Loops::of(function);
     let (frequencies, homes) = (Frequencies::of(function, &cfg, &loops), function.homes());
     for (id, each) in loops.all.iter().enumerate().filter(|(_, each)| !each.has_inner) {
         let mut values = each.blocks.iter().flat_map(|&block| &function[block].body);

@@ -1,197 +1,190 @@
-//! The passes that shape a function for the 68000, in the order that they run.
+//! The optimiser: its phases, the passes of each in order, and the form in which each leaves a function.
 
 mod address;
-mod bounds;
 mod condition;
 mod congruent;
 mod correlate;
 mod countdown;
 mod cursor;
-mod dead;
-mod demand;
+mod dce;
+mod demanded_bits;
 mod derive;
 mod divide;
 mod duplicate;
-mod edges;
 mod extend;
 mod extremes;
 mod fields;
-mod flow;
-mod hoist;
 mod latch;
+mod licm;
 mod limits;
 mod loads;
 mod multiply;
 mod narrow;
-mod prune;
-mod rebase;
+mod pass;
+mod range_propagation;
+mod reassociate;
 mod rotate;
 mod scale;
 mod schedule;
 mod selects;
 mod shift;
 mod simplify;
+mod simplify_cfg;
 mod sink;
+mod split_edges;
 mod step;
-mod stores;
-mod stride;
+mod store_merging;
+mod strength_reduction;
 mod switch;
+#[cfg(test)]
+mod tests;
 mod truth;
 mod unroll;
 mod upper;
+mod versioning;
 
+use mega_isa::Symbols;
+
+pub use self::pass::Pass;
+use self::pass::Pass::*;
+use crate::analysis::Loops;
 use crate::error::{Error, Result};
+use crate::ir::Property::{self, *};
 use crate::ir::{Function, verify};
 use crate::{Goal, Options};
 
 /// Each `continue` may have become a loop of its own, and they are undone one at a time.
 const MAX_NESTS: usize = 5;
 
-/// Runs passes, checking and showing the result of each on request.
-struct Pipeline<'a> {
-    function: &'a mut Function,
-    options: &'a Options,
-    trace: bool,
+/// A run of passes with one purpose.
+pub struct Phase {
+    pub name: &'static str,
+    passes: fn(&mut Optimiser) -> Result<()>,
+    /// What holds of a function afterwards.
+    form: &'static [Property],
 }
 
-impl Pipeline<'_> {
-    fn run(&mut self, name: &str, pass: impl FnOnce(&mut Function)) -> Result<()> {
-        self.function.here = None;
-        pass(self.function);
-        if self.trace {
-            eprintln!("after {name}:\n{}", self.function);
+pub const PHASES: [Phase; 4] = [
+    Phase { name: "canonicalise", passes: canonicalise, form: &[NoSwitch, NoSelect, NoCriticalEdge] },
+    Phase { name: "loops", passes: improve_loops, form: &[NoSwitch, NoCriticalEdge] },
+    Phase { name: "narrowing", passes: narrow, form: &[NoSwitch, NoSelect, NoCriticalEdge, NativeArithmetic] },
+    Phase { name: "placement", passes: place, form: &[NoSwitch, NoSelect, NoCriticalEdge, NativeArithmetic] },
+];
+
+/// Undoes the shapes that LLVM chooses for other CPUs, and gives each loop one set of variables and a test at its end.
+fn canonicalise(o: &mut Optimiser) -> Result<()> {
+    o.run(&[SimplifyCfg, Switch, Extremes, Simplify, Dce])?;
+    // LLVM works out both sides of a cheap `&&`. The second can be put off only while its selects are not yet branches.
+    o.run(&[ShortCircuit, Dce, SplitEdges, Sink, SimplifyCfg])?;
+    o.reshape()?;
+    if o.has_loop() {
+        for _ in 0..MAX_NESTS {
+            if !o.copying(Rejoin)? && !o.copying(Rotate)? {
+                break;
+            }
+            o.run(&[SimplifyCfg, Latch, SplitEdges])?;
         }
-        let checked = if self.options.verify { verify(self.function) } else { Ok(()) };
-        checked.map_err(|fault| Error::internal(format_args!("after the pass `{name}`, {fault}")))
+        o.run(&[Derive])?;
+    }
+    o.run(&[Correlate, Dce, RangePropagation, SimplifyCfg, SplitEdges])?;
+    o.run(&[Fields, Upper, Dce, Truth, SimplifyCfg, SplitEdges])
+}
+
+/// Moves work out of loops, replaces their indices with pointers, and makes them count down.
+fn improve_loops(o: &mut Optimiser) -> Result<()> {
+    if !o.has_loop() {
+        return Ok(());
+    }
+    o.run(&[Licm, Limits])?;
+    if o.wants_speed() && o.copying(Versioning)? {
+        o.run(&[RangePropagation, SimplifyCfg, SplitEdges])?;
+    }
+    o.run(&[EarlyCountdown, ReduceAddresses, Simplify, Dce, ReduceProducts, Simplify, Dce])?;
+    if o.wants_speed() {
+        o.run(&[Cursor, Loads, Simplify, Dce, Reassociate, Simplify, Dce, Licm])?;
+        o.copying(Unroll)?;
+    }
+    o.run(&[Countdown])
+}
+
+/// Chooses addressing modes, the width of each operation, and how to multiply, divide and shift.
+fn narrow(o: &mut Optimiser) -> Result<()> {
+    o.run(&[Dce, Address, StoreMerging, Narrow, Simplify, Dce, DemandedBits, Simplify, Multiply])?;
+    if o.wants_speed() {
+        o.run(&[Scale, DemandedBits])?;
+    }
+    o.run(&[Shift, DemandedBits, Simplify, Dce])?;
+    o.reshape()?;
+    o.run(&[Extensions])
+}
+
+/// Puts each instruction where it runs least often and holds its register for the shortest time.
+fn place(o: &mut Optimiser) -> Result<()> {
+    o.run(&[Licm, Dce])?;
+    if o.wants_speed() {
+        if o.has_loop() {
+            o.run(&[Congruent, Simplify, Dce])?;
+        }
+        o.run(&[Rematerialise, Dce])?;
+    }
+    o.run(&[Sink, SinkInBlocks, Schedule, Extend, Step])
+}
+
+/// Runs passes on one function, checking and showing the result of each on request.
+pub struct Optimiser<'a> {
+    pub function: &'a mut Function,
+    pub options: &'a Options,
+    /// The names with which to show the function, if it is to be shown.
+    pub trace: Option<&'a Symbols>,
+}
+
+impl Optimiser<'_> {
+    pub fn run_phase(&mut self, phase: &Phase) -> Result<()> {
+        self.show(format_args!("before the phase {}", phase.name));
+        (phase.passes)(self)?;
+        self.check(phase.name, phase.form)
     }
 
-    fn clean_up(&mut self) -> Result<()> {
-        self.run("simplify", simplify::run)?;
-        self.run("dead", dead::run)
+    pub fn run(&mut self, passes: &[Pass]) -> Result<()> {
+        passes.iter().try_for_each(|pass| {
+            pass.run(self.function, self.options.goal);
+            self.show(format_args!("after {}", pass.name()));
+            self.check(pass.name(), &[])
+        })
     }
 
-    /// Tidies the control flow, and then gives it the shape that analyses and motion need.
+    fn show(&self, when: std::fmt::Arguments) {
+        if let Some(symbols) = self.trace {
+            eprintln!("; {when}\n{}", self.function.display(symbols));
+        }
+    }
+
+    fn check(&self, name: &str, form: &[Property]) -> Result<()> {
+        let checked = if self.options.verify { verify(self.function, form) } else { Ok(()) };
+        checked.map_err(|fault| Error::internal(format_args!("after `{name}`, {fault}")))
+    }
+
+    fn wants_speed(&self) -> bool {
+        self.options.goal == Goal::Speed
+    }
+
+    fn has_loop(&self) -> bool {
+        !Loops::of(self.function).all.is_empty()
+    }
+
+    /// Turns selects into branches and tidies the control flow.
     fn reshape(&mut self) -> Result<()> {
-        self.run("condition", condition::run)?;
-        self.run("flow", flow::run)?;
-        self.run("condition", condition::run)?;
-        self.clean_up()?;
-        self.run("flow", flow::run)?;
-        self.run("edges", edges::run)
-    }
-
-    fn prune(&mut self) -> Result<()> {
-        self.run("prune", prune::run)?;
-        self.run("flow", flow::run)?;
-        self.run("edges", edges::run)
+        self.run(&[Condition, SimplifyCfg, Condition, Simplify, Dce, SimplifyCfg, SplitEdges])
     }
 
     /// Runs a pass that may copy blocks, and tidies up if it does.
-    fn copying(&mut self, name: &str, pass: fn(&mut Function)) -> Result<bool> {
+    fn copying(&mut self, pass: Pass) -> Result<bool> {
         let before = self.function.blocks.len();
-        self.run(name, pass)?;
+        self.run(&[pass])?;
         let has_copied = self.function.blocks.len() > before;
         if has_copied {
             self.reshape()?;
         }
         Ok(has_copied)
     }
-
-    fn straighten_loops(&mut self) -> Result<()> {
-        for _ in 0..MAX_NESTS {
-            if !self.copying("rejoin", rotate::rejoin)? && !self.copying("rotate", rotate::run)? {
-                break;
-            }
-            self.run("flow", flow::run)?;
-            self.run("latch", latch::run)?;
-            self.run("edges", edges::run)?;
-        }
-        self.run("derive", derive::run)
-    }
-
-    fn improve_loops(&mut self, goal: Goal) -> Result<()> {
-        self.run("hoist", hoist::run)?;
-        self.run("limits", limits::run)?;
-        if goal == Goal::Speed && self.copying("bounds", bounds::run)? {
-            self.prune()?;
-        }
-        self.run("countdown", |function| countdown::run(function, countdown::Stage::BeforeStride))?;
-        for roots in [stride::Roots::Addresses, stride::Roots::Products] {
-            self.run("stride", |function| stride::run(function, roots, goal))?;
-            self.clean_up()?;
-        }
-        if goal == Goal::Speed {
-            self.run("cursor", cursor::run)?;
-            self.run("loads", loads::run)?;
-            self.clean_up()?;
-            self.run("rebase", rebase::run)?;
-            self.clean_up()?;
-            self.run("hoist", hoist::run)?;
-            self.copying("unroll", unroll::run)?;
-        }
-        self.run("countdown", |function| countdown::run(function, countdown::Stage::AfterStride))
-    }
-}
-
-/// Leaves only operations that selection knows, and no edge from a choice that passes arguments.
-pub fn run(function: &mut Function, options: &Options, trace: bool) -> Result<()> {
-    let goal: Goal = options.goal;
-    let mut passes = Pipeline { function, options, trace };
-    passes.run("flow", flow::run)?;
-    passes.run("switch", |function| switch::run(function, goal))?;
-    passes.run("extremes", extremes::run)?;
-    passes.clean_up()?;
-    // LLVM works out both sides of a cheap `&&`. The second can be put off only while its selects are not yet branches.
-    passes.run("split", condition::short_circuit)?;
-    passes.run("dead", dead::run)?;
-    passes.run("edges", edges::run)?;
-    passes.run("sink", sink::across_blocks)?;
-    passes.run("flow", flow::run)?;
-    passes.reshape()?;
-    if edges::has_loop(passes.function) {
-        passes.straighten_loops()?;
-    }
-    passes.run("correlate", correlate::run)?;
-    passes.run("dead", dead::run)?;
-    passes.prune()?;
-    passes.run("fields", fields::run)?;
-    passes.run("upper", upper::run)?;
-    passes.run("dead", dead::run)?;
-    passes.run("truth", truth::run)?;
-    passes.run("flow", flow::run)?;
-    passes.run("edges", edges::run)?;
-    if edges::has_loop(passes.function) {
-        passes.improve_loops(goal)?;
-    }
-    passes.run("dead", dead::run)?;
-    passes.run("address", address::run)?;
-    passes.run("stores", stores::run)?;
-    passes.run("narrow", |function| narrow::run(function, goal))?;
-    passes.clean_up()?;
-    passes.run("demand", demand::run)?;
-    passes.run("simplify", simplify::run)?;
-    passes.run("multiply", |function| multiply::run(function, goal))?;
-    if goal == Goal::Speed {
-        passes.run("scale", scale::run)?;
-        passes.run("demand", demand::run)?;
-    }
-    passes.run("shift", |function| shift::run(function, goal))?;
-    passes.run("demand", demand::run)?;
-    passes.clean_up()?;
-    passes.reshape()?;
-    passes.run("extensions", prune::extensions)?;
-    passes.run("hoist", hoist::run)?;
-    passes.run("dead", dead::run)?;
-    if goal == Goal::Speed && edges::has_loop(passes.function) {
-        passes.run("congruent", congruent::run)?;
-        passes.clean_up()?;
-    }
-    if goal == Goal::Speed {
-        passes.run("rematerialise", sink::rematerialise)?;
-        passes.run("dead", dead::run)?;
-    }
-    passes.run("sink", sink::run)?;
-    passes.run("schedule", schedule::run)?;
-    passes.run("extend", extend::run)?;
-    passes.run("step", step::run)
 }

@@ -1,4 +1,4 @@
-//! Makes each use of a long read only a word where its range allows. `demand` then narrows what computes it.
+//! Makes each use of a long read only a word where its range allows. `demanded_bits` then narrows what computes it.
 
 use mega_isa::{Cond, Size};
 
@@ -21,7 +21,7 @@ struct Narrower {
 
 pub fn run(function: &mut Function, goal: Goal) {
     let ranges = Ranges::of(function);
-    let frequencies = Frequencies::of(function, &ranges.cfg, &Loops::of(function, &ranges.cfg));
+    let frequencies = Frequencies::of(function, &ranges.cfg, &Loops::of(function));
     let narrower = Narrower { ranges, frequencies, homes: function.homes(), is_base: function.bases(), goal };
     function.block_ids().for_each(|block| narrower.exit(&mut function.append_to(block)));
     function.rewrite(|b, value| narrower.instruction(b, value));

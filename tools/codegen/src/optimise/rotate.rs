@@ -15,7 +15,7 @@ const MAX_INSTRUCTIONS: usize = 6;
 /// Makes one loop of two, where the outer carries on from the very step that the inner last took.
 pub fn rejoin(function: &mut Function) {
     let cfg = Cfg::of(function);
-    let loops = Loops::of(function, &cfg);
+    let loops = Loops::of(function);
     let mut chosen: Vec<&Loop> = Vec::new();
     for inner in &loops.all {
         let Some(outer) = inner.parent.map(|id| &loops.all[id]) else { continue };
@@ -40,7 +40,7 @@ pub fn rejoin(function: &mut Function) {
 /// Puts a test at the top of a loop at its bottom instead, with a copy ahead of the loop.
 pub fn run(function: &mut Function) {
     let cfg = Cfg::of(function);
-    let loops = Loops::of(function, &cfg);
+    let loops = Loops::of(function);
     let frequencies = Frequencies::of(function, &cfg, &loops);
     let staying_edge = |id: usize, each: &Loop| {
         let exit = &function[each.header].exit;

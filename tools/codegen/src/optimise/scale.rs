@@ -4,7 +4,7 @@
 use mega_isa::Size;
 use rustc_hash::FxHashMap;
 
-use super::demand::demanded_bits;
+use super::demanded_bits::demanded_bits;
 use crate::analysis::{Loops, Range, Ranges};
 use crate::ir::{Function, Op, Value};
 
@@ -14,7 +14,7 @@ pub fn run(function: &mut Function) {
         return;
     }
     let ranges = Ranges::of(function);
-    let (loops, homes) = (Loops::of(function, &ranges.cfg), function.homes());
+    let (loops, homes) = (Loops::of(function), function.homes());
     let (uses, demanded) = (function.use_counts(), demanded_bits(function, &ranges.cfg));
     let mut sharers: FxHashMap<_, i32> = FxHashMap::default();
     for (product, _) in values().filter_map(|value| shifted_product(function, value)) {

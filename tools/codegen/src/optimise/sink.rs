@@ -6,8 +6,7 @@ use super::duplicate::twin;
 use crate::analysis::{Cfg, Frequencies, Loops};
 use crate::ir::{BlockId, Function, Op, Value};
 
-pub fn run(function: &mut Function) {
-    across_blocks(function);
+pub fn within_blocks(function: &mut Function) {
     function.block_ids().for_each(|block| within_block(function, block));
 }
 
@@ -17,7 +16,7 @@ const MAX_COPIES: usize = 6;
 /// Repeats a cheap instruction in each block that uses it, if all of those together are much rarer than its own.
 pub fn rematerialise(function: &mut Function) {
     let cfg = Cfg::of(function);
-    let frequencies = Frequencies::of(function, &cfg, &Loops::of(function, &cfg));
+    let frequencies = Frequencies::of(function, &cfg, &Loops::of(function));
     let is_cheap =
         |value: Value| matches!(function[value].op, Op::Add | Op::Zext(_) | Op::Sext(_)) && is_thin(function, value);
     let mut uses: Vec<(Value, BlockId)> = Vec::new();
@@ -52,7 +51,7 @@ fn is_thin(function: &Function, value: Value) -> bool {
 
 pub fn across_blocks(function: &mut Function) {
     let cfg = Cfg::of(function);
-    let loops = Loops::of(function, &cfg);
+    let loops = Loops::of(function);
     let frequencies = Frequencies::of(function, &cfg, &loops);
     // For each value, the last block that dominates all its uses.
     let mut latest: Vec<Option<BlockId>> = vec![None; function.value_count()];

@@ -1,6 +1,8 @@
 //! Places the step of each loop variable, and makes what follows use the stepped value, so that the variable needs only
 //! one register and a pointer can step as it is used.
 
+use std::rc::Rc;
+
 use mega_isa::Size;
 use rustc_hash::FxHashMap;
 
@@ -9,8 +11,8 @@ use crate::analysis::{Cfg, Frequencies, Induction, Loops};
 use crate::ir::{Access, BlockId, Function, Op, Value};
 
 struct Steps {
-    cfg: Cfg,
-    loops: Loops,
+    cfg: Rc<Cfg>,
+    loops: Rc<Loops>,
     frequencies: Frequencies,
     /// The blocks that read each parameter.
     users: FxHashMap<Value, Vec<BlockId>>,
@@ -18,7 +20,7 @@ struct Steps {
 
 pub fn run(function: &mut Function) {
     let cfg = Cfg::of(function);
-    let loops = Loops::of(function, &cfg);
+    let loops = Loops::of(function);
     let mut users: FxHashMap<Value, Vec<BlockId>> = FxHashMap::default();
     for &block in cfg.order.iter().filter(|_| !loops.all.is_empty()) {
         for param in function.operands(block).filter(|&value| function[value].op == Op::Param) {

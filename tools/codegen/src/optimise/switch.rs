@@ -56,7 +56,7 @@ pub fn run(function: &mut Function, goal: Goal) {
 }
 
 impl Switch {
-    /// Ends `block` with the choice among `clusters`, for a value known to lie within `bounds`.
+    /// Ends `block` with the choice among `clusters`, for a value known to lie within `versioning`.
     fn decide(&self, function: &mut Function, block: BlockId, clusters: &[Cluster], bounds: (i64, i64)) {
         let onward = |function: &mut Function, clusters: &[Cluster], bounds| {
             let next = function.add_block(Block::default());

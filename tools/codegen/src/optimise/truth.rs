@@ -1,5 +1,5 @@
 //! Once a branch has tested a truth value, later uses get 1 or 0 by the way that they came. The value then serves only
-//! the branch, and `flow` can lead each way in straight to its way out.
+//! the branch, and `simplify_cfg` can lead each way in straight to its way out.
 
 use mega_isa::{Cond, Size};
 

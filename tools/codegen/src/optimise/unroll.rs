@@ -12,7 +12,7 @@ const LEAST_FREQUENCY: f32 = 30.0;
 
 pub fn run(function: &mut Function) {
     let cfg = Cfg::of(function);
-    let loops = Loops::of(function, &cfg);
+    let loops = Loops::of(function);
     let frequencies = Frequencies::of(function, &cfg, &loops);
     let is_hot = |each: &&Loop| !each.has_inner && frequencies.block(each.header) >= LEAST_FREQUENCY;
     let chosen: Vec<_> = loops

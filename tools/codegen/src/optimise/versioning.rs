@@ -4,6 +4,8 @@
 //! bounds on every turn if it is on the first and the last. That is tested once, before a copy of the loop with no
 //! checks. Otherwise the original runs, and panics when and as it always did.
 
+use std::rc::Rc;
+
 use mega_isa::{Cond, Size};
 
 use super::countdown::{ends_on_equality, greatest};
@@ -36,14 +38,14 @@ struct Count {
 
 struct Analysis {
     ranges: Ranges,
-    loops: Loops,
+    loops: Rc<Loops>,
     frequencies: Frequencies,
     homes: Vec<BlockId>,
 }
 
 pub fn run(function: &mut Function) {
     let ranges = Ranges::of(function);
-    let loops = Loops::of(function, &ranges.cfg);
+    let loops = Loops::of(function);
     let analysis = Analysis {
         frequencies: Frequencies::of(function, &ranges.cfg, &loops),
         homes: function.homes(),

@@ -14,7 +14,7 @@ struct Uses {
 
 pub fn run(function: &mut Function) {
     let cfg = Cfg::of(function);
-    let loops = Loops::of(function, &cfg);
+    let loops = Loops::of(function);
     let (frequencies, homes, is_base) = (Frequencies::of(function, &cfg, &loops), function.homes(), function.bases());
     let mut uses = vec![Uses::default(); function.value_count()];
     for &block in &cfg.order {

@@ -1,4 +1,4 @@
-//! Keeps one of several functions that have come out the same, as generic code for types of one size often does.
+//! Identical code folding: keeps one of several functions that have come out the same, as generic code often does.
 
 use mega_isa::{Expr, Item, Note, Section, Symbol};
 use rustc_hash::FxHashMap;

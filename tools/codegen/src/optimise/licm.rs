@@ -5,7 +5,7 @@ use crate::ir::{Function, Op};
 
 pub fn run(function: &mut Function) {
     let cfg = Cfg::of(function);
-    let loops = Loops::of(function, &cfg);
+    let loops = Loops::of(function);
     if loops.all.is_empty() {
         return;
     }

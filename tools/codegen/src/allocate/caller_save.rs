@@ -1,4 +1,4 @@
-//! Keeps a rare call from costing the busy code around it its registers.
+//! Caller saves: keeps a rare call from costing the busy code around it its registers.
 //!
 //! Each value that lives across such a call is copied aside before it and back after it, so that it can have a register
 //! that the call overwrites. Where it ends up in one that is safe anyway, the copies are taken out again.
@@ -15,13 +15,13 @@ const RARE: f32 = 0.02;
 const MAX_CALLS: usize = 24;
 
 /// The copies that stand around the calls of one block.
-pub struct Shelter {
+pub struct CallerSaves {
     block: usize,
     asides: Vec<Reg>,
 }
 
 impl Allocation<'_> {
-    pub(super) fn shelter(&mut self) -> Vec<Shelter> {
+    pub(super) fn save_around_rare_calls(&mut self) -> Vec<CallerSaves> {
         let blocks = &self.code.blocks;
         let around = |number: usize| {
             let header = self.loops.innermost(BlockId(number as u32)).map_or(0, |id| self.loops.all[id].header.index());
@@ -44,7 +44,7 @@ impl Allocation<'_> {
         for inst in self.code.insts() {
             inst.for_each_register(|reg, role| sizes[reg.0 as usize] = sizes[reg.0 as usize].max(role.size));
         }
-        let shelter = |block: usize| {
+        let save = |block: usize| {
             let (mut insts, mut asides) = (std::mem::take(&mut self.code.blocks[block].insts), Vec::new());
             // The values come back once the last call's results have left their registers.
             let past_call = insts.iter().rposition(is_call).map_or(0, |at| at + 1);
@@ -67,15 +67,15 @@ impl Allocation<'_> {
                 }
             }
             self.code.blocks[block].insts = [before, insts, after, rest].concat();
-            Shelter { block, asides }
+            CallerSaves { block, asides }
         };
-        chosen.into_iter().map(shelter).collect()
+        chosen.into_iter().map(save).collect()
     }
 
     /// Drops the copies of each value whose register the block leaves alone.
-    pub(super) fn drop_needless_shelters(&mut self, shelters: &[Shelter], registers: &[Option<Reg>]) {
+    pub(super) fn drop_needless_saves(&mut self, saves: &[CallerSaves], registers: &[Option<Reg>]) {
         let real = |reg: Reg| registers[reg.0 as usize].unwrap_or(reg);
-        for Shelter { block, asides } in shelters {
+        for CallerSaves { block, asides } in saves {
             let insts = &mut self.code.blocks[*block].insts;
             for &aside in asides {
                 let find = |side: fn((Reg, Reg)) -> (Reg, Reg)| {

@@ -32,7 +32,7 @@ struct Group {
 
 pub fn run(function: &mut Function, roots: Roots, goal: Goal) {
     let cfg = Cfg::of(function);
-    let loops = Loops::of(function, &cfg);
+    let loops = Loops::of(function);
     let (frequencies, mut homes) = (Frequencies::of(function, &cfg, &loops), function.homes());
     for (id, each) in loops.all.iter().enumerate() {
         let (Some(preheader), Some(back_edge)) = (each.preheader, each.back_edge) else { continue };

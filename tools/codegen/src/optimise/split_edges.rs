@@ -3,11 +3,6 @@
 use crate::analysis::Cfg;
 use crate::ir::{Block, BlockId, Edge, Exit, Function};
 
-pub fn has_loop(function: &Function) -> bool {
-    let cfg = Cfg::of(function);
-    cfg.order.iter().any(|&block| cfg.predecessors(block).any(|from| cfg.dominates(block, from)))
-}
-
 pub fn run(function: &mut Function) {
     let cfg = Cfg::of(function);
     for &header in &cfg.order {

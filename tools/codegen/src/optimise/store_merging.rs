@@ -68,7 +68,7 @@ fn is_even(function: &Function, store: Value) -> bool {
         (Op::Store(access), Some(Constant::Frame(_, start))) if access.index.is_none() && (start ^ access.offset) & 1 == 0)
 }
 
-/// Makes the load of the high word load both. That of the low word is left for `dead`.
+/// Makes the load of the high word load both. That of the low word is left for `dce`.
 fn widen_load(function: &mut Function, block: BlockId, [high, low]: [Value; 2]) -> Option<Value> {
     let is_word_load = matches!(function[high].op, Op::Load(_)) && function[high].size == Size::Word;
     (is_word_load && neighbours(function, [high, low])? == [high, low]).then_some(())?;

@@ -1,10 +1,12 @@
 //! Tidies control flow: skips empty blocks, threads jumps, joins chains and drops what is unreachable.
 
+use std::rc::Rc;
+
 use mega_isa::Size;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::dead::retain_params;
+use super::dce::retain_params;
 use super::simplify::certain_edge;
 use crate::analysis::Cfg;
 use crate::ir::{BlockId, Edge, Exit, ExitKind, Function, Op, Value};
@@ -26,7 +28,7 @@ pub fn run(function: &mut Function) {
 }
 
 /// Also numbers the blocks in reverse postorder.
-fn drop_unreachable(function: &mut Function) -> Cfg {
+fn drop_unreachable(function: &mut Function) -> Rc<Cfg> {
     let cfg = Cfg::of(function);
     if cfg.order.iter().copied().eq(function.block_ids()) {
         return cfg;
