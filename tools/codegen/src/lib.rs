@@ -9,6 +9,7 @@ mod error;
 mod finish;
 mod globals;
 mod identical;
+mod interprocedural;
 mod ir;
 mod llvm;
 mod lower;

@@ -1,22 +1,28 @@
 //! Takes every reachable function through the passes, callees before their callers.
+//!
+//! The slow steps run on all cores. Whatever names a symbol runs in a fixed order, so the result is always the same.
 
-use mega_isa::{Expr, Item, Program, Section, Symbol};
-use rustc_hash::{FxHashMap, FxHashSet};
+use mega_isa::{Expr, Item, Program, Section, Symbol, Symbols};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use crate::analysis::{Cfg, Loops, reverse_postorder};
+use crate::analysis::{Cfg, Loops};
 use crate::error::{Error, Result};
 use crate::globals::{Globals, Work};
 use crate::identical::Twins;
-use crate::ir::{Function, Target};
+use crate::interprocedural::ranges::{self, Handed};
+use crate::interprocedural::{CallGraph, effects};
+use crate::ir::Function;
 use crate::llvm::{Definition, Module};
-use crate::optimise::{Optimiser, PHASES};
-use crate::select::Summaries;
+use crate::machine::Code;
+use crate::optimise::{Optimiser, PHASES, Pass};
+use crate::select::{Summaries, Summary};
 use crate::{Input, ObjectNames, Options, allocate, data, finish, lower, select};
 
 /// Set this environment variable to part of a function's symbol to see the function after every pass.
 pub const TRACE_VARIABLE: &str = "MEGA_TRACE_PASSES";
 
-/// A function that has been optimised and awaits its registers.
+/// A function in our IR, and where its code is to go.
 pub struct Pending {
     pub name: String,
     pub symbol: Symbol,
@@ -47,20 +53,55 @@ pub fn compile(input: &Input, objects: Option<&ObjectNames>, options: &Options) 
     program.equates.extend(globals.aliases.iter().map(|&(alias, target)| (alias, Expr::address(target, 0))));
     (program.symbols, program.sources) = (globals.symbols, globals.debug.sources);
     let linked = objects.iter().flat_map(|objects| &objects.defined).filter_map(|name| program.symbols.find(name));
+    optimise(&mut functions, options, &program.symbols)?;
     generate(functions, &linked.collect(), options, &mut program)?;
     Ok(program)
 }
 
+/// Gives the results in order, or else the first error.
+fn in_parallel<T: Send, R: Send>(items: &mut [T], work: impl Fn(&mut T) -> Result<R> + Sync) -> Result<Vec<R>> {
+    let results: Vec<Result<R>> = items.par_iter_mut().with_max_len(1).map(&work).collect();
+    results.into_iter().collect()
+}
+
+fn call_graph(functions: &[Pending]) -> CallGraph {
+    CallGraph::of(&functions.iter().map(|pending| (pending.symbol, &pending.function)).collect::<Vec<_>>())
+}
+
+fn bodies(functions: &mut [Pending]) -> Vec<&mut Function> {
+    functions.iter_mut().map(|pending| &mut pending.function).collect()
+}
+
+/// After the first phase, the functions learn from each other what their calls touch and which values they pass.
+fn optimise(functions: &mut [Pending], options: &Options, symbols: &Symbols) -> Result<()> {
+    let with_optimiser = |pending: &mut Pending, work: &dyn Fn(&mut Optimiser) -> Result<()>| {
+        let mut optimiser =
+            Optimiser { function: &mut pending.function, options, trace: pending.trace.then_some(symbols) };
+        work(&mut optimiser).map_err(|error| error.within(&pending.name))
+    };
+    let (graph, [first, rest @ ..]) = (call_graph(functions), &PHASES);
+    let handed = in_parallel(functions, |pending| {
+        with_optimiser(pending, &|it| it.run_phase(first)).map(|()| Handed::by(&pending.function, &graph))
+    })?;
+    effects::label_calls(&mut bodies(functions), &graph);
+    let learnt = ranges::exchange(&mut bodies(functions), &handed, &graph);
+    in_parallel(&mut functions.iter_mut().zip(learnt).collect::<Vec<_>>(), |(pending, has_learnt)| {
+        with_optimiser(pending, &|it| {
+            it.run(if *has_learnt { &[Pass::RangePropagation, Pass::SimplifyCfg, Pass::SplitEdges] } else { &[] })?;
+            rest.iter().try_for_each(|phase| it.run_phase(phase))
+        })
+    })
+    .map(drop)
+}
+
 fn prepare(globals: &mut Globals, work: Work, options: &Options, trace: Option<&str>) -> Result<Pending> {
-    let (id, symbol, mut function) = match work {
+    let (id, symbol, function) = match work {
         Work::Function(id, body) => (id, globals.get(id).symbol, lower::function(globals, id, &body, options.goal)?),
         Work::Adapter(id, symbol) => (id, symbol, lower::adapter(globals, id, options.goal)?),
         Work::Variable(_) => return Err(Error::internal("a static is compiled as a function")),
     };
     let (global, name) = (globals.get(id), globals.symbols.name(symbol).unwrap_or_default().to_owned());
     let trace = trace.is_some_and(|part| name.contains(part));
-    let mut optimiser = Optimiser { function: &mut function, options, trace: trace.then_some(&globals.symbols) };
-    PHASES.iter().try_for_each(|phase| optimiser.run_phase(phase))?;
     let mut section =
         Section { name: format!(".text.{name}"), align: 2, keep: false, items: vec![Item::Label(symbol)] };
     if let (Definition::Function { section: chosen, align, .. }, true) = (&*global.definition, symbol == global.symbol)
@@ -70,29 +111,6 @@ fn prepare(globals: &mut Globals, work: Work, options: &Options, trace: Option<&
     Ok(Pending { name, symbol, section, function, trace })
 }
 
-/// Callees come first wherever there is no recursion, so that callers know what each really overwrites.
-fn callees_first(functions: &[Pending], numbers: &FxHashMap<Symbol, usize>) -> Vec<usize> {
-    // Node 0 stands for a caller of everything.
-    let successors = |node: usize| -> Vec<usize> {
-        let Some(caller) = node.checked_sub(1) else { return (1..=functions.len()).collect() };
-        let calls = functions[caller].function.calls.iter();
-        calls
-            .filter_map(|call| {
-                if let Target::Direct(callee) = call.target {
-                    numbers.get(&callee).map(|number| number + 1)
-                } else {
-                    None
-                }
-            })
-            .collect()
-    };
-    reverse_postorder(functions.len() + 1, |node| successors(node).into_iter())[1..]
-        .iter()
-        .rev()
-        .map(|node| node - 1)
-        .collect()
-}
-
 /// `linked` is what object files define. They never check the stack, so their callers do, as those of a recursion do.
 pub fn generate(
     functions: Vec<Pending>,
@@ -100,33 +118,54 @@ pub fn generate(
     options: &Options,
     program: &mut Program,
 ) -> Result<()> {
-    let numbers: FxHashMap<Symbol, usize> =
-        functions.iter().enumerate().map(|(number, pending)| (pending.symbol, number)).collect();
-    let (mut summaries, mut twins, planner) = (Summaries::default(), Twins::default(), allocate::Planner::default());
-    for number in callees_first(&functions, &numbers) {
-        let Pending { name, symbol, section, function, trace } = &functions[number];
-        let cfg = Cfg::of(function);
-        let loops = Loops::of(function);
-        let mut code = select::run(function, &cfg, &loops, &mut program.symbols, &summaries)
-            .map_err(|error| error.within(name))?;
-        trace.then(|| eprintln!("after select:\n{}", code.listing(&program.symbols)));
-        allocate::run(&mut code, &loops, &planner, options).map_err(|error| error.within(name))?;
-        trace.then(|| eprintln!("after allocate:\n{}", code.listing(&program.symbols)));
-        let is_compiled = |callee| numbers.contains_key(&callee) || linked.contains(&callee);
-        let (items, summary) = finish::run(&mut code, options, &mut program.symbols, &summaries, &is_compiled)
-            .map_err(|error| error.within(name))?;
-        summaries.insert(*symbol, summary);
-        let section = Section { items: [section.items.clone(), items].concat(), ..section.clone() };
-        // A function that has asked for a place keeps it, and so does one whose assembly defines a name.
-        let is_named = |item: &Item| matches!(*item, Item::Label(label) if program.symbols.name(label).is_some());
-        let is_ordinary = !section.keep
-            && section.align == 2
-            && section.name.strip_prefix(".text.") == Some(name)
-            && !section.items[1..].iter().any(is_named);
-        match is_ordinary.then(|| twins.find(*symbol, &section)).flatten() {
-            Some(twin) => program.equates.push((*symbol, Expr::address(twin, 0))),
-            None => program.sections.push(section),
+    let graph = call_graph(&functions);
+    let (mut summaries, mut codes) = (Summaries::default(), vec![Default::default(); functions.len()]);
+    // Level by level, callers know what each callee really overwrites.
+    for level in &graph.levels {
+        let mut selected: Vec<(&Pending, Code)> = Vec::new();
+        for pending @ Pending { name, function, .. } in level.iter().map(|&number| &functions[number]) {
+            let code =
+                select::run(function, &Cfg::of(function), &Loops::of(function), &mut program.symbols, &summaries);
+            selected.push((pending, code.map_err(|error| error.within(name))?));
+        }
+        let orders = in_parallel(&mut selected, |(Pending { name, function, trace, .. }, code)| {
+            trace.then(|| eprintln!("after select:\n{}", code.listing(&program.symbols)));
+            allocate::run(code, &Loops::of(function), &summaries, options).map_err(|error| error.within(name))?;
+            trace.then(|| eprintln!("after allocate:\n{}", code.listing(&program.symbols)));
+            Ok(finish::arrange(code, options.goal))
+        })?;
+        for (((pending, code), order), &number) in selected.into_iter().zip(orders).zip(level) {
+            summaries.insert(pending.symbol, Summary::of(&code, &summaries));
+            codes[number] = (code, order);
         }
     }
+    let (mut codes, orders): (Vec<Code>, Vec<Vec<usize>>) = codes.into_iter().unzip();
+    finish::saves::choose(&mut codes, &graph);
+    let is_compiled = |callee| graph.numbers.contains_key(&callee) || linked.contains(&callee);
+    let (mut needs, mut twins) = (finish::StackNeeds::default(), Twins::default());
+    // In postorder, most calls are near enough for a `BSR`.
+    for &number in &graph.postorder {
+        let pending = &functions[number];
+        let emitted =
+            finish::emit(&codes[number], &orders[number], options, &mut program.symbols, &needs, &is_compiled);
+        let (items, need) = emitted.map_err(|error| error.within(&pending.name))?;
+        needs.insert(pending.symbol, need);
+        place(pending, items, &mut twins, program);
+    }
     Ok(())
+}
+
+/// Adds a function's code to the program, unless an identical function is there to serve for it.
+fn place(Pending { name, symbol, section, .. }: &Pending, items: Vec<Item>, twins: &mut Twins, program: &mut Program) {
+    let section = Section { items: [section.items.clone(), items].concat(), ..section.clone() };
+    // A function that has asked for a place keeps it, and so does one whose assembly defines a name.
+    let is_named = |item: &Item| matches!(*item, Item::Label(label) if program.symbols.name(label).is_some());
+    let is_ordinary = !section.keep
+        && section.align == 2
+        && section.name.strip_prefix(".text.") == Some(name)
+        && !section.items[1..].iter().any(is_named);
+    match is_ordinary.then(|| twins.find(*symbol, &section)).flatten() {
+        Some(twin) => program.equates.push((*symbol, Expr::address(twin, 0))),
+        None => program.sections.push(section),
+    }
 }

@@ -137,6 +137,10 @@ impl Generator {
         self.random.below(n) == 0
     }
 
+    pub fn can_afford(&self, statements: usize) -> bool {
+        self.cost + statements * self.scope.turns <= self.budget
+    }
+
     pub fn name(&mut self, prefix: &str) -> String {
         self.names += 1;
         format!("{prefix}{}", self.names)

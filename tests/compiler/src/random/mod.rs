@@ -1,5 +1,6 @@
 //! Random programs, compared between the host and the 68000.
 
+mod aliasing;
 mod batch;
 mod expressions;
 mod generate;

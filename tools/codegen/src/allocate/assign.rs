@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use mega_isa::Reg;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::liveness::Interval;
@@ -16,8 +17,13 @@ use crate::registers::RegSet;
 const SAVE_CYCLES: f32 = 16.0;
 /// The same where size counts: most functions have a `MOVEM` anyway.
 const SAVE_BULK: f32 = 1.0;
+/// Frequencies are guesses, so a variable loses its register only to one that seems to gain this many times as much.
+const EVICTION_MARGIN: f32 = 2.0;
 /// How many values may be moved to other registers to make room for one.
 const MAX_DISPLACED: usize = 4;
+
+/// Values that give up their register, each with the one that it gets instead, if any.
+type Moves = SmallVec<[(Reg, Option<Reg>); MAX_DISPLACED]>;
 
 pub struct Assignment {
     /// Indexed by register number.
@@ -62,6 +68,35 @@ struct Assigner<'a> {
     paid_for: RegSet,
     /// What the next spill costs for making a frame, which takes as long as saving a register.
     price_of_frame: f32,
+    /// For each value that lives across calls, what callees would spend on saving each register for it.
+    saving_by_callees: FxHashMap<Reg, [f32; 15]>,
+    homeless: Vec<Reg>,
+}
+
+/// A callee may have to save a register for another caller anyway, so each call counts for half. One that only
+/// some turns of a loop make may be far rarer than it seems, and must not outweigh the loop's own needs.
+fn saving_by_callees(allocation: &Allocation, liveness: &Liveness) -> FxHashMap<Reg, [f32; 15]> {
+    let mut calls: Vec<(u32, RegSet, f32)> = Vec::new();
+    for (number, (block, &start)) in allocation.code.blocks.iter().zip(&liveness.starts).enumerate() {
+        let is_sure = block.frequency > 0.6 * allocation.turns_around(number);
+        let runs = if is_sure { block.frequency } else { block.frequency.min(4.0) };
+        for (inst, point) in block.insts.iter().zip((start + 1..).step_by(2)) {
+            let summary = inst.callee().and_then(|callee| allocation.summaries.get(&callee));
+            calls.extend(summary.map(|summary| (point, summary.borrows, runs * SAVE_CYCLES / 2.0)));
+        }
+    }
+    calls.retain(|call| call.1 != RegSet::EMPTY && allocation.goal == Goal::Speed);
+    let mut all: FxHashMap<Reg, [f32; 15]> = FxHashMap::default();
+    for reg in (FIRST_VIRTUAL..allocation.code.register_count).map(Reg).filter(|_| !calls.is_empty()) {
+        for &(start, end) in &liveness.get(reg).0 {
+            let crossed = calls[calls.partition_point(|call| call.0 <= start)..].iter();
+            for &(_, borrowed, cycles) in crossed.take_while(|call| call.0 < end) {
+                let own = all.entry(reg).or_default();
+                borrowed.iter().for_each(|real| own[real.0 as usize] += cycles);
+            }
+        }
+    }
+    all
 }
 
 pub fn run(allocation: &Allocation, liveness: &Liveness, costs: &Costs) -> Result<Assignment> {
@@ -75,6 +110,8 @@ pub fn run(allocation: &Allocation, liveness: &Liveness, costs: &Costs) -> Resul
         registers: vec![None; allocation.virtuals.len()],
         paid_for: if code.returns() { code.scratch } else { RegSet::DATA | RegSet::ADDRESS },
         price_of_frame: 0.0,
+        saving_by_callees: saving_by_callees(allocation, liveness),
+        homeless: Vec::new(),
     };
     let is_spilled = |reg: Reg| allocation.get(reg).stage == Stage::Spilled && allocation.get(reg).family == reg;
     let has_spills =
@@ -93,19 +130,15 @@ pub fn run(allocation: &Allocation, liveness: &Liveness, costs: &Costs) -> Resul
         .collect();
     queue.sort_by(|a, b| b.0.total_cmp(&a.0));
     queue.iter().for_each(|&(_, reg)| assigner.wish(reg));
-    let mut homeless = Vec::new();
     for (_, reg) in queue {
         if !assigner.place(reg) {
             if matches!(allocation.get(reg).stage, Stage::Temporary(_)) {
                 return Err(Error::new("an `asm!` leaves no register for passing its operands; give it fewer"));
             }
-            homeless.push(reg);
-            if !code.constants.contains_key(&reg) {
-                assigner.price_of_frame = 0.0;
-            }
+            assigner.leave_homeless(reg);
         }
     }
-    Ok(Assignment { registers: assigner.registers, homeless })
+    Ok(Assignment { registers: assigner.registers, homeless: assigner.homeless })
 }
 
 impl Assigner<'_> {
@@ -144,7 +177,10 @@ impl Assigner<'_> {
             .filter(|partner| self.registers[partner.0.0 as usize] == Some(real))
             .map(|partner| partner.1)
             .sum();
-        cost.of(Class::of(real)) - shared + if self.paid_for.contains(real) { 0.0 } else { self.price_of_saving() }
+        let by_callees = self.saving_by_callees.get(&reg).map_or(0.0, |cycles| cycles[real.0 as usize]);
+        cost.of(Class::of(real)) - shared
+            + by_callees
+            + if self.paid_for.contains(real) { 0.0 } else { self.price_of_saving() }
     }
 
     fn price_of_saving(&self) -> f32 {
@@ -180,48 +216,69 @@ impl Assigner<'_> {
             .or(Some(first))
     }
 
-    fn place(&mut self, reg: Reg) -> bool {
-        let (cost, offers) = (self.costs.get(reg), self.offers(reg));
-        let limit = match self.allocation.get(reg).stage {
+    /// What it costs to give a value no register.
+    fn limit(&self, reg: Reg) -> f32 {
+        match self.allocation.get(reg).stage {
             Stage::Temporary(_) => f32::INFINITY,
-            _ if self.allocation.code.constants.contains_key(&reg) => cost.homeless,
-            _ => cost.homeless + self.price_of_frame,
-        };
+            _ if self.allocation.code.constants.contains_key(&reg) => self.costs.get(reg).homeless,
+            _ => self.costs.get(reg).homeless + self.price_of_frame,
+        }
+    }
+
+    fn leave_homeless(&mut self, reg: Reg) {
+        self.registers[reg.0 as usize] = None;
+        self.homeless.push(reg);
+        if !self.allocation.code.constants.contains_key(&reg) {
+            self.price_of_frame = 0.0;
+        }
+    }
+
+    fn place(&mut self, reg: Reg) -> bool {
+        let (cost, offers, limit) = (self.costs.get(reg), self.offers(reg), self.limit(reg));
         let free = self.best_free(reg, &offers, None).filter(|offer| offer.0 < limit);
         let fallback = free.map_or(limit, |offer| offer.0);
+        let mut best: Option<(f32, Reg, Moves)> = None;
         if fallback > cost.in_register() + self.price_of_saving() || free.is_none() {
-            for &(price, real) in offers.iter().take_while(|offer| offer.0 < fallback) {
-                if self.make_room(reg, real, fallback - price) {
-                    self.give(reg, real);
-                    return true;
+            for &(price, real) in &offers {
+                let bar = best.as_ref().map_or(fallback, |best| best.0);
+                if price >= bar {
+                    break;
+                }
+                if let Some((loss, moves)) = self.make_room(reg, real, bar - price) {
+                    best = Some((price + loss, real, moves));
                 }
             }
         }
-        free.inspect(|&(_, real)| self.give(reg, real)).is_some()
+        let Some((_, real, moves)) = best else { return free.inspect(|&(_, real)| self.give(reg, real)).is_some() };
+        for (holder, other) in moves {
+            self.timelines[real.0 as usize].remove(self.liveness.get(holder));
+            match other {
+                Some(other) => self.give(holder, other),
+                None => self.leave_homeless(holder),
+            }
+        }
+        self.give(reg, real);
+        true
     }
 
-    /// Moves the values that hold `real` to other registers, if that costs less than `gain`.
-    fn make_room(&mut self, reg: Reg, real: Reg, mut gain: f32) -> bool {
-        let mut holders: SmallVec<[Reg; MAX_DISPLACED]> = SmallVec::new();
+    /// Where the values that hold `real` could go instead, and what that costs, if it is less than `gain`.
+    fn make_room(&self, reg: Reg, real: Reg, gain: f32) -> Option<(f32, Moves)> {
+        let (mut moves, mut loss) = (Moves::new(), 0.0);
         for holder in self.timelines[real.0 as usize].holders(self.liveness.get(reg)) {
-            if !holders.contains(&holder) {
-                if !holder.is_virtual() || holders.len() == MAX_DISPLACED {
-                    return false;
-                }
-                holders.push(holder);
+            if !moves.iter().any(|known| known.0 == holder) {
+                (holder.is_virtual() && moves.len() < MAX_DISPLACED).then_some(())?;
+                moves.push((holder, None));
             }
         }
         // Holders of one register do not overlap, so each can look for another on its own.
-        let mut moves: SmallVec<[(Reg, Reg); MAX_DISPLACED]> = SmallVec::new();
-        for holder in holders {
-            let Some((price, other)) = self.best_free(holder, &self.offers(holder), Some(real)) else { return false };
-            gain -= price - self.price(holder, real);
-            moves.push((holder, other));
+        for (holder, to) in &mut moves {
+            let (limit, price) = (self.limit(*holder), self.price(*holder, real));
+            let free = self.best_free(*holder, &self.offers(*holder), Some(real)).filter(|offer| offer.0 < limit);
+            let margin = if self.allocation.code.constants.contains_key(holder) { 1.0 } else { EVICTION_MARGIN };
+            loss += free.map_or(margin * (limit - price).max(0.0), |offer| offer.0 - price);
+            (loss < gain).then_some(())?;
+            *to = free.map(|offer| offer.1);
         }
-        for (holder, other) in moves.into_iter().filter(|_| gain > 0.0) {
-            self.timelines[real.0 as usize].remove(self.liveness.get(holder));
-            self.give(holder, other);
-        }
-        gain > 0.0
+        Some((loss, moves))
     }
 }

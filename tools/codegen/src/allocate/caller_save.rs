@@ -6,7 +6,6 @@
 use mega_isa::{Reg, Size};
 
 use super::{Allocation, Liveness, Stage};
-use crate::ir::BlockId;
 use crate::machine::{Exit, FIRST_VIRTUAL, Inst, Kind};
 
 /// A block is rare if it runs this much less often than its loop's header, or than the function's entry.
@@ -23,10 +22,7 @@ pub struct CallerSaves {
 impl Allocation<'_> {
     pub(super) fn save_around_rare_calls(&mut self) -> Vec<CallerSaves> {
         let blocks = &self.code.blocks;
-        let around = |number: usize| {
-            let header = self.loops.innermost(BlockId(number as u32)).map_or(0, |id| self.loops.all[id].header.index());
-            blocks[header].frequency
-        };
+        let around = |number: usize| self.turns_around(number);
         let is_call = |inst: &Inst| matches!(inst.kind, Kind::Call { .. });
         let is_rare_call = |&number: &usize| {
             let block = &blocks[number];

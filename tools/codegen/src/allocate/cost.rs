@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::plan::Place;
 use super::{Allocation, Class, Stage};
 use crate::Goal;
+use crate::ir::BlockId;
 use crate::machine::{Block, Inst, Side};
 
 #[derive(Clone, Debug, Default)]
@@ -62,6 +63,12 @@ impl Allocation<'_> {
     /// How much a block's cycles count. Each word of an instruction takes four, so they stand for bytes as well.
     pub(super) fn weight(&self, block: &Block) -> f32 {
         if self.goal == Goal::Speed { block.frequency } else { block.frequency.max(1.0).powf(0.05) }
+    }
+
+    /// How often the header of a block's loop runs, or else the entry.
+    pub(super) fn turns_around(&self, block: usize) -> f32 {
+        let header = self.loops.innermost(BlockId(block as u32)).map_or(0, |id| self.loops.all[id].header.index());
+        self.code.blocks[header].frequency
     }
 
     /// Where a register is, as far as that is settled.

@@ -2,8 +2,10 @@
 //!
 //! A value can live in a data register, an address register or the frame, and most instructions accept more than one
 //! of those at different prices. So each virtual register is priced in each kind of place, from the cycle table, and
-//! those that gain most for the room they take choose first. One that finds no register is split, around loops and
-//! then within blocks. An instruction that cannot use its operands where they ended up gets short-lived registers to
+//! those that gain most for the room they take choose first. A later one may evict those that gain much less in all.
+//! One that has no register is split, around loops and then within blocks.
+//!
+//! An instruction that cannot use its operands where they ended up gets short-lived registers to
 //! go through. Either change starts another round.
 
 mod assign;
@@ -22,11 +24,11 @@ use mega_isa::Reg;
 
 use self::cost::Costs;
 use self::liveness::Liveness;
-use self::plan::Class;
-pub use self::plan::Planner;
+use self::plan::{Class, Planner};
 use crate::analysis::Loops;
 use crate::error::{Error, Result};
 use crate::machine::Code;
+use crate::select::Summaries;
 use crate::{Goal, Options};
 
 /// Far more than any function needs: every round splits or repairs something for good.
@@ -58,17 +60,19 @@ struct Allocation<'a> {
     code: &'a mut Code,
     loops: &'a Loops,
     planner: &'a Planner,
+    summaries: &'a Summaries,
     goal: Goal,
     /// Indexed by register number.
     virtuals: Vec<Virtual>,
 }
 
 /// Leaves only real registers, and only instructions that the 68000 has.
-pub fn run(code: &mut Code, loops: &Loops, planner: &Planner, options: &Options) -> Result<()> {
+pub fn run(code: &mut Code, loops: &Loops, summaries: &Summaries, options: &Options) -> Result<()> {
     let selected = options.verify.then(|| code.clone());
     let virtuals =
         (0..code.register_count).map(|number| Virtual { stage: Stage::Whole(None), family: Reg(number) }).collect();
-    let mut allocation = Allocation { code, loops, planner, goal: options.goal, virtuals };
+    let planner = &Planner::default();
+    let mut allocation = Allocation { code, loops, planner, summaries, goal: options.goal, virtuals };
     allocation.drop_unprofitable_constants()?;
     allocation.coalesce();
     let saves = if options.goal == Goal::Speed { allocation.save_around_rare_calls() } else { Vec::new() };

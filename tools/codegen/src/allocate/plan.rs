@@ -167,7 +167,8 @@ fn cycles(real: Instruction) -> u32 {
 /// All that a plan depends on.
 type Shape = (Opcode, Size, Discriminant<Kind>, bool, [[u8; 3]; 2]);
 
-/// Remembers plans, as a program has few shapes of instruction and asks about them very often.
+/// Remembers plans, as a function has few shapes of instruction and asks about them very often. The first instruction
+/// of a shape prices the rest, so one that functions shared would make their code depend on their order.
 #[derive(Default)]
 pub struct Planner(RefCell<FxHashMap<Shape, Option<Plan>>>);
 

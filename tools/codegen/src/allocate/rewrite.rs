@@ -93,6 +93,9 @@ fn with_real_form(inst: Inst) -> Option<Inst> {
     if (inst.real.opcode, sample.real.opcode) == (Opcode::Ext, Opcode::Move) {
         sample.kind = Kind::Address;
     }
+    if inst.kind == Kind::Update {
+        sample.kind = Kind::Plain;
+    }
     pending.for_each(|side| *sample.operand_mut(side) = inst.operand(side));
     Some(sample)
 }

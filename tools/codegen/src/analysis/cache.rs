@@ -2,20 +2,25 @@
 //!
 //! No pass has to say what it changed. The edges are compared at each use, which is far quicker than the analyses.
 
-use std::cell::{OnceCell, RefCell};
 use std::fmt;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::{Cfg, Loops};
 use crate::ir::{ExitKind, Function};
 
-#[derive(Clone, Default)]
-pub struct Cache(RefCell<Option<Rc<Entry>>>);
+#[derive(Default)]
+pub struct Cache(Mutex<Option<Arc<Entry>>>);
 
 struct Entry {
     shape: Vec<u32>,
-    cfg: Rc<Cfg>,
-    loops: OnceCell<Rc<Loops>>,
+    cfg: Arc<Cfg>,
+    loops: OnceLock<Arc<Loops>>,
+}
+
+impl Clone for Cache {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 impl fmt::Debug for Cache {
@@ -44,8 +49,8 @@ fn walk_shape(function: &Function, mut visit: impl FnMut(u32) -> bool) -> bool {
     true
 }
 
-fn entry(function: &Function) -> Rc<Entry> {
-    let mut cached = function.analyses.0.borrow_mut();
+fn entry(function: &Function) -> Arc<Entry> {
+    let mut cached = function.analyses.0.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(entry) = &*cached {
         let mut rest = entry.shape.iter();
         if walk_shape(function, |part| rest.next() == Some(&part)) && rest.next().is_none() {
@@ -57,18 +62,18 @@ fn entry(function: &Function) -> Rc<Entry> {
         shape.push(part);
         true
     });
-    cached.insert(Rc::new(Entry { shape, cfg: Rc::new(Cfg::compute(function)), loops: OnceCell::new() })).clone()
+    cached.insert(Arc::new(Entry { shape, cfg: Arc::new(Cfg::compute(function)), loops: OnceLock::new() })).clone()
 }
 
 impl Cfg {
-    pub fn of(function: &Function) -> Rc<Self> {
+    pub fn of(function: &Function) -> Arc<Self> {
         entry(function).cfg.clone()
     }
 }
 
 impl Loops {
-    pub fn of(function: &Function) -> Rc<Self> {
+    pub fn of(function: &Function) -> Arc<Self> {
         let entry = entry(function);
-        entry.loops.get_or_init(|| Rc::new(Self::compute(function, &entry.cfg))).clone()
+        entry.loops.get_or_init(|| Arc::new(Self::compute(function, &entry.cfg))).clone()
     }
 }

@@ -2,11 +2,13 @@
 
 use mega_isa::Cond;
 
-use super::{Cfg, Induction, Loops};
+use super::{Cfg, Induction, Loop, Loops};
 use crate::ir::{BlockId, ExitKind, Function, Op, Value};
 
 /// The turns of a loop whose count is not constant.
 const USUAL_TURNS: f32 = 8.0;
+/// Those of a loop that is only one arm of the loop around it.
+const RESUMED_TURNS: f32 = 2.0;
 /// Counts are capped so that one long loop does not make everything else look cold.
 const MOST_TURNS: f32 = 64.0;
 const RARELY: f32 = 1.0 / 1000.0;
@@ -21,7 +23,10 @@ impl Frequencies {
         let cold = cold_blocks(function, cfg);
         let turns: Vec<f32> = (loops.all.iter())
             .map(|each| {
-                Induction::constant_turns(function, each).map_or(USUAL_TURNS, |turns| MOST_TURNS.min(turns as f32))
+                Induction::constant_turns(function, each).map_or_else(
+                    || if resumes_outer_loop(function, loops, each) { RESUMED_TURNS } else { USUAL_TURNS },
+                    |turns| MOST_TURNS.min(turns as f32),
+                )
             })
             .collect();
         let mut this = Self { blocks: vec![0.0; cold.len()], edges: vec![Vec::new(); cold.len()] };
@@ -51,7 +56,7 @@ impl Frequencies {
                         } else if is_negative {
                             0.5
                         } else if holds == Cond::Eq {
-                            0.7
+                            if function.as_number(exit.args[1], size) == Some(0) { 0.7 } else { 0.5 }
                         } else {
                             1.0
                         };
@@ -97,6 +102,18 @@ impl Frequencies {
     pub fn is_cold_beside(&self, block: BlockId, other: BlockId) -> bool {
         self.block(block) * 200.0 < self.block(other)
     }
+}
+
+/// Whether a loop starts from a variable of the loop around it and hands it back, as when LLVM splits one loop in two.
+fn resumes_outer_loop(function: &Function, loops: &Loops, inner: &Loop) -> bool {
+    let Some((outer, (latch, number))) = inner.parent.and_then(|id| Some((&loops.all[id], loops.all[id].back_edge?)))
+    else {
+        return false;
+    };
+    let carried = || function[outer.header].params.iter().zip(&function[latch].exit.edges[number].args);
+    Induction::all(function, inner)
+        .iter()
+        .any(|variable| carried().any(|(&param, &back)| param == variable.start && back == variable.param))
 }
 
 /// Whether an edge of a comparison puts one operand in place of the other, which the second edge keeps. A value is

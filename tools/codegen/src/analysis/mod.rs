@@ -11,8 +11,9 @@ mod loops;
 mod range;
 mod ranges;
 mod transfer;
+mod trip_count;
 
-pub use alias::{Location, can_pass};
+pub use alias::{Aliases, Location, Root, can_pass};
 pub use cache::Cache;
 pub use cfg::{Cfg, reverse_postorder};
 pub use frequency::Frequencies;
@@ -22,3 +23,4 @@ pub use liveness::live_out;
 pub use loops::{Loop, Loops};
 pub use range::Range;
 pub use ranges::Ranges;
+pub use trip_count::{ends_on_equality, exits, greatest};

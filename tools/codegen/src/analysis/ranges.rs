@@ -2,7 +2,7 @@
 //!
 //! A branch says something only of a block that has no other way in, so split critical edges first.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use mega_isa::{Cond, Size};
 use rustc_hash::FxHashMap;
@@ -27,7 +27,7 @@ struct Fact {
 }
 
 pub struct Ranges {
-    pub cfg: Rc<Cfg>,
+    pub cfg: Arc<Cfg>,
     homes: Vec<BlockId>,
     /// `None` until the search finds a way to the value.
     ranges: Vec<Option<Range>>,
@@ -261,6 +261,11 @@ impl Ranges {
             op if op.is_pure() && inst.args.len() == 2 => result_range(op, inst.size, operand(0)?, operand(1)?),
             _ => Range::full(inst.size),
         })
+    }
+
+    /// The block of a value; the entry for a floating one.
+    pub fn home(&self, value: Value) -> BlockId {
+        self.homes.get(value.index()).copied().unwrap_or(BlockId::ENTRY)
     }
 
     /// How many low bits of a value are zero.

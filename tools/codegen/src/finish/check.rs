@@ -98,6 +98,7 @@ mod tests {
         let exit = Exit::Return(Default::default());
         let code = Code {
             blocks: vec![Block { insts: vec![Inst::plain(clear(2))], exit, ..Block::default() }],
+            saved: crate::registers::RegSet::of(Reg::d(2)),
             ..Code::default()
         };
         let frame = Layout::of(&code, &Default::default(), &|_| false);

@@ -84,6 +84,8 @@ impl Search<'_> {
     fn leaves_clear(&self, inst: &Inst) -> Option<bool> {
         use Opcode::*;
         match inst.real.opcode {
+            // A callee keeps only what is live, and the zeros above a narrow value do not count as that.
+            _ if matches!(inst.kind, Kind::Call { .. }) => Some(false),
             _ if !inst.real_registers().1.contains(self.reg) => None,
             Moveq => Some(as_number(inst.real.src).is_some_and(|number| number >= 0)),
             Move | Add | Addq | Sub | Subq | And | Or | Eor | Neg | Not | Lsl | Lsr | Asr | Rol | Ror | Ext

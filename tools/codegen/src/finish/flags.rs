@@ -7,18 +7,25 @@ use crate::machine::{Code, Exit, Inst, Kind, as_number};
 
 pub fn run(code: &mut Code) {
     let predecessors = code.predecessors();
-    let mut reused = vec![false; code.blocks.len()];
+    // For each block whose flags a later one tests: whether that needs more of them than Z.
+    let mut reused: Vec<Option<bool>> = vec![None; code.blocks.len()];
     for number in 0..code.blocks.len() {
         let &[from] = &predecessors[number][..] else { continue };
         let (block, before) = (&code.blocks[number], &code.blocks[from]);
-        if let (Exit::Branch(cond, targets), [test], Exit::Branch(..), Some(earlier)) =
+        if let (Exit::Branch(cond, targets), [test], &Exit::Branch(first, ways), Some(earlier)) =
             (&block.exit, &block.insts[..], &before.exit, before.insts.last())
             && let Some(cond) =
-                same_comparison(&earlier.real, &test.real, *cond).filter(|_| from != number && !reused[number])
+                same_comparison(&earlier.real, &test.real, *cond).filter(|_| from != number && reused[number].is_none())
         {
+            let is_test = earlier.real.opcode == Opcode::Tst;
+            let cond = match ([first, first.negated()][usize::from(ways[0] != number)], cond) {
+                (Cond::Ge, Cond::Le) if is_test => Cond::Eq,
+                (Cond::Ge, Cond::Gt) if is_test => Cond::Ne,
+                _ => cond,
+            };
             code.blocks[number].exit = Exit::Branch(cond, *targets);
             code.blocks[number].insts.clear();
-            reused[from] = true;
+            *reused[from].get_or_insert(false) |= !is_test || !matches!(cond, Cond::Eq | Cond::Ne);
         }
     }
     for (block, reused) in code.blocks.iter_mut().zip(reused) {
@@ -31,8 +38,11 @@ pub fn run(code: &mut Code) {
                 _ => continue,
             };
             let Some((setter, equivalent, _)) =
-                already_set(&block.insts[..user - 1], &block.insts[user - 1].real, cond)
-                    .filter(|&(.., is_exact)| is_exact || !reused)
+                already_set(&block.insts[..user - 1], &block.insts[user - 1].real, cond).filter(
+                    |&(_, cond, is_exact)| {
+                        is_exact || reused.is_none_or(|all| !all && !matches!(cond, Cond::Cs | Cond::Cc))
+                    },
+                )
             else {
                 continue;
             };

@@ -4,26 +4,23 @@
 //! that unchecked. Any other, and so every recursive one, checks its own frame against the limit on entry.
 
 use mega_isa::{Cond, Expr, Instruction, Item, Note, Opcode, Operand, Reg, Size, Symbol, Symbols, Width};
+use rustc_hash::FxHashMap;
 
 use super::increment::increment;
 use crate::convention::Style;
-use crate::machine::{Code, FAR, INCOMING, Inst, Kind, displaced};
+use crate::machine::{Code, Exit, FAR, INCOMING, Inst, Kind, displaced};
 use crate::registers::RegSet;
-use crate::select::Summaries;
 
 /// The most stack that a call may use unchecked. The margin holds this for the main program and for two interrupts.
 const UNCHECKED_BYTES: u32 = 128;
+/// The same for a function that never returns. Its check runs only once, and spares those that may panic theirs.
+const UNCHECKED_BYTES_TO_STOP: u32 = 16;
 /// What a routine written in assembly is taken to need.
 const ASSEMBLY_BYTES: u32 = 64;
 const RETURN_ADDRESS: u32 = 4;
 
-/// What callers need to know of a compiled function.
-#[derive(Clone, Copy, Debug)]
-pub struct Summary {
-    pub clobbers: RegSet,
-    /// The stack that a call uses before anything checks.
-    unchecked_bytes: u32,
-}
+/// For each function that has its frame, the stack that a call uses before anything checks.
+pub type StackNeeds = FxHashMap<Symbol, u32>;
 
 pub struct Layout {
     saved: RegSet,
@@ -35,7 +32,9 @@ pub struct Layout {
     near_bytes: u32,
     local_bytes: u32,
     is_checked: bool,
-    pub summary: Summary,
+    /// What the function may leave changed.
+    free: RegSet,
+    pub unchecked_bytes: u32,
 }
 
 fn is_call(item: &Item) -> bool {
@@ -74,38 +73,34 @@ fn stack_note(saved: RegSet, other_bytes: u32) -> Item {
 }
 
 impl Layout {
-    pub fn of(code: &Code, summaries: &Summaries, is_compiled: &dyn Fn(Symbol) -> bool) -> Self {
-        let by_exits = code.blocks.iter().fold(RegSet::EMPTY, |written, block| written | block.exit.writes());
-        let written = code.insts().fold(by_exits, |written, inst| written | inst.real_registers().1);
-        let saved = if code.returns() { written - code.scratch } else { RegSet::EMPTY };
+    pub fn of(code: &Code, needs: &StackNeeds, is_compiled: &dyn Fn(Symbol) -> bool) -> Self {
+        let saved = code.saved;
         let in_usp = (saved & RegSet::ADDRESS).iter().next().filter(|_| code.style == Style::InterruptWithUsp);
         let low_words = if code.style.is_interrupt() { only_low_words(code, saved) } else { RegSet::EMPTY };
         let saved = saved - in_usp.into_iter().collect() - low_words;
         let near_bytes = code.frame.outgoing + code.frame.locals + code.spill_bytes;
         let local_bytes = near_bytes + code.frame.far + 2 * low_words.count();
-        let need = |inst: &Inst| match (inst.kind, inst.real.dst) {
-            (Kind::Call { .. }, Some(Operand::Target(Expr { plus: Some(callee), .. }, _))) => {
-                match summaries.get(&callee) {
-                    Some(summary) => summary.unchecked_bytes,
-                    None if is_compiled(callee) => UNCHECKED_BYTES,
-                    None => ASSEMBLY_BYTES,
-                }
-            }
+        let need = |inst: &Inst| match (inst.kind, inst.callee()) {
+            (_, Some(callee)) => match needs.get(&callee) {
+                Some(&bytes) => bytes,
+                None if is_compiled(callee) => UNCHECKED_BYTES,
+                None => ASSEMBLY_BYTES,
+            },
             (Kind::Call { .. }, _) => UNCHECKED_BYTES,
             (Kind::Inline { text, .. }, _) if code.inline[text as usize].iter().any(is_call) => ASSEMBLY_BYTES,
             _ => 0,
         };
         let total = RETURN_ADDRESS + 4 * saved.count() + local_bytes + code.insts().map(need).max().unwrap_or(0);
-        let is_checked = total > UNCHECKED_BYTES;
-        let summary = Summary {
-            clobbers: written & code.scratch,
-            unchecked_bytes: if is_checked { RETURN_ADDRESS } else { total },
-        };
-        Self { saved, in_usp, low_words, near_bytes, local_bytes, is_checked, summary }
+        let stops = code.blocks.iter().any(|block| block.exit == Exit::Unreachable) && !code.returns();
+        let is_checked =
+            total > if stops && code.style == Style::Private { UNCHECKED_BYTES_TO_STOP } else { UNCHECKED_BYTES };
+        let (free, unchecked_bytes) =
+            (code.written() & code.scratch | code.unwanted, if is_checked { RETURN_ADDRESS } else { total });
+        Self { saved, in_usp, low_words, near_bytes, local_bytes, is_checked, free, unchecked_bytes }
     }
 
     pub fn accounts_for(&self, reg: Reg) -> bool {
-        (self.saved | self.low_words | self.summary.clobbers).contains(reg) || self.in_usp == Some(reg)
+        (self.saved | self.low_words | self.free).contains(reg) || self.in_usp == Some(reg)
     }
 
     /// The room for locals and outgoing arguments.

@@ -126,13 +126,11 @@ impl Run {
         let mut mentions = 0;
         inst.for_each_register(|other, _| mentions += usize::from(other == reg));
         let replaces = (inst.real.opcode, inst.real.dst) == (Opcode::Move, Some(Operand::Reg(reg))) && mentions == 2;
-        (mentions == offsets.iter().flatten().count() + usize::from(replaces)
-            && inst.hidden_effects().is_none()
-            && inst.real.opcode != Opcode::Lea)
+        (mentions == offsets.iter().flatten().count() + usize::from(replaces) && inst.hidden_effects().is_none())
             .then_some(())?;
         self.is_replaced = replaces;
         for (side, offset) in offsets.into_iter().flatten() {
-            let length = if replaces { 0 } else { inst.real.size.bytes() as i32 };
+            let length = if replaces || inst.real.opcode == Opcode::Lea { 0 } else { inst.real.size.bytes() as i32 };
             let is_volatile = inst.kind == Kind::Volatile;
             self.accesses.push(Access { index, side, offset: offset.wrapping_add(self.moved), length, is_volatile });
             self.cycles += if offset == 0 { 0 } else { 4 };

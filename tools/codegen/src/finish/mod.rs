@@ -13,6 +13,7 @@ mod layout;
 mod liveness;
 mod peephole;
 mod reach;
+pub mod saves;
 mod tails;
 #[cfg(test)]
 mod tests;
@@ -20,21 +21,13 @@ mod update;
 
 use mega_isa::{Item, Symbols};
 
-pub use self::frame::Summary;
+pub use self::frame::StackNeeds;
 use crate::error::{Error, Result};
 use crate::machine::Code;
-use crate::select::Summaries;
 use crate::{Goal, Options};
 
-/// `is_compiled` tells our own functions, finished or not, and those of object files from those written in assembly.
-pub fn run(
-    code: &mut Code,
-    options: &Options,
-    symbols: &mut Symbols,
-    summaries: &Summaries,
-    is_compiled: &dyn Fn(mega_isa::Symbol) -> bool,
-) -> Result<(Vec<Item>, Summary)> {
-    let goal = options.goal;
+/// Runs the peepholes, and gives the order of the blocks.
+pub fn arrange(code: &mut Code, goal: Goal) -> Vec<usize> {
     branch::thread_jumps(code);
     copies::run(code);
     branch::thread_jumps(code);
@@ -68,10 +61,24 @@ pub fn run(
     if goal == Goal::Speed {
         reach::run(code, &mut order);
     }
-    let frame = frame::Layout::of(code, summaries, is_compiled);
-    let items = emit::run(code, &order, &frame, goal, symbols);
+    order
+}
+
+/// Writes a function out with its frame, once [`saves`] has chosen what it saves. Also gives its entry for `needs`.
+///
+/// `is_compiled` tells our own functions, finished or not, and those of object files from those written in assembly.
+pub fn emit(
+    code: &Code,
+    order: &[usize],
+    options: &Options,
+    symbols: &mut Symbols,
+    needs: &StackNeeds,
+    is_compiled: &dyn Fn(mega_isa::Symbol) -> bool,
+) -> Result<(Vec<Item>, u32)> {
+    let frame = frame::Layout::of(code, needs, is_compiled);
+    let items = emit::run(code, order, &frame, options.goal, symbols);
     if options.verify {
         check::flags(code, &frame).and(check::registers(code, &frame, &items)).map_err(Error::internal)?;
     }
-    Ok((items, frame.summary))
+    Ok((items, frame.unchecked_bytes))
 }

@@ -98,13 +98,13 @@ impl Builder<'_> {
         self.immediate(Op::Add, Size::Long, address, offset as i32)
     }
 
-    pub fn load(&mut self, size: Size, address: Value, volatile: bool) -> Value {
-        self.emit(Op::Load(Access { volatile, ..Access::default() }), size, &[address])
+    pub fn load(&mut self, size: Size, address: Value, access: Access) -> Value {
+        self.emit(Op::Load(access), size, &[address])
     }
 
-    pub fn store(&mut self, size: Size, value: Value, address: Value, volatile: bool) {
-        if volatile || self[value].op != Op::Undefined {
-            self.emit(Op::Store(Access { volatile, ..Access::default() }), size, &[value, address]);
+    pub fn store(&mut self, size: Size, value: Value, address: Value, access: Access) {
+        if access.volatile || self[value].op != Op::Undefined {
+            self.emit(Op::Store(access), size, &[value, address]);
         }
     }
 

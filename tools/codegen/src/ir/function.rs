@@ -1,13 +1,13 @@
 //! Functions, blocks and the edges between them.
 
 use std::ops::{Index, IndexMut};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use mega_isa::sources::LocationId;
 use mega_isa::{Cond, Item, Reg, Size, Symbol};
 use rustc_hash::FxHashMap;
 
-use super::{Args, Constant, Helper, Inst, Op, Value};
+use super::{Args, Constant, Effects, Helper, Inst, Object, Op, Value};
 use crate::analysis::{Cache, Range};
 use crate::convention::Style;
 use crate::registers::RegSet;
@@ -93,7 +93,7 @@ pub enum Target {
     Indirect,
     /// Inline assembly, which is a call without the jump. The registers in the set only stand for others of their
     /// class, which the allocator chooses.
-    Inline(Rc<[Item]>, RegSet),
+    Inline(Arc<[Item]>, RegSet),
 }
 
 #[derive(Clone, Debug)]
@@ -104,6 +104,17 @@ pub struct Call {
     /// What the callee is allowed to overwrite.
     pub clobbers: RegSet,
     pub cold: bool,
+    /// What each argument of the source's signature points to, as far as that is known.
+    pub pointers: Vec<Object>,
+    /// `None` if no access may move across it.
+    pub effects: Option<Effects>,
+}
+
+impl Call {
+    /// One of which nothing more is known.
+    pub fn new(target: Target, args: Vec<(Reg, Size)>, results: Vec<(Reg, Size)>, clobbers: RegSet) -> Self {
+        Self { target, args, results, clobbers, cold: false, pointers: Vec::new(), effects: None }
+    }
 }
 
 /// The sizes of the [`Area`](super::Area)s that lowering fills.

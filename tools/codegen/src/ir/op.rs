@@ -3,6 +3,8 @@
 use mega_isa::{Cond, Size, Symbol};
 use smallvec::SmallVec;
 
+use super::Object;
+
 /// An instruction and its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Value(pub u32);
@@ -53,6 +55,16 @@ pub struct Access {
     pub offset: i32,
     /// A `Word` index is sign-extended.
     pub index: Option<Size>,
+    pub object: Object,
+    /// Whether the address is sure to be aligned and in the object, even where the program does not access it.
+    pub is_safe: bool,
+}
+
+impl Access {
+    /// Whether it is not volatile, and its base is all of its address.
+    pub fn is_plain(self) -> bool {
+        !self.volatile && self.offset == 0 && self.index.is_none()
+    }
 }
 
 /// A routine of `m68k-rt`.

@@ -3,9 +3,10 @@
 use mega_isa::{Cond, Reg, Size, Symbol, Symbols};
 use rustc_hash::FxHashMap;
 
-use super::print::{AREAS, PLAIN_OPS, STYLES};
+use super::print::{AREAS, PLAIN_OPS, SHARINGS, STYLES};
 use super::{
-    Access, Args, Block, BlockId, Call, Constant, Edge, Exit, ExitKind, Frame, Function, Inst, Op, Target, Value,
+    Access, Args, Block, BlockId, Call, Constant, Edge, Effects, Exit, ExitKind, Frame, Function, Inst, Object, Op,
+    Target, Value,
 };
 use crate::analysis::Range;
 use crate::registers::RegSet;
@@ -260,8 +261,26 @@ impl<'a> Parser<'a> {
             }
         }
         self.expect("]")?;
-        access.volatile = self.eat("volatile");
+        (access.volatile, access.is_safe) = (self.eat("volatile"), self.eat("safe"));
+        if self.eat("in") {
+            access.object = self.object()?;
+        }
         Ok(access)
+    }
+
+    fn object(&mut self) -> Result<Object> {
+        Ok(if let Some(symbol) = self.symbol() {
+            Object::Static(symbol)
+        } else if self.eat("unknown") {
+            Object::Unknown
+        } else if self.eat("constant") {
+            Object::Constant
+        } else if self.eat("local") {
+            Object::Local(self.number()? as u16)
+        } else {
+            let sharing = self.one_of("an object", &SHARINGS)?;
+            Object::Argument(self.number()? as u16, sharing)
+        })
     }
 
     fn call(&mut self) -> Result<Inst> {
@@ -277,7 +296,16 @@ impl<'a> Parser<'a> {
         let operands = self.list(Self::value)?;
         let args = self.expect("in").and_then(|()| self.places())?;
         let results = self.expect("->").and_then(|()| self.places())?;
-        let call = Call { target, args, results, clobbers: self.registers("clobbers")?, cold: self.eat("cold") };
+        let mut call = Call::new(target, args, results, self.registers("clobbers")?);
+        call.cold = self.eat("cold");
+        if self.eat("pointers") {
+            call.pointers = self.list(Self::object)?;
+        }
+        if self.eat("reads") {
+            let reads = self.list(Self::object)?;
+            call.effects =
+                Some(Effects { reads, writes: self.expect("writes").and_then(|()| self.list(Self::object))? });
+        }
         self.function.calls.push(call);
         Ok(Inst { op: Op::Call(self.function.calls.len() as u32 - 1), size: Size::Long, args: operands.into() })
     }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter, from_fn};
 
 use mega_isa::{Reg, Section, Size, Symbols};
 
-use super::{Access, Area, Call, Constant, Edge, Exit, ExitKind, Function, Helper, Op, Target, Value};
+use super::{Access, Area, Call, Constant, Edge, Exit, ExitKind, Function, Helper, Object, Op, Sharing, Target, Value};
 use crate::convention::Style;
 use crate::registers::RegSet;
 
@@ -34,6 +34,13 @@ pub const STYLES: [(&str, Style); 6] = [
     ("compiled-c", Style::CompiledC),
     ("interrupt", Style::Interrupt),
     ("interrupt-usp", Style::InterruptWithUsp),
+];
+
+pub const SHARINGS: [(&str, Sharing); 4] = [
+    ("shared", Sharing::Shared),
+    ("escaped", Sharing::Escaped),
+    ("private", Sharing::Private),
+    ("frozen", Sharing::Frozen),
 ];
 
 fn name_in<T: PartialEq>(table: &[(&'static str, T)], wanted: T) -> &'static str {
@@ -133,7 +140,23 @@ impl Printer<'_> {
     fn access(&self, access: Access, operands: &[Value]) -> String {
         let index = access.index.map_or(String::new(), |size| format!(" + {}.{size}", self.name(operands[1])));
         let offset = if access.offset == 0 { String::new() } else { format!(" + {}", access.offset) };
-        format!("[{}{index}{offset}]{}", self.name(operands[0]), when(access.volatile, " volatile"))
+        let (volatile, safe) = (when(access.volatile, " volatile"), when(access.is_safe, " safe"));
+        let object = if access.object == Object::Unknown {
+            String::new()
+        } else {
+            format!(" in {}", self.object(&access.object))
+        };
+        format!("[{}{index}{offset}]{volatile}{safe}{object}", self.name(operands[0]))
+    }
+
+    fn object(&self, object: &Object) -> String {
+        match *object {
+            Object::Unknown => "unknown".into(),
+            Object::Constant => "constant".into(),
+            Object::Static(symbol) => format!("@{}", self.symbols.display(symbol)),
+            Object::Local(number) => format!("local {number}"),
+            Object::Argument(number, sharing) => format!("{} {number}", name_in(&SHARINGS, sharing)),
+        }
     }
 
     fn call(&self, call: &Call, args: &str) -> String {
@@ -148,7 +171,12 @@ impl Printer<'_> {
             }
         };
         let (ins, outs, clobbers) = (places(&call.args), places(&call.results), registers(call.clobbers));
-        format!("call {target} ({args}) in ({ins}) -> ({outs}) clobbers({clobbers}){}", when(call.cold, " cold"))
+        let objects =
+            |word: &str, objects: &[Object]| format!(" {word}({})", list(objects.iter().map(|it| self.object(it))));
+        let pointers = if call.pointers.is_empty() { String::new() } else { objects("pointers", &call.pointers) };
+        let effects = call.effects.as_ref().map(|it| objects("reads", &it.reads) + &objects("writes", &it.writes));
+        let (cold, effects) = (when(call.cold, " cold"), effects.unwrap_or_default());
+        format!("call {target} ({args}) in ({ins}) -> ({outs}) clobbers({clobbers}){cold}{pointers}{effects}")
     }
 
     fn exit(&self, exit: &Exit) -> String {

@@ -19,11 +19,28 @@ pub struct Param {
     pub is_result: bool,
     /// The half-open, wrapping range that the value certainly lies in.
     pub range: Option<(u32, u32)>,
+    /// How many bytes are sure to lie where it points.
+    pub dereferenceable: u32,
+    pub is_noalias: bool,
+    pub is_readonly: bool,
+    /// Whether the function may leave a copy of the pointer behind, through which memory can be used.
+    pub may_be_captured: bool,
 }
 
 impl Param {
     pub fn plain(ty: Type) -> Self {
-        Self { ty, by_value: None, align: 1, sign_extended: false, is_result: false, range: None }
+        Self {
+            ty,
+            by_value: None,
+            align: 1,
+            sign_extended: false,
+            is_result: false,
+            range: None,
+            dereferenceable: 0,
+            is_noalias: false,
+            is_readonly: false,
+            may_be_captured: true,
+        }
     }
 }
 

@@ -134,7 +134,7 @@ impl Lowering<'_, '_> {
         let is_movable =
             places.iter().all(|place| stand_ins.contains(place.0)) && can_rename(template, &items, stand_ins);
         let target = Target::Inline(items.into(), if is_movable { stand_ins } else { RegSet::EMPTY });
-        let call = self.emit_call(Call { target, args: places, results, clobbers, cold: false }, &operands);
+        let call = self.emit_call(Call::new(target, places, results, clobbers), &operands);
         Ok(sizes.into_iter().zip(0..).map(|(size, index)| self.b.result(call, index, size)).collect())
     }
 }

@@ -8,7 +8,7 @@ use super::{Int, Limbs, Lowering, malformed};
 use crate::convention::{Convention, Place, Style};
 use crate::error::{Error, Result};
 use crate::globals::GlobalId;
-use crate::ir::{Area, BlockId, Call, Constant, Exit, ExitKind, Helper, Op, Target, Value};
+use crate::ir::{Access, Area, BlockId, Call, Constant, Exit, ExitKind, Helper, Op, Target, Value};
 use crate::llvm::{self, Callee, Signature, Type};
 use crate::registers::RegSet;
 
@@ -41,7 +41,7 @@ impl Lowering<'_, '_> {
             Place::Reg(_, size) => register(self, size),
             Place::Stack(offset, size) => {
                 let address = self.slot(area, offset, size);
-                self.b.load(size, address, false)
+                self.b.load(size, address, Access::default())
             }
             Place::StackCopy { offset, .. } => self.slot(area, offset, Size::Long),
         };
@@ -59,7 +59,7 @@ impl Lowering<'_, '_> {
                 Place::Reg(..) => in_registers.push(limb),
                 Place::Stack(offset, size) => {
                     let address = self.slot(area, offset, size);
-                    self.b.store(size, limb, address, false);
+                    self.b.store(size, limb, address, Access::default());
                 }
                 Place::StackCopy { offset, length } => {
                     let copy = self.slot(area, offset, Size::Long);
@@ -126,7 +126,10 @@ impl Lowering<'_, '_> {
             }
             let id = self.globals.find(self.module, name)?;
             if self.globals.function(id).is_some_and(|(own, _)| own.matches(&call.signature)) {
-                return self.call_global(id, &call.signature, &args, call.cold);
+                let results = self.call_global(id, &call.signature, &args, call.cold)?;
+                let pointers = call.args.iter().map(|arg| Ok(self.pointee(arg)?.object)).collect::<Result<_>>()?;
+                self.b.calls.last_mut().ok_or_else(|| Error::internal("a call was lost"))?.pointers = pointers;
+                return Ok(results);
             }
         }
         let (pointer, convention) =
@@ -200,7 +203,7 @@ impl Lowering<'_, '_> {
         let mut operands = self.write_places(&places, Area::Outgoing, &limbs)?;
         operands.extend(pointer);
         let (args, results) = (registers(&places), registers(&convention.results));
-        let call = self.emit_call(Call { target, args, results, clobbers: convention.scratch, cold }, &operands);
+        let call = self.emit_call(Call { cold, ..Call::new(target, args, results, convention.scratch) }, &operands);
         let mut count = 0;
         let limbs = self.read_places(&convention.results, Area::Outgoing, |this, size| {
             count += 1;
@@ -221,7 +224,7 @@ impl Lowering<'_, '_> {
         let (args, operands): (_, Vec<_>) = inputs.iter().map(|&(reg, size, value)| ((reg, size), value)).unzip();
         let clobbers = results.iter().map(|result| result.0).collect();
         let target = Target::Inline(items.into(), inputs.iter().map(|input| input.0).collect::<RegSet>() | clobbers);
-        let call = Call { target, args, results: results.to_vec(), clobbers, cold: false };
+        let call = Call::new(target, args, results.to_vec(), clobbers);
         let call = self.emit_call(call, &operands);
         results.iter().zip(0..).map(|(&(_, size), index)| self.b.result(call, index, size)).collect()
     }

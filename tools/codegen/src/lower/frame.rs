@@ -8,8 +8,9 @@ use smallvec::smallvec;
 
 use super::Lowering;
 use super::lifetimes::{Lifetimes, Slot};
+use super::objects::Pointee;
 use crate::error::{Error, Result};
-use crate::ir::{Area, Constant, Op, Value};
+use crate::ir::{Area, Constant, Object, Op, Value};
 use crate::llvm::{Body, Kind, Local, Operand};
 
 /// Locals end here, which leaves the rest of a 16-bit displacement for arguments and spills.
@@ -94,7 +95,20 @@ impl Lowering<'_, '_> {
             }
             self.locals[slot.local.0 as usize] = Some(smallvec![self.aligned_address(places[number], slot.align)]);
         }
+        self.number_objects(&slots, &places);
         Ok(())
+    }
+
+    /// Slots that share any bytes count as one object.
+    fn number_objects(&mut self, slots: &[Slot], places: &[(Area, u32)]) {
+        let mut by_place: Vec<_> = places.iter().zip(slots).collect();
+        by_place.sort_by_key(|(place, _)| **place);
+        let (mut number, mut end) = (0u16, (Area::Locals, 0));
+        for (&(area, start), slot) in by_place {
+            number = number.saturating_add(u16::from((area, start) >= end));
+            end = end.max((area, start + slot.size));
+            self.pointees[slot.local.0 as usize] = Some(Pointee::start_of(Object::Local(number), slot.length, true));
+        }
     }
 
     fn reserve(&mut self, size: u32) -> (Area, u32) {

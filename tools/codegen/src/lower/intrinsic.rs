@@ -7,7 +7,7 @@ use super::vector::flatten;
 use super::{Int, Limbs, Lowering};
 use crate::analysis::Range;
 use crate::error::{Error, Result};
-use crate::ir::{BlockId, Helper, Op, Value};
+use crate::ir::{Access, BlockId, Helper, Op, Value};
 use crate::llvm::{BinaryOp, Call, Type};
 
 /// Hints, which have no code.
@@ -100,7 +100,7 @@ impl Lowering<'_, '_> {
         let length = |this: &mut Self| Some(this.resize(&args.get(2)?[0], 32).top());
         let volatile = call.args.get(3).is_some_and(|flag| flag.as_u32() == Some(1));
         let place = |this: &mut Self, index: usize| {
-            Some(this.place_at(arg(index)?, call.signature.params[index].align, volatile))
+            this.place(&call.args[index], call.signature.params[index].align, volatile).ok()
         };
         match name.trim_end_matches(".inline") {
             "memcpy" | "memmove" => {
@@ -116,7 +116,7 @@ impl Lowering<'_, '_> {
             }
             "load.relative" => {
                 let entry = self.b.binary(Op::Add, Size::Long, arg(0)?, arg(1)?);
-                let distance = self.b.load(Size::Long, entry, false);
+                let distance = self.b.load(Size::Long, entry, Access::default());
                 return Some(smallvec![self.b.binary(Op::Add, Size::Long, arg(0)?, distance)]);
             }
             _ => return None,

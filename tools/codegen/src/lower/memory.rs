@@ -2,11 +2,12 @@
 
 use mega_isa::Size;
 
+use super::objects::Pointee;
 use super::vector::lanes_of;
 use super::{Int, Limbs, Lowering};
 use crate::analysis::Range;
 use crate::error::Result;
-use crate::ir::{Constant, Op, Value};
+use crate::ir::{Access, Constant, Op, Value};
 use crate::llvm::{Operand, Type};
 
 /// Where an access goes, and how it may be made.
@@ -16,9 +17,15 @@ pub struct Place {
     /// Whether the address is even; `None` if that is not known.
     pub even: Option<bool>,
     pub volatile: bool,
+    pub pointee: Pointee,
 }
 
 impl Place {
+    fn access(self, offset: u32, size: Size) -> Access {
+        let (object, is_safe) = (self.pointee.object, self.pointee.is_safe(offset, size.bytes()));
+        Access { volatile: self.volatile, object, is_safe, ..Access::default() }
+    }
+
     pub fn allows_words_at(self, offset: u32) -> bool {
         self.even == Some(offset.is_multiple_of(2))
     }
@@ -26,12 +33,13 @@ impl Place {
 
 impl Lowering<'_, '_> {
     pub fn place(&mut self, address: &Operand, align: u32, volatile: bool) -> Result<Place> {
-        let address = self.scalar(&Type::Ptr, address)?;
-        Ok(self.place_at(address, align, volatile))
+        let (pointee, address) = (self.pointee(address)?, self.scalar(&Type::Ptr, address)?);
+        Ok(Place { pointee, ..self.place_at(address, align, volatile) })
     }
 
     pub fn place_at(&mut self, address: Value, align: u32, volatile: bool) -> Place {
-        Place { address, even: if align > 1 { Some(true) } else { self.parity(address) }, volatile }
+        let even = if align > 1 { Some(true) } else { self.parity(address) };
+        Place { address, even, volatile, pointee: Pointee::default() }
     }
 
     fn parity(&mut self, address: Value) -> Option<bool> {
@@ -106,7 +114,7 @@ impl Lowering<'_, '_> {
         let size = crate::convention::limb_size(8 * length);
         if length == 1 || length == size.bytes() && place.allows_words_at(offset) {
             let address = self.b.offset(place.address, offset);
-            return (self.b.load(size, address, place.volatile), size);
+            return (self.b.load(size, address, place.access(offset, size)), size);
         }
         let half = if length == 2 { Size::Byte } else { Size::Word };
         let (high, high_size) = self.load_bytes(place, offset, length - half.bytes());
@@ -125,7 +133,7 @@ impl Lowering<'_, '_> {
         let size = crate::convention::limb_size(8 * length);
         if length == 1 || length == size.bytes() && place.allows_words_at(offset) {
             let address = self.b.offset(place.address, offset);
-            return self.b.store(size, value, address, place.volatile);
+            return self.b.store(size, value, address, place.access(offset, size));
         }
         let half = if length == 2 { Size::Byte } else { Size::Word };
         let high = self.b.immediate(Op::Rotl, size, value, half.bits() as i32);

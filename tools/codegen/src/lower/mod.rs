@@ -15,6 +15,7 @@ mod integer;
 mod intrinsic;
 mod lifetimes;
 mod memory;
+mod objects;
 mod shift;
 mod tables;
 mod vector;
@@ -25,6 +26,7 @@ use smallvec::SmallVec;
 
 pub use self::bits::SUPPORT_LIBRARY;
 use self::integer::Int;
+use self::objects::Pointee;
 use self::tables::Tables;
 use crate::Goal;
 use crate::analysis::reverse_postorder;
@@ -45,6 +47,7 @@ struct Lowering<'f, 'a> {
     module: usize,
     goal: Goal,
     locals: Vec<Option<Limbs>>,
+    pointees: Vec<Option<Pointee>>,
     /// Addresses, other than those in the frame, that are known to be even.
     even: FxHashSet<Value>,
     tables: Tables,
@@ -60,8 +63,10 @@ pub fn function(globals: &mut Globals, id: GlobalId, body: &Body, goal: Goal) ->
     for (index, limbs) in lowering.receive(&signature, &convention).into_iter().enumerate() {
         lowering.locals[index] = Some(limbs);
     }
+    lowering.pointees.resize(lowering.locals.len(), None);
     lowering.find_tables(body);
     lowering.allocate_frame(body)?;
+    lowering.find_pointees(body, &signature)?;
     lowering.blocks(body, &convention)?;
     Ok(function)
 }
@@ -97,8 +102,8 @@ impl<'f, 'a> Lowering<'f, 'a> {
     fn new(function: &'f mut Function, globals: &'f mut Globals<'a>, id: GlobalId, goal: Goal) -> Self {
         let entry = function.add_block(Block::default());
         let module = globals.get(id).module;
-        let (locals, even, tables) = Default::default();
-        Self { b: function.append_to(entry), globals, module, goal, locals, even, tables }
+        let (locals, pointees, even, tables) = Default::default();
+        Self { b: function.append_to(entry), globals, module, goal, locals, pointees, even, tables }
     }
 
     fn blocks(&mut self, body: &Body, convention: &Convention) -> Result<()> {

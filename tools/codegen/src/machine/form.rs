@@ -14,6 +14,7 @@ pub fn realise(inst: &Inst) -> Option<Instruction> {
         (Kind::Undefined, _) => return Some(inst.real),
         (Kind::Merge | Kind::Carry, _) => to_address,
         (Kind::Address, _) => !to_address,
+        (Kind::Update, _) => to_address || is_address(src),
         // `CMPA.W` compares all 32 bits of the register, and a bit number in memory counts within a byte.
         (_, Cmp | Tst) => to_address && size != Size::Long,
         (_, Btst) => size != Size::Byte && !to_register,

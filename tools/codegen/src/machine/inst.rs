@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use mega_isa::sources::LocationId;
-use mega_isa::{Flags, Instruction, Opcode, Operand, Reg, Size};
+use mega_isa::{Flags, Instruction, Opcode, Operand, Reg, Size, Symbol};
 
 use super::{FAR, INCOMING};
 use crate::registers::RegSet;
@@ -19,6 +19,8 @@ pub enum Kind {
     Carry,
     /// The destination is an address register, which takes a word with its sign.
     Address,
+    /// It may become an update in memory, for which its source must not be an address register. Allocation ends this.
+    Update,
     /// Its access to memory stays exactly as it is.
     Volatile,
     /// Only says that its register holds nothing yet.
@@ -130,6 +132,14 @@ impl Inst {
     pub fn hidden_effects(&self) -> Option<(RegSet, RegSet)> {
         match self.kind {
             Kind::Call { uses, clobbers } | Kind::Inline { uses, clobbers, .. } => Some((uses, clobbers)),
+            _ => None,
+        }
+    }
+
+    /// The function that it calls by name.
+    pub fn callee(&self) -> Option<Symbol> {
+        match (self.kind, self.real.dst) {
+            (Kind::Call { .. }, Some(Operand::Target(target, _))) => target.plus,
             _ => None,
         }
     }

@@ -3,7 +3,7 @@
 mod form;
 mod inst;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub use form::realise;
 pub use inst::{Inst, Kind, MAX_SLOTS, Origin, Role, Side, Slot};
@@ -102,10 +102,13 @@ pub struct Code {
     /// The virtual registers that hold one constant throughout, and so need never be spilled.
     pub constants: FxHashMap<Reg, Constant>,
     /// The text of each [`Kind::Inline`].
-    pub inline: Vec<Rc<[Item]>>,
+    pub inline: Vec<Arc<[Item]>>,
     pub frame: Frame,
     pub spill_bytes: u32,
     pub scratch: RegSet,
+    /// What the prologue saves, and the registers outside `scratch` that no caller wants kept.
+    pub saved: RegSet,
+    pub unwanted: RegSet,
     pub style: Style,
     /// That of the prologue.
     pub origin: Origin,
@@ -119,6 +122,12 @@ impl Code {
 
     pub fn insts(&self) -> impl Iterator<Item = &Inst> {
         self.blocks.iter().flat_map(|block| &block.insts)
+    }
+
+    /// The real registers that it overwrites, itself or through the scratch registers of its callees.
+    pub fn written(&self) -> RegSet {
+        let by_exits = self.blocks.iter().fold(RegSet::EMPTY, |written, block| written | block.exit.writes());
+        self.insts().fold(by_exits, |written, inst| written | inst.real_registers().1)
     }
 
     pub fn returns(&self) -> bool {

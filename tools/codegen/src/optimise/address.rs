@@ -1,6 +1,6 @@
 //! Moves the additions that form addresses into the loads and stores themselves.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use mega_isa::Size;
 
@@ -13,7 +13,7 @@ const INDEX_CYCLES: [u32; 2] = [6, 2];
 const MOST_INDEX_CYCLES: u32 = 18;
 
 struct Addresses {
-    loops: Rc<Loops>,
+    loops: Arc<Loops>,
     homes: Vec<BlockId>,
     uses: Vec<u32>,
     /// What indexing would cost the accesses that each value is the address of, give or take a constant; `None` if it

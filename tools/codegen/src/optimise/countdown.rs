@@ -2,7 +2,7 @@
 
 use mega_isa::{Cond, Size};
 
-use crate::analysis::{Cfg, ExitTest, Induction, Linear, Loop, Loops, Range, Ranges, Term};
+use crate::analysis::{Cfg, ExitTest, Induction, Linear, Loops, Ranges, ends_on_equality, exits, greatest};
 use crate::ir::{BlockId, Builder, ExitKind, Function, Op, Value};
 
 /// Where a loop is entered, tested and repeated.
@@ -78,47 +78,11 @@ pub fn run(function: &mut Function, stage: Stage) {
     }
 }
 
-/// The two-way exits that every turn passes, last first, each with the edge that stays in the loop.
-pub fn exits(function: &Function, cfg: &Cfg, loops: &Loops, id: usize, each: &Loop) -> Vec<(BlockId, usize)> {
-    let on_every_turn = |block| {
-        loops.innermost(block) == Some(id) && each.back_edge.is_some_and(|(latch, _)| cfg.dominates(block, latch))
-    };
-    let exit = |&block: &BlockId| match &function[block].exit.edges[..] {
-        [first, second] if on_every_turn(block) => {
-            match (loops.contains(id, first.target), loops.contains(id, second.target)) {
-                (true, false) => Some((block, 0)),
-                (false, true) => Some((block, 1)),
-                _ => None,
-            }
-        }
-        _ => None,
-    };
-    each.blocks.iter().rev().filter_map(exit).collect()
-}
-
 /// Whether the variable serves nothing but one test.
 fn only_counts(uses: &[u32], variable: &Induction, tested: Value) -> bool {
     let uses = |value: Value| uses[value.index()];
     let is_own = tested == variable.param || tested == variable.next;
     uses(variable.param) + uses(variable.next) == 3 && (is_own || uses(tested) == 1)
-}
-
-/// Whether the test fails first when the variable equals the limit.
-pub fn ends_on_equality(function: &Function, ranges: &Ranges, test: &ExitTest, preheader: BlockId) -> bool {
-    let past = match (test.stay, test.variable.step) {
-        (Cond::Ne, _) => return true,
-        (Cond::Cs, 1) => Cond::Hi,
-        (Cond::Lt, 1) => Cond::Gt,
-        (Cond::Hi, -1) => Cond::Cs,
-        (Cond::Gt, -1) => Cond::Lt,
-        _ => return false,
-    };
-    let (size, start) = (test.variable.size, test.variable.start);
-    let range = |value| ranges.at(function, value, size, preheader);
-    let holds = |cond| ranges.decide(function, cond, size, [start, test.limit], preheader) == Some(true);
-    let starts_before =
-        test.offset == test.variable.step && holds(test.stay) || test.offset == 0 && holds(past.negated());
-    starts_before || range(start).shifted(test.offset).satisfying(past, range(test.limit)).is_none()
 }
 
 /// Whether the variable is tested before its step, as in `a..=b`, and the limit is either within a word's count of its
@@ -157,18 +121,6 @@ fn word_count(function: &Function, ranges: &Ranges, test: &ExitTest, shape: &Sha
     exact
         .map(|turns| Count(turns, 0))
         .or_else(|| distance.divided(step.signum()).filter(|_| zeros >= shift).map(|length| Count(length, shift)))
-}
-
-/// The greatest unsigned value of a sum.
-pub fn greatest(function: &Function, ranges: &Ranges, sum: &Linear, size: Size, block: BlockId) -> Option<i64> {
-    let mut total = Range::between(size, sum.offset.into(), sum.offset.into());
-    for &(term, factor) in &sum.terms {
-        let Term::Value(value) = term else { return None };
-        let (low, high) = ranges.at(function, value, size, block).bounds(true);
-        let ends = [low, high].map(|end| end * i64::from(factor));
-        total = total.plus(Range::between(size, ends[0].min(ends[1]), ends[0].max(ends[1])));
-    }
-    Some(total.bounds(false).1)
 }
 
 impl Shape {

@@ -1,7 +1,7 @@
 //! Strength reduction for an index that steps on only some turns, as when a list is filled or thinned: a pointer gets
 //! the same steps in the same places.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use mega_isa::Size;
 use rustc_hash::FxHashMap;
@@ -33,8 +33,8 @@ struct Addresses {
 }
 
 struct Analysis {
-    cfg: Rc<Cfg>,
-    loops: Rc<Loops>,
+    cfg: Arc<Cfg>,
+    loops: Arc<Loops>,
     frequencies: Frequencies,
     homes: Vec<BlockId>,
 }

@@ -7,7 +7,7 @@ use mega_isa::Size;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::Ranges;
-use crate::ir::{Access, BlockId, Builder, Function, Op, Value};
+use crate::ir::{BlockId, Builder, Function, Op, Value};
 
 /// Enough for a long that is made of four masked bytes.
 const MAX_DEPTH: u32 = 8;
@@ -171,7 +171,8 @@ pub fn run(function: &mut Function) {
         finder.block = block;
         for &value in &function[block].body {
             let inst = &function[value];
-            if inst.op == Op::Store(Access::default()) && finder.packing_cycles(inst.args[0], MAX_DEPTH) > STORE_CYCLES
+            if matches!(inst.op, Op::Store(access) if access.is_plain())
+                && finder.packing_cycles(inst.args[0], MAX_DEPTH) > STORE_CYCLES
             {
                 let (_, pieces) = finder.pieces(Field::whole(inst.args[0], inst.size), 0, zero);
                 if pieces.len() > 1 {
@@ -194,7 +195,8 @@ pub fn run(function: &mut Function) {
         let (pieces, address) = (stores.get(&value)?, b[value].args[1]);
         let store = |&(field, offset): &Piece| {
             let (part, place) = (field.emit(b), b.offset(address, offset));
-            b.emit(Op::Store(Access::default()), field.size, &[part, place])
+            let op = b[value].op;
+            b.emit(op, field.size, &[part, place])
         };
         pieces.iter().map(store).last()
     });

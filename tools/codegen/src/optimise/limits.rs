@@ -3,8 +3,7 @@
 
 use mega_isa::Cond;
 
-use super::countdown::exits;
-use crate::analysis::{Cfg, ExitTest, Induction, Loops, Range};
+use crate::analysis::{Cfg, ExitTest, Induction, Loops, Range, exits};
 use crate::ir::{ExitKind, Function, holds};
 
 pub fn run(function: &mut Function) {

@@ -17,10 +17,12 @@ mod fields;
 mod latch;
 mod licm;
 mod limits;
-mod loads;
+mod load_forwarding;
+mod loop_deletion;
 mod multiply;
 mod narrow;
 mod pass;
+mod promotion;
 mod range_propagation;
 mod reassociate;
 mod rotate;
@@ -41,6 +43,7 @@ mod tests;
 mod truth;
 mod unroll;
 mod upper;
+mod value_numbering;
 mod versioning;
 
 use mega_isa::Symbols;
@@ -50,7 +53,7 @@ use self::pass::Pass::*;
 use crate::analysis::Loops;
 use crate::error::{Error, Result};
 use crate::ir::Property::{self, *};
-use crate::ir::{Function, verify};
+use crate::ir::{Function, Value, verify};
 use crate::{Goal, Options};
 
 /// Each `continue` may have become a loop of its own, and they are undone one at a time.
@@ -64,8 +67,9 @@ pub struct Phase {
     form: &'static [Property],
 }
 
-pub const PHASES: [Phase; 4] = [
+pub const PHASES: [Phase; 5] = [
     Phase { name: "canonicalise", passes: canonicalise, form: &[NoSwitch, NoSelect, NoCriticalEdge] },
+    Phase { name: "memory", passes: keep_in_registers, form: &[NoSwitch, NoSelect, NoCriticalEdge] },
     Phase { name: "loops", passes: improve_loops, form: &[NoSwitch, NoCriticalEdge] },
     Phase { name: "narrowing", passes: narrow, form: &[NoSwitch, NoSelect, NoCriticalEdge, NativeArithmetic] },
     Phase { name: "placement", passes: place, form: &[NoSwitch, NoSelect, NoCriticalEdge, NativeArithmetic] },
@@ -90,6 +94,27 @@ fn canonicalise(o: &mut Optimiser) -> Result<()> {
     o.run(&[Fields, Upper, Dce, Truth, SimplifyCfg, SplitEdges])
 }
 
+/// Replaces loads and stores with values in registers.
+fn keep_in_registers(o: &mut Optimiser) -> Result<()> {
+    let accesses = |o: &Optimiser| -> Vec<Value> {
+        let values = o.function.blocks.iter().flat_map(|block| &block.body).copied();
+        values.filter(|&value| o.function[value].op.access().is_some()).collect()
+    };
+    let before = accesses(o);
+    if o.has_loop() {
+        o.run(&[Licm])?;
+        if o.wants_speed() {
+            o.run(&[Promotion])?;
+        }
+    }
+    o.run(&[LoadForwarding])?;
+    if accesses(o) != before {
+        o.run(&[SimplifyCfg, ValueNumbering, Simplify, Dce, SimplifyCfg, SplitEdges])?;
+        o.run(&[RangePropagation, SimplifyCfg, SplitEdges])?;
+    }
+    Ok(())
+}
+
 /// Moves work out of loops, replaces their indices with pointers, and makes them count down.
 fn improve_loops(o: &mut Optimiser) -> Result<()> {
     if !o.has_loop() {
@@ -101,10 +126,10 @@ fn improve_loops(o: &mut Optimiser) -> Result<()> {
     }
     o.run(&[EarlyCountdown, ReduceAddresses, Simplify, Dce, ReduceProducts, Simplify, Dce])?;
     if o.wants_speed() {
-        o.run(&[Cursor, Loads, Simplify, Dce, Reassociate, Simplify, Dce, Licm])?;
+        o.run(&[Cursor, Simplify, Dce, Reassociate, Simplify, Dce, Licm])?;
         o.copying(Unroll)?;
     }
-    o.run(&[Countdown])
+    o.run(&[Countdown, Dce, LoopDeletion])
 }
 
 /// Chooses addressing modes, the width of each operation, and how to multiply, divide and shift.

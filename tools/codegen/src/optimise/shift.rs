@@ -3,11 +3,11 @@
 use mega_isa::Size;
 
 use crate::Goal;
-use crate::ir::{Builder, Function, Op, Value};
+use crate::ir::{Builder, Function, Op, Value, evaluate};
 
 pub fn run(function: &mut Function, goal: Goal) {
     let uses = function.use_counts();
-    function.rewrite(|b, value| combined(b, &uses, value));
+    function.rewrite(|b, value| combined(b, &uses, value).or_else(|| masked_first(b, &uses, value)));
     function.rewrite(|b, value| shorter(b, value, goal));
 }
 
@@ -29,6 +29,18 @@ fn combined(b: &mut Builder, uses: &[u32], value: Value) -> Option<Value> {
     Some(b.immediate(Op::And, size, moved, ((size.mask() >> right & mask as u32) << left) as i32))
 }
 
+/// A mask after a shift right, which drops just what was the low word, is a `CLR` before it.
+fn masked_first(b: &mut Builder, uses: &[u32], value: Value) -> Option<Value> {
+    let (shifted, mask) =
+        b.with_number(value, Op::And, Size::Long).filter(|&(shifted, _)| uses[shifted.index()] == 1)?;
+    let op = Some(b[shifted].op).filter(|op| matches!(op, Op::Ashr | Op::Lshr))?;
+    let (source, count) = b.with_number(shifted, op, Size::Long).filter(|&(_, count)| (1..16).contains(&count))?;
+    (evaluate(op, Size::Long, 0xFFFF_0000, count as u32) == Some(mask as u32)).then(|| {
+        let upper = b.immediate(Op::And, Size::Long, source, -0x1_0000);
+        b.immediate(op, Size::Long, upper, count)
+    })
+}
+
 fn shorter(b: &mut Builder, value: Value, goal: Goal) -> Option<Value> {
     let (op, size) = (b[value].op, b[value].size);
     if !matches!(op, Op::Shl | Op::Lshr | Op::Ashr) {
@@ -47,6 +59,10 @@ fn shorter(b: &mut Builder, value: Value, goal: Goal) -> Option<Value> {
             let word = b.immediate(op, Size::Word, source, count - 16);
             b.immediate(op, size, word, 16)
         }
+        (Op::Shl, Size::Long, 16) if matches!(b[source].op, Op::Zext(Size::Word) | Op::Sext(Size::Word)) => {
+            let word = b[source].args[0];
+            b.immediate(op, size, word, 16)
+        }
         (Op::Lshr, Size::Long, 31) => rotate_and_mask(b),
         (Op::Lshr | Op::Ashr, Size::Long, 16..31) => {
             let upper = b.swap(source);
@@ -54,12 +70,8 @@ fn shorter(b: &mut Builder, value: Value, goal: Goal) -> Option<Value> {
             b.extend(op == Op::Ashr, Size::Word, size, word)
         }
         _ if goal == Goal::Size => return None,
-        (Op::Shl, Size::Long, 10..=15) if b[source].op == Op::Sext(Size::Word) && b[source].size == size => {
-            let (word, sixteen) = (b[source].args[0], b.number(16));
-            let high = b.push(op, size, &[word, sixteen]);
-            let back = b.number(16 - count);
-            b.push(Op::Ashr, size, &[high, back])
-        }
+        // Selection shifts a word down from the upper half instead.
+        (Op::Shl, Size::Long, _) if matches!(b[source].op, Op::Sext(Size::Word) | Op::Zext(Size::Word)) => return None,
         (Op::Shl | Op::Lshr, Size::Word, 10..16)
         | (Op::Shl | Op::Lshr, Size::Byte, 7)
         | (Op::Shl | Op::Lshr, Size::Long, 14 | 15) => rotate_and_mask(b),

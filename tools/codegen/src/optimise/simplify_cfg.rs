@@ -1,6 +1,6 @@
 //! Tidies control flow: skips empty blocks, threads jumps, joins chains and drops what is unreachable.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use mega_isa::Size;
 use rustc_hash::FxHashMap;
@@ -28,7 +28,7 @@ pub fn run(function: &mut Function) {
 }
 
 /// Also numbers the blocks in reverse postorder.
-fn drop_unreachable(function: &mut Function) -> Rc<Cfg> {
+fn drop_unreachable(function: &mut Function) -> Arc<Cfg> {
     let cfg = Cfg::of(function);
     if cfg.order.iter().copied().eq(function.block_ids()) {
         return cfg;

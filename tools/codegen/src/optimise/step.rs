@@ -1,7 +1,7 @@
 //! Places the step of each loop variable, and makes what follows use the stepped value, so that the variable needs only
 //! one register and a pointer can step as it is used.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use mega_isa::Size;
 use rustc_hash::FxHashMap;
@@ -11,8 +11,8 @@ use crate::analysis::{Cfg, Frequencies, Induction, Loops};
 use crate::ir::{Access, BlockId, Function, Op, Value};
 
 struct Steps {
-    cfg: Rc<Cfg>,
-    loops: Rc<Loops>,
+    cfg: Arc<Cfg>,
+    loops: Arc<Loops>,
     frequencies: Frequencies,
     /// The blocks that read each parameter.
     users: FxHashMap<Value, Vec<BlockId>>,

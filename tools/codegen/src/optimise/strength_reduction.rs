@@ -8,6 +8,8 @@ use crate::ir::{BlockId, Function, Inst, Op, Value};
 
 /// More new variables than this would not stay in registers.
 const MAX_NEW_VARIABLES: usize = 4;
+/// Each of these takes a register for its step too.
+const MAX_ROWS: usize = 2;
 /// A variable is stepped on every turn, so it must be wanted on a good share of them.
 const LEAST_SHARE: f32 = 0.4;
 
@@ -28,6 +30,15 @@ struct Group {
     /// Each with its offset.
     members: Vec<(Value, i32)>,
     frequency: f32,
+}
+
+/// A product of a variable and a value that is fixed but not constant, as of a row's number and a width.
+struct Row {
+    product: Value,
+    width: Value,
+    /// The other factor on the first turn, and its step.
+    first: Linear,
+    step: i32,
 }
 
 pub fn run(function: &mut Function, roots: Roots, goal: Goal) {
@@ -57,6 +68,12 @@ pub fn run(function: &mut Function, roots: Roots, goal: Goal) {
         groups.retain(|group| group.frequency >= LEAST_SHARE * frequencies.block(each.header));
         groups.sort_by(|a, b| b.frequency.total_cmp(&a.frequency));
         let first_new = function.value_count();
+        if roots == Roots::Products {
+            let is_busy = |&&block: &&BlockId| frequencies.block(block) >= LEAST_SHARE * frequencies.block(each.header);
+            let values = each.blocks.iter().filter(is_busy).flat_map(|&block| &function[block].body);
+            let rows: Vec<Row> = values.filter_map(|&value| Row::of(function, value, &variables, &is_inside)).collect();
+            rows.iter().take(MAX_ROWS).for_each(|row| row.reduce(function, preheader, each.header, back_edge));
+        }
         let most = if goal == Goal::Speed { MAX_NEW_VARIABLES } else { 2 };
         groups.iter().take(most).for_each(|group| group.reduce(function, preheader, each.header, back_edge));
         homes.resize(function.value_count(), BlockId::ENTRY);
@@ -135,5 +152,34 @@ impl Group {
             let difference = function.number(offset.wrapping_sub(self.rest.offset));
             function[member] = Inst { op: Op::Add, size: self.size, args: [param, difference][..].into() };
         }
+    }
+}
+
+impl Row {
+    fn of(
+        function: &Function,
+        product: Value,
+        variables: &[Induction],
+        is_inside: &dyn Fn(Value) -> bool,
+    ) -> Option<Self> {
+        let Inst { op: Op::Mul, size, ref args } = function[product] else { return None };
+        let side = args.iter().position(|&arg| !function.is_floating(arg) && !is_inside(arg))?;
+        let (param, scale, rest) = Linear::of(function, args[1 - side], size, is_inside).about_one(is_inside)?;
+        let variable = variables.iter().find(|variable| variable.param == param && variable.size >= size)?;
+        let first = rest.plus_multiple(function, variable.start, size, scale);
+        Some(Self { product, width: args[side], first, step: scale.wrapping_mul(variable.step) })
+    }
+
+    fn reduce(&self, function: &mut Function, preheader: BlockId, header: BlockId, (latch, edge): (BlockId, usize)) {
+        let size = function[self.product].size;
+        let mut b = function.append_to(preheader);
+        let first = self.first.emit(&mut b, size);
+        let (start, step) =
+            (b.binary(Op::Mul, size, first, self.width), b.immediate(Op::Mul, size, self.width, self.step));
+        let param = function.add_param(header, size);
+        let next = function.append_to(header).binary(Op::Add, size, param, step);
+        function[preheader].exit.edges[0].args.push(start);
+        function[latch].exit.edges[edge].args.push(next);
+        function[self.product] = Inst { op: Op::Add, size, args: [param, function.number(0)][..].into() };
     }
 }

@@ -4,18 +4,20 @@
 //! bounds on every turn if it is on the first and the last. That is tested once, before a copy of the loop with no
 //! checks. Otherwise the original runs, and panics when and as it always did.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use mega_isa::{Cond, Size};
 
-use super::countdown::{ends_on_equality, greatest};
 use super::duplicate::{self, MAX_LOOPS};
-use crate::analysis::{Frequencies, Induction, Linear, Loop, Loops, Ranges};
+use crate::analysis::{Frequencies, Induction, Linear, Loop, Loops, Ranges, greatest};
 use crate::ir::{BlockId, Edge, Exit, ExitKind, Function, Op, Value, mirrored};
 
 const MAX_WEIGHT: usize = 100;
 /// The test before the loop costs about as much as this many turns' checks.
 const LEAST_TURNS: i64 = 4;
+
+/// How far an index may go. That leaves room for those of other checks, without wrapping twice.
+const MOST_TRAVEL: u32 = 0xFFFF_0000;
 
 /// Holds if the first sum compares so with the second.
 type Condition = (Cond, Size, [Linear; 2]);
@@ -24,8 +26,51 @@ struct Check {
     block: BlockId,
     /// The edge taken unless it panics.
     passes: usize,
-    /// If these all hold ahead of the loop, it passes on every turn.
-    conditions: Vec<Condition>,
+    /// If this holds ahead of the loop, it passes on every turn.
+    need: Need,
+}
+
+#[derive(Clone)]
+enum Need {
+    Fixed(Condition),
+    InBounds(Span),
+}
+
+/// The indices that a check sees.
+#[derive(Clone)]
+struct Span {
+    /// The least and the greatest, unless they wrap.
+    ends: [Linear; 2],
+    length: Linear,
+    /// What makes sure that they go no further than [`MOST_TRAVEL`], if the ranges do not.
+    is_short: Option<Condition>,
+    /// If they wrap at most once, their ends being in order shows that they do not wrap at all.
+    may_wrap_twice: bool,
+}
+
+impl Span {
+    /// Takes in the indices of another check, if they are these but for a small number.
+    fn absorb(&mut self, other: &Self) -> bool {
+        let distance = |end: usize| other.ends[end].offset.wrapping_sub(self.ends[end].offset);
+        let [below, above] = [distance(0).min(0), distance(1).max(0)];
+        let is_alike =
+            (0..2).all(|end| self.ends[end].terms == other.ends[end].terms && distance(end).unsigned_abs() < 256);
+        if !is_alike || (&self.length, &self.is_short) != (&other.length, &other.is_short) {
+            return false;
+        }
+        self.may_wrap_twice |= other.may_wrap_twice || self.ends != other.ends;
+        self.ends[0].offset = self.ends[0].offset.wrapping_add(below);
+        self.ends[1].offset = self.ends[1].offset.wrapping_add(above);
+        true
+    }
+
+    fn conditions(self) -> impl Iterator<Item = Condition> {
+        let below_length = (Cond::Cs, Size::Long, [self.ends[1].clone(), self.length]);
+        self.is_short
+            .filter(|_| self.may_wrap_twice)
+            .into_iter()
+            .chain([(Cond::Ls, Size::Long, self.ends), below_length])
+    }
 }
 
 /// How long a loop runs.
@@ -38,7 +83,7 @@ struct Count {
 
 struct Analysis {
     ranges: Ranges,
-    loops: Rc<Loops>,
+    loops: Arc<Loops>,
     frequencies: Frequencies,
     homes: Vec<BlockId>,
 }
@@ -76,7 +121,16 @@ pub fn run(function: &mut Function) {
 fn guard(function: &mut Function, preheader: BlockId, checks: &[Check]) -> Value {
     let mut b = function.append_to(preheader);
     let mut all = b.number(1);
-    for (cond, size, sums) in checks.iter().flat_map(|check| &check.conditions) {
+    let (mut conditions, mut spans): (Vec<Condition>, Vec<Span>) = Default::default();
+    for check in checks {
+        match check.need.clone() {
+            Need::Fixed(condition) => conditions.push(condition),
+            Need::InBounds(span) if spans.iter_mut().any(|known| known.absorb(&span)) => {}
+            Need::InBounds(span) => spans.push(span),
+        }
+    }
+    conditions.extend(spans.into_iter().flat_map(Span::conditions));
+    for (_, (cond, size, sums)) in conditions.iter().enumerate().filter(|(at, it)| !conditions[..*at].contains(it)) {
         let [left, right] = sums.each_ref().map(|sum| sum.emit(&mut b, *size));
         let holds = b.compare(*cond, *size, left, right);
         all = b.binary(Op::And, Size::Byte, all, holds);
@@ -92,7 +146,7 @@ impl Analysis {
             && duplicate::can_copy(function, &each.blocks);
         let preheader = each.preheader.filter(|_| is_worthwhile)?;
         let is_inside = |value: Value| self.loops.contains(id, self.homes[value.index()]);
-        let count = self.count(function, each, &is_inside);
+        let count = self.count(function, id, each);
         let check = |&block: &BlockId| {
             let exit = &function[block].exit;
             let ExitKind::Branch(cond, size) = exit.kind else { return None };
@@ -102,28 +156,23 @@ impl Analysis {
             let passes = 1 - exit.edges.iter().position(panics)?;
             let (cond, [left, right]) = ([cond, cond.negated()][passes], [exit.args[0], exit.args[1]]);
             let is_busy = self.frequencies.block(block) > 2.0 * self.frequencies.block(preheader);
-            let conditions = match [left, right].map(is_inside) {
+            let need = match [left, right].map(is_inside) {
                 [false, false] if is_busy => {
-                    vec![(cond, size, [left, right].map(|value| Linear::of(function, value, size, &|_| false)))]
+                    Need::Fixed((cond, size, [left, right].map(|value| Linear::of(function, value, size, &|_| false))))
                 }
                 _ if size != Size::Long || each.last_test?.0 == block => return None,
-                [true, false] => count.as_ref()?.conditions(function, left, cond, right, &is_inside)?,
-                [false, true] => count.as_ref()?.conditions(function, right, mirrored(cond)?, left, &is_inside)?,
+                [true, false] => count.as_ref()?.need(function, left, cond, right, &is_inside)?,
+                [false, true] => count.as_ref()?.need(function, right, mirrored(cond)?, left, &is_inside)?,
                 _ => return None,
             };
-            Some(Check { block, passes, conditions })
+            Some(Check { block, passes, need })
         };
         Some(each.blocks.iter().filter_map(check).collect::<Vec<_>>()).filter(|checks| !checks.is_empty())
     }
 
-    fn count(&self, function: &Function, each: &Loop, is_inside: &dyn Fn(Value) -> bool) -> Option<Count> {
-        let (preheader, (block, stay), variables) = (each.preheader?, each.last_test?, Induction::all(function, each));
-        let test = Induction::exit_test(function, &variables, block, stay).filter(|test| {
-            (test.variable.size, test.variable.step.unsigned_abs()) == (Size::Long, 1)
-                && !is_inside(test.limit)
-                && ends_on_equality(function, &self.ranges, test, preheader)
-        })?;
-        let last_turn = test.distance(function).divided(test.variable.step)?;
+    fn count(&self, function: &Function, id: usize, each: &Loop) -> Option<Count> {
+        let (preheader, variables) = (each.preheader?, Induction::all(function, each));
+        let last_turn = self.ranges.last_turn_by(function, &self.loops, id, each.last_test?)?;
         let most = greatest(function, &self.ranges, &last_turn, Size::Long, preheader).unwrap_or(u32::MAX.into());
         (most >= LEAST_TURNS).then_some(Count { variables, last_turn, most })
     }
@@ -131,26 +180,31 @@ impl Analysis {
 
 impl Count {
     /// What makes `index` compare so with `length` on every turn.
-    fn conditions(
+    fn need(
         &self,
         function: &Function,
         index: Value,
         cond: Cond,
         length: Value,
         is_inside: &dyn Fn(Value) -> bool,
-    ) -> Option<Vec<Condition>> {
+    ) -> Option<Need> {
         let (param, scale, rest) = Linear::of(function, index, Size::Long, is_inside).about_one(is_inside)?;
         let variable = self.variables.iter().find(|variable| (variable.param, variable.size) == (param, Size::Long))?;
         let stride = scale.wrapping_mul(variable.step);
-        // If the index wraps at most once, its ends being in order shows that it does not wrap at all.
-        let wraps_once = i64::from(stride.unsigned_abs()).checked_mul(self.most)? <= u32::MAX.into();
+        let most = i64::from(MOST_TRAVEL / stride.unsigned_abs().max(1));
         let is_upper = stride > 0 || function.as_number(length, Size::Long).is_some_and(|length| length > 0);
-        (wraps_once && (matches!(cond, Cond::Cs | Cond::Ls) || cond == Cond::Ne && is_upper)).then_some(())?;
+        (matches!(cond, Cond::Cs | Cond::Ls) || cond == Cond::Ne && is_upper).then_some(())?;
         let first = rest.plus_multiple(function, variable.start, Size::Long, scale);
         let mut last = first.clone();
         last.add(&self.last_turn, stride);
         let ends = if stride > 0 { [first, last] } else { [last, first] };
-        let below_length = [ends[1].clone(), Linear::of(function, length, Size::Long, &|_| false)];
-        Some(vec![(Cond::Ls, Size::Long, ends), (Cond::Cs, Size::Long, below_length)])
+        let is_short = [self.last_turn.clone(), Linear { offset: most.min(0xFFFF) as i32, ..Linear::default() }];
+        let is_short = (self.most > most).then_some((Cond::Ls, Size::Long, is_short));
+        Some(Need::InBounds(Span {
+            ends,
+            length: Linear::of(function, length, Size::Long, &|_| false),
+            is_short,
+            may_wrap_twice: stride.unsigned_abs() > 1,
+        }))
     }
 }

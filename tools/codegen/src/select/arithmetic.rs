@@ -3,6 +3,7 @@
 use mega_isa::{Opcode, Operand, Reg, Size};
 
 use super::Selector;
+use crate::analysis::Location;
 use crate::ir::{Constant, Op, Value};
 use crate::machine::{Kind, immediate};
 
@@ -61,11 +62,30 @@ impl Selector<'_> {
                 let opcode = opcode(op)?;
                 if self.special_form(value, left, right, to).is_none() {
                     self.two_address(opcode, size, op.is_commutative(), left, right, to);
+                    if self.is_tested_update(value) {
+                        self.mark(Kind::Update);
+                    }
                 }
             }
             _ => return None,
         }
         Some(())
+    }
+
+    /// Whether a sum is stored where its first operand came from, and then tested against zero.
+    fn is_tested_update(&self, sum: Value) -> bool {
+        let (function, block) = (self.function, &self.function[self.block]);
+        let (Op::Add | Op::Sub, size, Some(from)) =
+            (function[sum].op, function[sum].size, Location::of(function, function[sum].args[0]))
+        else {
+            return false;
+        };
+        let stores_it = |&store: &Value| {
+            function[store].args.first() == Some(&sum)
+                && Location::of(function, store).is_some_and(|to| to.is_same_as(&from))
+        };
+        matches!(block.exit.args[..], [tested, zero] if tested == sum && function.as_number(zero, size) == Some(0))
+            && block.body[self.position..].iter().any(stores_it)
     }
 
     fn two_address(&mut self, opcode: Opcode, size: Size, commutes: bool, left: Value, right: Value, to: Reg) {
@@ -118,6 +138,10 @@ impl Selector<'_> {
             (Op::And, Some(0..=127)) if size == Size::Long => {
                 self.assign(size, right, to);
                 self.merge(Opcode::And, Size::Word, left, to);
+            }
+            (Op::And, Some(-0x1_0000)) if size == Size::Long => {
+                self.assign(size, left, to);
+                self.clear_low_word(to);
             }
             (Op::And, Some(-0x1_0000..=-1)) | (Op::Or | Op::Xor, Some(0..=0xFFFF)) if size == Size::Long => {
                 self.assign(size, left, to);
@@ -213,6 +237,17 @@ impl Selector<'_> {
             _ => Opcode::Rol,
         };
         let (bits, places, itself) = (size.bits() as i32, self.function.as_number(count, Size::Byte), Operand::Reg(to));
+        let inner = &self.function[source];
+        if let (Op::Shl, Size::Long, Some(places @ 9..16), Op::Sext(Size::Word) | Op::Zext(Size::Word)) =
+            (op, size.min(inner.size), places, inner.op)
+            && self.is_only_for_here(source)
+        {
+            self.assign(Size::Word, inner.args[0], to);
+            self.emit_unary(Opcode::Swap, size, to);
+            self.clear_low_word(to);
+            let back = if inner.op == Op::Sext(Size::Word) { Opcode::Asr } else { Opcode::Lsr };
+            return self.emit(back, size, immediate(16 - places), to);
+        }
         self.assign(if (op, size, places) == (Op::Shl, Size::Long, Some(16)) { Size::Word } else { size }, source, to);
         match (op, size, places) {
             (Op::Shl, _, Some(1)) => self.emit(Opcode::Add, size, itself, to),

@@ -4,10 +4,30 @@ use mega_isa::{Cond, Expr, Instruction, Item, Opcode, Operand, Reg, Size, Symbol
 use rustc_hash::FxHashMap;
 
 use super::Selector;
-use crate::finish::Summary;
+use crate::convention::Style;
 use crate::ir::{Call, Helper, Target, Value};
-use crate::machine::{Inst, Kind, MAX_SLOTS, Role, Slot};
+use crate::machine::{Code, Inst, Kind, MAX_SLOTS, Role, Slot};
 use crate::registers::RegSet;
+
+/// What a call of a function does to the registers.
+#[derive(Clone, Copy, Debug)]
+pub struct Summary {
+    /// The scratch registers that it really overwrites.
+    pub clobbers: RegSet,
+    /// Those that it or its callees use, and have to save if a caller wants them kept.
+    pub borrows: RegSet,
+}
+
+impl Summary {
+    pub fn of(code: &Code, summaries: &Summaries) -> Self {
+        let written = code.written();
+        let busy = code.blocks.iter().filter(|block| block.frequency > 0.05).flat_map(|block| &block.insts);
+        let callees = busy.filter_map(|inst| summaries.get(&inst.callee()?));
+        let used = callees.fold(written, |used, callee| used | callee.borrows);
+        let is_private = code.returns() && code.style == Style::Private;
+        Self { clobbers: written & code.scratch, borrows: if is_private { used - code.scratch } else { RegSet::EMPTY } }
+    }
+}
 
 /// What is known of the functions that have been compiled.
 pub type Summaries = FxHashMap<Symbol, Summary>;
@@ -45,10 +65,7 @@ impl Selector<'_> {
             }
             (_, routine) => Target::Direct(routine),
         };
-        self.call(
-            value,
-            &Call { target, args: args.into(), results: results.into(), clobbers: RegSet::SCRATCH, cold: false },
-        );
+        self.call(value, &Call::new(target, args.into(), results.into(), RegSet::SCRATCH));
     }
 
     /// Divides `d0` by `d1` with one instruction. If that overflows it leaves `d0` alone, and `routine` takes over.

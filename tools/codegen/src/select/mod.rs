@@ -11,7 +11,7 @@ mod operand;
 use mega_isa::{Opcode, Operand, Reg, Size, Symbols};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::call::Summaries;
+pub use self::call::{Summaries, Summary};
 use crate::analysis::{Cfg, Frequencies, Loops, live_out};
 use crate::error::{Error, Result};
 use crate::ir::{BlockId, Constant, Edge, ExitKind, Function, Op, Value};

@@ -4,7 +4,7 @@ use mega_isa::{Expr, Index, Opcode, Operand, Reg, Size};
 
 use super::Selector;
 use crate::analysis::can_pass;
-use crate::ir::{Access, Area, Constant, Op, Value};
+use crate::ir::{Access, Area, BlockId, Constant, Op, Value};
 use crate::machine::{Inst, Kind, absolute, displaced, immediate};
 
 /// How far a load may be from the instruction that it is folded into; it bounds the search for effects between them.
@@ -46,11 +46,18 @@ impl Selector<'_> {
         })
     }
 
+    /// The block before the loop, if that runs less often than this one.
+    fn hoisting_place(&self) -> Option<BlockId> {
+        let preheader = self.loops.all[self.loops.innermost(self.block)?].preheader?;
+        (self.frequencies.block(preheader) < self.frequencies.block(self.block)).then_some(preheader)
+    }
+
     /// A register for a constant. The allocator puts the constant back in its place unless the register pays.
     pub fn constant_register(&mut self, constant: Constant, size: Size) -> Reg {
-        let preheader = self.loops.innermost(self.block).and_then(|id| self.loops.all[id].preheader);
-        let preheader = preheader.filter(|&block| self.frequencies.block(block) < self.frequencies.block(self.block));
-        let key = (preheader.unwrap_or(self.block), preheader.is_some(), constant);
+        let key = match self.hoisting_place() {
+            Some(preheader) => (preheader, true, constant),
+            None => (self.block, false, constant),
+        };
         let (reg, widest) = self.constants.entry(key).or_insert_with(|| (self.code.new_register(), size));
         *widest = size.max(*widest);
         *reg
@@ -77,6 +84,10 @@ impl Selector<'_> {
     pub fn assign(&mut self, size: Size, value: Value, to: Reg) {
         let inst = match self.function[value].op {
             Op::Constant(constant @ Constant::Frame(..)) if !to.is_address() => {
+                Inst::copy(Size::Long, self.constant_register(constant, Size::Long), to)
+            }
+            // In a loop, a copy from a register that holds it may be quicker.
+            Op::Constant(constant @ Constant::Address(..)) if to.is_virtual() && self.hoisting_place().is_some() => {
                 Inst::copy(Size::Long, self.constant_register(constant, Size::Long), to)
             }
             Op::Constant(constant) => self.code.load_constant(constant, size, to),
@@ -173,7 +184,7 @@ impl Selector<'_> {
             .filter(|_| self.is_only_for_here(value) && function[value].size >= size)?;
         // An old value that is wanted afterwards would otherwise have to be copied.
         let is_old = |old: Value| {
-            function[old].op == Op::Load(access)
+            matches!(function[old].op, Op::Load(from) if (from.offset, from.index) == (access.offset, access.index))
                 && function[old].args[..] == function[store].args[1..]
                 && (self.is_only_for_here(old) || !self.dies_here(old))
                 && self.can_load_again(old, size)

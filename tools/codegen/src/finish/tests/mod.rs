@@ -106,6 +106,23 @@ fn flags_give_carries_and_serve_twice() {
 }
 
 #[test]
+fn one_subtraction_tells_three_ways_apart() {
+    for (size, s) in SIZES {
+        for (setter, first, second) in [
+            ("sub.S d1,d0", Cond::Lt, Cond::Le),
+            ("add.S d1,d0", Cond::Lt, Cond::Gt),
+            ("sub.S d1,d0", Cond::Eq, Cond::Gt),
+            ("move.S d0,d1; add.S d1,d1", Cond::Lt, Cond::Le),
+        ] {
+            let first = block(&format!("{setter}; tst.S d0").replace('S', s), Exit::Branch(first, [2, 1]));
+            let second = block(&format!("tst.{s} d0"), Exit::Branch(second, [3, 4]));
+            let blocks = vec![first, second, end("moveq #1,d2"), end("moveq #2,d2"), end("moveq #3,d2")];
+            improves(flags::run, blocks, &[(D0, size), (D2, size)]);
+        }
+    }
+}
+
+#[test]
 fn pairs_of_instructions_combine() {
     for (text, result) in [
         ("!clr.w d0; !move.w d1,d0", (D0, Size::Long)),
@@ -254,7 +271,7 @@ fn memory_is_updated_and_tested_in_place() {
 fn a_register_that_only_dbra_changes_counts_as_overwritten() {
     let blocks = vec![block("", Exit::Jump(1)), block("", Exit::Count(D0, [1, 2])), end("")];
     let code = Code { blocks, scratch: RegSet::SCRATCH, ..Code::default() };
-    assert_eq!(frame::Layout::of(&code, &Default::default(), &|_| false).summary.clobbers, RegSet::of(D0));
+    assert_eq!(code.written(), RegSet::of(D0));
 }
 
 #[test]
@@ -276,6 +293,7 @@ fn pointers_step_as_they_are_used() {
             format!("subq.l #{n},a0; add.{s} d1,(a0); move.{s} -{n}(a0),d0; subq.l #{n},a0"),
             format!("move.{s} (a0),(a1); move.{s} {n}(a0),{n}(a1); move.{s} {}(a0),d0; lea 12(a0),a0", 2 * n),
             format!("move.{s} (a0),{n}(a0); addq.l #{},a0", 2 * n),
+            format!("move.{s} d0,(a0); move.{s} d1,{n}(a0); lea {0}(a0),a1; addq.l #{0},a0", 2 * n),
             format!("move.{s} (a0),d0; add.{s} {n}(a0),d0; move.l {}(a0),a0", 2 * n),
             format!("move.{s} d0,(a0); move.{s} d1,{}(a0); lea {}(a0),a0", 3 * n, 4 * n),
             format!("move.{s} {}(a0),d0; move.{s} {}(a0),{}(a0); lea {}(a0),a0", 2 * n, 3 * n, 4 * n, 5 * n),

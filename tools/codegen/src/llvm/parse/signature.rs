@@ -28,6 +28,19 @@ impl Parser<'_, '_> {
                     param.is_result = true;
                     self.skip_group()?;
                 }
+                "noalias" => param.is_noalias = true,
+                "readonly" => param.is_readonly = true,
+                "dereferenceable" => {
+                    self.expect("(")?;
+                    param.dereferenceable = self.word().parse().unwrap_or(0);
+                    self.expect(")")?;
+                }
+                "captures" => {
+                    let start = self.position;
+                    self.skip_group()?;
+                    let parts = self.module.text[start..self.position].trim();
+                    param.may_be_captured = !["(none)", "(address)", "(address_is_null)"].contains(&parts);
+                }
                 "noundef" => defined = true,
                 "byval" => {
                     self.expect("(")?;

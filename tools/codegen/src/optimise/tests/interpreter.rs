@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use mega_isa::Size;
 
-use crate::ir::{Access, BlockId, Constant, ExitKind, Function, Op, Value, evaluate, holds};
+use crate::ir::{Access, BlockId, Constant, Effects, ExitKind, Function, Object, Op, Value, evaluate, holds};
 
 const MAX_BLOCKS: usize = 5_000;
+/// Pointers that are passed in are multiples of this.
+const ARGUMENTS: u32 = 0x40_0000;
 const NUMBERS: [u32; 16] = [0, 1, 2, 3, 4, 5, 7, 8, 20, 100, 255, 0x7FFF, 0x8000, 0x1_0000, !0, !6];
 
 /// All that can be seen of a run.
@@ -31,6 +33,14 @@ fn noise(seed: u32, input: u32) -> u32 {
     (mixed ^ mixed >> 15).wrapping_mul(0xC2B2_AE35).rotate_left(13)
 }
 
+/// Whether an access says that nothing else leads where a parameter does.
+fn is_hidden(function: &Function, number: usize) -> bool {
+    let mut accesses = function.blocks.iter().flat_map(|block| &block.body).filter_map(|&it| function[it].op.access());
+    accesses.any(
+        |(_, it)| matches!(it.object, Object::Argument(own, _) if usize::from(own) == number && it.object.is_hidden()),
+    )
+}
+
 /// `None` if the function runs for too long, traps, or gets a value that breaks a promise.
 pub fn interpret(function: &Function, seed: u32) -> Option<Outcome> {
     let mut run = Run { function, values: vec![0; function.value_count()], outcome: Outcome::default(), seed };
@@ -38,8 +48,14 @@ pub fn interpret(function: &Function, seed: u32) -> Option<Outcome> {
         let (param, bits) = (function[BlockId::ENTRY].params[number], noise(seed, number as u32));
         match function.promised.get(&param) {
             Some(range) => range.low.wrapping_add(bits % range.span.saturating_add(1)),
-            // In every other trial, the pointers are all the same.
-            None if function.arguments[number].is_address() => 0x40_0000 * (1 + number as u32 * (seed & 1)),
+            // In every other trial, the pointers that may be the same are.
+            None if function.arguments[number].is_address() => {
+                if seed & 1 == 0 && !is_hidden(function, number) {
+                    ARGUMENTS
+                } else {
+                    ARGUMENTS * (2 + number as u32)
+                }
+            }
             None => *NUMBERS.get(bits as usize % 20).unwrap_or(&bits),
         }
     };
@@ -126,6 +142,7 @@ impl Run<'_> {
                 }
                 0
             }
+            Op::Call(call) if function.calls[call as usize].effects == Some(Effects::default()) => noise(args[0], 0),
             Op::Call(_) => {
                 let seen = std::mem::take(&mut self.outcome.memory).into_iter();
                 self.outcome.events.extend(seen.flat_map(|(address, byte)| [address, byte.into()]).chain(args));

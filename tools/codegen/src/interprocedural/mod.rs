@@ -1,0 +1,7 @@
+//! What the whole program shows of each function and each call.
+
+mod call_graph;
+pub mod effects;
+pub mod ranges;
+
+pub use call_graph::CallGraph;

@@ -1,0 +1,83 @@
+//! Carries value ranges across calls: from returns to the callers' results, and from arguments to parameters.
+
+use std::cell::LazyCell;
+
+use mega_isa::{Reg, Size};
+
+use super::CallGraph;
+use crate::analysis::{Range, Ranges};
+use crate::convention::Style;
+use crate::ir::{BlockId, ExitKind, Function, Op, Value};
+
+/// The ranges of the values that are passed in registers, in the order of those.
+pub type Passed = Vec<Range>;
+
+/// What a function hands to others.
+#[derive(Clone, Default)]
+pub struct Handed {
+    results: Option<Passed>,
+    /// For each call by name, the callee's number.
+    arguments: Vec<(usize, Passed)>,
+}
+
+fn join(known: &mut Option<Passed>, more: &[Range]) {
+    let known = known.get_or_insert_with(|| more.to_vec());
+    known.iter_mut().zip(more).for_each(|(known, &more)| *known = known.union(more));
+}
+
+impl Handed {
+    pub fn by(function: &Function, graph: &CallGraph) -> Self {
+        let (ranges, mut handed) = (LazyCell::new(|| Ranges::of(function)), Self::default());
+        for block in function.block_ids() {
+            let passed = |values: &[Value], places: &[(Reg, Size)], is_cold: bool| -> Passed {
+                let range = |(&value, &(reg, size)): (&Value, &(Reg, Size))| match function.as_number(value, size) {
+                    Some(number) => Range::between(size, number.into(), number.into()),
+                    // Finding ranges takes time, and those of pointers and of a panic's arguments are of no use.
+                    None if function.is_floating(value) || reg.is_address() || is_cold => Range::full(size),
+                    None => ranges.at(function, value, size, block),
+                };
+                values.iter().zip(places).map(range).collect()
+            };
+            for &value in &function[block].body {
+                let Op::Call(call) = function[value].op else { continue };
+                let call = &function.calls[call as usize];
+                handed
+                    .arguments
+                    .extend(graph.callee(call).map(|to| (to, passed(&function[value].args, &call.args, call.cold))));
+            }
+            if function[block].exit.kind == ExitKind::Return {
+                join(&mut handed.results, &passed(&function[block].exit.args, &function.results, false));
+            }
+        }
+        handed
+    }
+}
+
+/// Tells whether the range is news, and worth having.
+fn promise(function: &mut Function, value: Value, range: Range) -> bool {
+    let size = function[value].size;
+    let old = function.promised.get(&value).map_or(Range::full(size), |old| old.resized(size));
+    let new = old.intersect(range.resized(size)).filter(|new| new.span < old.span && new.span <= size.mask() / 2);
+    new.inspect(|&new| _ = function.promised.insert(value, new)).is_some()
+}
+
+/// Promises each function what all the others hand to it. Tells, for each, whether it learnt anything.
+pub fn exchange(functions: &mut [&mut Function], handed: &[Handed], graph: &CallGraph) -> Vec<bool> {
+    let mut arguments: Vec<Option<Passed>> = vec![None; functions.len()];
+    handed.iter().flat_map(|it| &it.arguments).for_each(|(callee, passed)| join(&mut arguments[*callee], passed));
+    let learn = |(function, arguments): (&mut &mut Function, Option<Passed>)| {
+        // Any other kind of function may have callers that we do not see.
+        let arguments = arguments.filter(|_| function.style == Style::Private).unwrap_or_default();
+        let mut news: Vec<(Value, Range)> = function[BlockId::ENTRY].params.iter().copied().zip(arguments).collect();
+        for &value in function.blocks.iter().flat_map(|block| &block.body) {
+            if let Op::Result(index) = function[value].op
+                && let Op::Call(call) = function[function[value].args[0]].op
+                && let Some(callee) = graph.callee(&function.calls[call as usize])
+            {
+                news.extend(handed[callee].results.as_ref().map(|results| (value, results[index as usize])));
+            }
+        }
+        news.into_iter().fold(false, |has_learnt, (value, range)| promise(function, value, range) | has_learnt)
+    };
+    functions.iter_mut().zip(arguments).map(learn).collect()
+}

@@ -1,0 +1,55 @@
+//! Which memory an access or a call touches.
+//!
+//! Our IR does not tell pointers from integers, so an address says nothing of where it came from. Lowering, which still
+//! knows, labels each access with its object. The label stays true however the address is computed later.
+
+use mega_isa::Symbol;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Object {
+    /// Any but a constant, or an argument that is `Private` or `Frozen`.
+    #[default]
+    Unknown,
+    /// One that is in ROM.
+    Constant,
+    Static(Symbol),
+    /// Locals that share bytes have one number.
+    Local(u16),
+    /// What the parameter of this number in the source's signature points to.
+    Argument(u16, Sharing),
+}
+
+/// Who else may use what a parameter points to, while the function runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sharing {
+    Shared,
+    /// Only pointers that are made from the parameter (`noalias`), but some of those are not labelled.
+    Escaped,
+    /// Only accesses with this label, and calls that are passed it.
+    Private,
+    /// Anyone, but nobody writes it (`noalias readonly`).
+    Frozen,
+}
+
+impl Object {
+    /// Whether code that is not handed a pointer to it, such as an interrupt's handler, cannot change it.
+    pub fn is_hidden(self) -> bool {
+        matches!(self, Self::Constant | Self::Argument(_, Sharing::Private | Sharing::Frozen))
+    }
+
+    /// Whether a write to one can change the other.
+    pub fn may_overlap(self, other: Self) -> bool {
+        use Object::*;
+        let is_any = |a, b| {
+            matches!((a, b), (Unknown, _) | (Argument(_, Sharing::Shared), Static(_) | Argument(_, Sharing::Shared)))
+        };
+        self == other || !self.is_hidden() && !other.is_hidden() && (is_any(self, other) || is_any(other, self))
+    }
+}
+
+/// What a call reads, and what it has written if it returns.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Effects {
+    pub reads: Vec<Object>,
+    pub writes: Vec<Object>,
+}

@@ -1,0 +1,86 @@
+//! What one function gains from knowing the others, and where it must not.
+
+use mega_codegen::{Input, Options, compile};
+
+/// The instructions of one function of a program.
+fn listing(program: &str, name: &str) -> String {
+    let options = Options { verify: true, ..Options::default() };
+    let listing = compile(&Input { program, libraries: &[] }, &options).unwrap().listing();
+    let (_, rest) = listing.split_once(&format!("\n{name}:\n")).unwrap();
+    rest.split(".section").next().unwrap().to_owned()
+}
+
+/// Whether a store of a constant to `@a` is still read back after a call of a function with this body.
+fn reloads_after(body: &str) -> bool {
+    let program = format!(
+        "@a = internal global i16 0\n@b = internal global i16 0\ndeclare void @outside()\n\
+         define internal void @callee(ptr %p, i1 %c) {{\n{body}\nret void\n}}\n\
+         define i16 @f(i1 %c) {{\nstore i16 7, ptr @a, align 2\ncall void @callee(ptr @b, i1 %c)\n\
+         %r = load i16, ptr @a, align 2\nret i16 %r\n}}\n"
+    );
+    listing(&program, "f").contains("move.w a,d0")
+}
+
+#[test]
+fn a_call_changes_only_what_its_callee_writes() {
+    for quiet in [
+        "store i16 1, ptr @b, align 2",
+        "store i16 1, ptr %p, align 2",
+        "br i1 %c, label %stop, label %on\nstop:\ncall void @outside()\nunreachable\non:",
+    ] {
+        assert!(!reloads_after(quiet), "{quiet}");
+    }
+    for loud in [
+        "store i16 1, ptr @a, align 2",
+        "%q = load ptr, ptr %p, align 2\nstore i16 1, ptr %q, align 2",
+        "%v = load volatile i16, ptr @b, align 2",
+        "%v = load atomic i16, ptr @b acquire, align 2",
+        "fence syncscope(\"singlethread\") seq_cst",
+        "call void asm sideeffect \"nop\", \"~{memory}\"()",
+        "call void @outside()",
+        "call void @callee(ptr %p, i1 %c)",
+    ] {
+        assert!(reloads_after(loud), "{loud}");
+    }
+}
+
+#[test]
+fn a_private_argument_is_apart_from_other_pointers_until_it_escapes() {
+    let reloads = |attributes: &str, before: &str| {
+        let program = format!(
+            "@kept = global ptr null\ndeclare void @look(ptr captures(none))\ndeclare void @keep(ptr)\n\
+             define i16 @f(ptr {attributes} %p) {{\n{before}\n%q = load ptr, ptr @kept, align 2\n\
+             store i16 77, ptr %p, align 2\nstore i16 1, ptr %q, align 2\n%r = load i16, ptr %p, align 2\nret i16 %r\n}}\n"
+        );
+        listing(&program, "f").contains("),d0")
+    };
+    assert!(!reloads("noalias", "") && !reloads("noalias", "call void @look(ptr %p)"));
+    assert!(reloads("", "") && reloads("noalias", "call void @keep(ptr %p)"));
+    assert!(reloads("noalias", "%n = ptrtoint ptr %p to i32\nstore volatile i32 %n, ptr @kept, align 2"));
+}
+
+#[test]
+fn a_parameter_is_a_word_only_if_every_caller_passes_one() {
+    let is_narrow = |linkage: &str, second: &str| {
+        let program = format!(
+            "define {linkage} i32 @square(i32 %x) {{\n%r = mul i32 %x, %x\nret i32 %r\n}}\n\
+             define i32 @f(i32 %x) {{\n%small = and i32 %x, 255\n%a = call i32 @square(i32 %small)\n\
+             %b = call i32 @square(i32 {second})\n%r = add i32 %a, %b\nret i32 %r\n}}\n"
+        );
+        listing(&program, "square").matches("mul").count() == 1
+    };
+    assert!(is_narrow("internal", "9") && !is_narrow("internal", "%x") && !is_narrow("", "9"));
+}
+
+#[test]
+fn a_register_is_saved_only_if_someone_wants_it() {
+    let saves = |caller: &str| {
+        let program = format!(
+            "define internal void @busy() {{\ncall void asm sideeffect \"nop\", \"~{{d5}}\"()\nret void\n}}\n\
+             define void @f() {caller} {{\ncall void @busy()\n{}\n}}\n",
+            if caller == "noreturn" { "unreachable" } else { "ret void" }
+        );
+        listing(&program, "busy").contains("d5,-(sp)")
+    };
+    assert!(saves("") && !saves("noreturn"));
+}
