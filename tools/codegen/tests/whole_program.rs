@@ -84,3 +84,17 @@ fn a_register_is_saved_only_if_someone_wants_it() {
     };
     assert!(saves("") && !saves("noreturn"));
 }
+
+#[test]
+fn what_a_caller_saves_is_spared_its_callees_but_for_a_tail_call() {
+    let saves = |after: &str| {
+        let uses_d5 = "call void asm sideeffect \"nop\", \"~{d5}\"()";
+        let program = format!(
+            "define internal void @busy() {{\n{uses_d5}\nret void\n}}\n\
+             define internal void @middle() {{\n{uses_d5}\ncall void @busy()\n{after}\nret void\n}}\n\
+             define void @f() {{\ncall void @middle()\nret void\n}}\n"
+        );
+        listing(&program, "busy").contains("d5,-(sp)")
+    };
+    assert!(saves("") && !saves("store volatile i16 0, ptr null, align 2"));
+}

@@ -10,6 +10,9 @@ impl Generator {
     /// A loop over two fields of a pool, among other accesses that just reach those fields or just miss them.
     pub fn aliasing(&mut self) -> Option<Node> {
         let [a, b, other] = [(); 3].map(|()| self.random.below(WORDS));
+        // Any access that surely meets a field hides a wrong answer about the others, so half have just one such.
+        let is_focused = self.one_in(2);
+        let other = if is_focused { a } else { other };
         // Each is the pool's parameter and argument, where `p` points, and where `q` does.
         let inside = self.pick(&[
             format!("opaque(p.add({other}))"),
@@ -28,9 +31,10 @@ impl Generator {
             ("()", "()", "(&raw mut S).cast::<u16>()", "&raw mut spare".to_owned()),
             ("()", "()", "(&raw mut local).cast::<u16>()", "&raw mut spare".to_owned()),
         ]);
-        let steps = (0..self.pick(&[2, 3, 3, 4, 6])).map(|_| self.pool_step([a, b])).collect();
-        let [before, after] =
-            [(); 2].map(|()| Node::block((0..self.random.below(4)).map(|_| self.pool_step([a, b])).collect()));
+        let [before, steps, after] = [0, 2, 0].map(|least| match is_focused {
+            true => Node::block(vec![self.around_one_access(a)]),
+            false => Node::block((0..least + self.random.below(4)).map(|_| self.pool_step([a, b])).collect()),
+        });
         let first = self.random.below(WORDS - 1);
         let (length, turns) = (1 + self.random.below(WORDS - first), self.pick(&["n", "n", "n & 7", "9"]));
         let repeat = self.pick(&[
@@ -55,7 +59,30 @@ impl Generator {
             call("opaque(11)"),
             call("seed as usize & 15"),
         );
-        Some(Node::other(text, [self.scalar(Int::U16), Node::block(steps), before, after]))
+        Some(Node::other(text, [self.scalar(Int::U16), steps, before, after]))
+    }
+
+    /// A field is written and read again, with one way of getting at it unseen in between.
+    fn around_one_access(&mut self, field: usize) -> Node {
+        let access = self.pick(&[
+            "*q = k.wrapping_add(9);",
+            "*q ^= 0x101;",
+            "k ^= *q;",
+            "raise(k);",
+            "k ^= look();",
+            "poke(AT, k);",
+            "k ^= peek(AT);",
+            "k ^= peek(q);",
+            "poke_either(AT, outside, k);",
+            "poke_either(outside, AT, k);",
+        ]);
+        let text = self.pick(&[
+            "*AT = (*AT).wrapping_add(k | 1); ACCESS k = k.rotate_left(3) ^ *AT;",
+            "*AT = k; if k & 6 != 0 { ACCESS } k = k.rotate_left(3) ^ *AT;",
+            "*AT = k; if k & 2 == 0 { spare[i & 7] ^= k; } else { ACCESS } k = k.rotate_left(3) ^ *AT;",
+            "if k & 3 != 0 { *AT = (*AT).wrapping_add(k); } ACCESS k = k.wrapping_mul(5).wrapping_add(1);",
+        ]);
+        Node::other(text.replace("ACCESS", access).replace("AT", &format!("p.add({field})")), [])
     }
 
     fn pool_step(&mut self, fields: [usize; 2]) -> Node {
@@ -107,6 +134,7 @@ impl Generator {
             "k = k.rotate_left(1) ^ cells[at + x] as u32;",
             "cells[at + x] ^= k as u16; k = k.wrapping_add(at as u32);",
             "_ = cells[at + x];",
+            "k ^= cells[at + x] as u32 + cells[at + x + 2] as u32;",
             "if x > 0 { cells[at + x - 1] = cells[at + x]; } k ^= x as u32;",
         ]);
         let most = if self.may_panic { 7 } else { 3 };

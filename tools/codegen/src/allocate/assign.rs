@@ -17,6 +17,8 @@ use crate::registers::RegSet;
 const SAVE_CYCLES: f32 = 16.0;
 /// The same where size counts: most functions have a `MOVEM` anyway.
 const SAVE_BULK: f32 = 1.0;
+/// The most that saving by callees counts for. A call in a loop may be far rarer than it seems.
+const MOST_CALLEE_CYCLES: f32 = 130.0;
 /// Frequencies are guesses, so a variable loses its register only to one that seems to gain this many times as much.
 const EVICTION_MARGIN: f32 = 2.0;
 /// How many values may be moved to other registers to make room for one.
@@ -73,16 +75,13 @@ struct Assigner<'a> {
     homeless: Vec<Reg>,
 }
 
-/// A callee may have to save a register for another caller anyway, so each call counts for half. One that only
-/// some turns of a loop make may be far rarer than it seems, and must not outweigh the loop's own needs.
+/// A callee may have to save a register for another caller anyway, so each call counts for half.
 fn saving_by_callees(allocation: &Allocation, liveness: &Liveness) -> FxHashMap<Reg, [f32; 15]> {
     let mut calls: Vec<(u32, RegSet, f32)> = Vec::new();
-    for (number, (block, &start)) in allocation.code.blocks.iter().zip(&liveness.starts).enumerate() {
-        let is_sure = block.frequency > 0.6 * allocation.turns_around(number);
-        let runs = if is_sure { block.frequency } else { block.frequency.min(4.0) };
+    for (block, &start) in allocation.code.blocks.iter().zip(&liveness.starts) {
         for (inst, point) in block.insts.iter().zip((start + 1..).step_by(2)) {
             let summary = inst.callee().and_then(|callee| allocation.summaries.get(&callee));
-            calls.extend(summary.map(|summary| (point, summary.borrows, runs * SAVE_CYCLES / 2.0)));
+            calls.extend(summary.map(|summary| (point, summary.borrows, block.frequency * SAVE_CYCLES / 2.0)));
         }
     }
     calls.retain(|call| call.1 != RegSet::EMPTY && allocation.goal == Goal::Speed);
@@ -177,7 +176,8 @@ impl Assigner<'_> {
             .filter(|partner| self.registers[partner.0.0 as usize] == Some(real))
             .map(|partner| partner.1)
             .sum();
-        let by_callees = self.saving_by_callees.get(&reg).map_or(0.0, |cycles| cycles[real.0 as usize]);
+        let by_callees =
+            self.saving_by_callees.get(&reg).map_or(0.0, |cycles| cycles[real.0 as usize].min(MOST_CALLEE_CYCLES));
         cost.of(Class::of(real)) - shared
             + by_callees
             + if self.paid_for.contains(real) { 0.0 } else { self.price_of_saving() }
