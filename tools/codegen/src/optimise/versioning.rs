@@ -33,7 +33,7 @@ struct Check {
 #[derive(Clone)]
 enum Need {
     Fixed(Condition),
-    InBounds(Span),
+    InBounds(Box<Span>),
 }
 
 /// The indices that a check sees.
@@ -126,7 +126,7 @@ fn guard(function: &mut Function, preheader: BlockId, checks: &[Check]) -> Value
         match check.need.clone() {
             Need::Fixed(condition) => conditions.push(condition),
             Need::InBounds(span) if spans.iter_mut().any(|known| known.absorb(&span)) => {}
-            Need::InBounds(span) => spans.push(span),
+            Need::InBounds(span) => spans.push(*span),
         }
     }
     conditions.extend(spans.into_iter().flat_map(Span::conditions));
@@ -200,11 +200,11 @@ impl Count {
         let ends = if stride > 0 { [first, last] } else { [last, first] };
         let is_short = [self.last_turn.clone(), Linear { offset: most.min(0xFFFF) as i32, ..Linear::default() }];
         let is_short = (self.most > most).then_some((Cond::Ls, Size::Long, is_short));
-        Some(Need::InBounds(Span {
+        Some(Need::InBounds(Box::new(Span {
             ends,
             length: Linear::of(function, length, Size::Long, &|_| false),
             is_short,
             may_wrap_twice: stride.unsigned_abs() > 1,
-        }))
+        })))
     }
 }

@@ -105,7 +105,7 @@ impl Run<'_> {
     /// Small numbers are common, so that loops end and indices are in bounds.
     fn first_byte(&self, address: u32) -> u8 {
         let bits = noise(self.seed, address);
-        if self.seed % 3 == 0 { bits as u8 } else { bits as u8 % 8 * (address as u8 & 1) }
+        if self.seed.is_multiple_of(3) { bits as u8 } else { bits as u8 % 8 * (address as u8 & 1) }
     }
 
     fn bytes(&self, access: Access, operands: &[u32], size: Size) -> impl Iterator<Item = u32> + use<> {
