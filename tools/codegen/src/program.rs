@@ -2,30 +2,33 @@
 //!
 //! The slow steps run on all cores. Whatever names a symbol runs in a fixed order, so the result is always the same.
 
-use mega_isa::{Expr, Item, Program, Section, Symbol};
+use mega_isa::{Expr, Item, Program, Section, Symbol, Symbols};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::analysis::{Cfg, Loops, reverse_postorder};
+use crate::analysis::{Cfg, Loops};
 use crate::error::{Error, Result};
 use crate::globals::{Globals, Work};
-use crate::ir::{Call, Function, Target};
+use crate::identical::Twins;
+use crate::interprocedural::ranges::{self, Handed};
+use crate::interprocedural::{CallGraph, effects};
+use crate::ir::Function;
 use crate::llvm::{Definition, Module};
 use crate::machine::Code;
-use crate::select::Summaries;
-use crate::twins::Twins;
-use crate::{Input, ObjectNames, Options, allocate, data, finish, lower, optimise, select};
+use crate::optimise::{Optimiser, PHASES, Pass};
+use crate::select::{Summaries, Summary};
+use crate::{Input, ObjectNames, Options, allocate, data, finish, lower, select};
 
 /// Set this environment variable to part of a function's symbol to see the function after every pass.
 pub const TRACE_VARIABLE: &str = "MEGA_TRACE_PASSES";
 
 /// A function in our IR, and where its code is to go.
-struct Pending {
-    name: String,
-    symbol: Symbol,
-    section: Section,
-    function: Function,
-    trace: bool,
+pub struct Pending {
+    pub name: String,
+    pub symbol: Symbol,
+    pub section: Section,
+    pub function: Function,
+    pub trace: bool,
 }
 
 pub fn compile(input: &Input, objects: Option<&ObjectNames>, options: &Options) -> Result<Program> {
@@ -50,9 +53,7 @@ pub fn compile(input: &Input, objects: Option<&ObjectNames>, options: &Options) 
     program.equates.extend(globals.aliases.iter().map(|&(alias, target)| (alias, Expr::address(target, 0))));
     (program.symbols, program.sources) = (globals.symbols, globals.debug.sources);
     let linked = objects.iter().flat_map(|objects| &objects.defined).filter_map(|name| program.symbols.find(name));
-    let optimise =
-        |it: &mut Pending| optimise::run(&mut it.function, options, it.trace).map_err(|e| e.within(&it.name));
-    in_parallel(&mut functions, optimise)?;
+    optimise(&mut functions, options, &program.symbols)?;
     generate(functions, &linked.collect(), options, &mut program)?;
     Ok(program)
 }
@@ -61,6 +62,36 @@ pub fn compile(input: &Input, objects: Option<&ObjectNames>, options: &Options) 
 fn in_parallel<T: Send, R: Send>(items: &mut [T], work: impl Fn(&mut T) -> Result<R> + Sync) -> Result<Vec<R>> {
     let results: Vec<Result<R>> = items.par_iter_mut().with_max_len(1).map(&work).collect();
     results.into_iter().collect()
+}
+
+fn call_graph(functions: &[Pending]) -> CallGraph {
+    CallGraph::of(&functions.iter().map(|pending| (pending.symbol, &pending.function)).collect::<Vec<_>>())
+}
+
+fn bodies(functions: &mut [Pending]) -> Vec<&mut Function> {
+    functions.iter_mut().map(|pending| &mut pending.function).collect()
+}
+
+/// After the first phase, the functions learn from each other what their calls touch and which values they pass.
+fn optimise(functions: &mut [Pending], options: &Options, symbols: &Symbols) -> Result<()> {
+    let with_optimiser = |pending: &mut Pending, work: &dyn Fn(&mut Optimiser) -> Result<()>| {
+        let mut optimiser =
+            Optimiser { function: &mut pending.function, options, trace: pending.trace.then_some(symbols) };
+        work(&mut optimiser).map_err(|error| error.within(&pending.name))
+    };
+    let (graph, [first, rest @ ..]) = (call_graph(functions), &PHASES);
+    let handed = in_parallel(functions, |pending| {
+        with_optimiser(pending, &|it| it.run_phase(first)).map(|()| Handed::by(&pending.function, &graph))
+    })?;
+    effects::label_calls(&mut bodies(functions), &graph);
+    let learnt = ranges::exchange(&mut bodies(functions), &handed, &graph);
+    in_parallel(&mut functions.iter_mut().zip(learnt).collect::<Vec<_>>(), |(pending, has_learnt)| {
+        with_optimiser(pending, &|it| {
+            it.run(if *has_learnt { &[Pass::RangePropagation, Pass::SimplifyCfg, Pass::SplitEdges] } else { &[] })?;
+            rest.iter().try_for_each(|phase| it.run_phase(phase))
+        })
+    })
+    .map(drop)
 }
 
 fn prepare(globals: &mut Globals, work: Work, options: &Options, trace: Option<&str>) -> Result<Pending> {
@@ -80,63 +111,46 @@ fn prepare(globals: &mut Globals, work: Work, options: &Options, trace: Option<&
     Ok(Pending { name, symbol, section, function, trace })
 }
 
-/// The call graph in postorder, and in levels. Wherever there is no recursion, callees come first in both.
-fn callees_first(functions: &[Pending], numbers: &FxHashMap<Symbol, usize>) -> (Vec<usize>, Vec<Vec<usize>>) {
-    // Node 0 stands for a caller of everything.
-    let successors = |node: usize| -> Vec<usize> {
-        let Some(caller) = node.checked_sub(1) else { return (1..=functions.len()).collect() };
-        let callee = |call: &Call| if let Target::Direct(callee) = call.target { numbers.get(&callee) } else { None };
-        functions[caller].function.calls.iter().filter_map(callee).map(|number| number + 1).collect()
-    };
-    let (mut heights, mut postorder, mut levels) = (vec![0; functions.len() + 1], Vec::new(), Vec::new());
-    for &node in reverse_postorder(functions.len() + 1, |node| successors(node).into_iter())[1..].iter().rev() {
-        let level: usize = successors(node).into_iter().map(|callee| heights[callee]).max().unwrap_or(0);
-        heights[node] = level + 1;
-        levels.resize(levels.len().max(level + 1), Vec::new());
-        levels[level].push(node - 1);
-        postorder.push(node - 1);
-    }
-    (postorder, levels)
-}
-
 /// `linked` is what object files define. They never check the stack, so their callers do, as those of a recursion do.
-fn generate(
+pub fn generate(
     functions: Vec<Pending>,
     linked: &FxHashSet<Symbol>,
     options: &Options,
     program: &mut Program,
 ) -> Result<()> {
-    let numbers: FxHashMap<Symbol, usize> =
-        functions.iter().enumerate().map(|(number, pending)| (pending.symbol, number)).collect();
-    let is_compiled = |callee| numbers.contains_key(&callee) || linked.contains(&callee);
-    let (postorder, levels) = callees_first(&functions, &numbers);
-    let (mut summaries, mut bodies) = (Summaries::default(), vec![Vec::new(); functions.len()]);
+    let graph = call_graph(&functions);
+    let (mut summaries, mut codes) = (Summaries::default(), vec![Default::default(); functions.len()]);
     // Level by level, callers know what each callee really overwrites.
-    for level in levels {
-        let mut selected: Vec<(&Pending, Loops, Code)> = Vec::new();
-        for pending in level.iter().map(|&number| &functions[number]) {
-            let cfg = Cfg::of(&pending.function);
-            let loops = Loops::of(&pending.function, &cfg);
-            let code = select::run(&pending.function, &cfg, &loops, &mut program.symbols, &summaries);
-            selected.push((pending, loops, code.map_err(|error| error.within(&pending.name))?));
+    for level in &graph.levels {
+        let mut selected: Vec<(&Pending, Code)> = Vec::new();
+        for pending @ Pending { name, function, .. } in level.iter().map(|&number| &functions[number]) {
+            let code =
+                select::run(function, &Cfg::of(function), &Loops::of(function), &mut program.symbols, &summaries);
+            selected.push((pending, code.map_err(|error| error.within(name))?));
         }
-        let orders = in_parallel(&mut selected, |(Pending { name, trace, .. }, loops, code)| {
+        let orders = in_parallel(&mut selected, |(Pending { name, function, trace, .. }, code)| {
             trace.then(|| eprintln!("after select:\n{}", code.listing(&program.symbols)));
-            allocate::run(code, loops, options).map_err(|error| error.within(name))?;
+            allocate::run(code, &Loops::of(function), &summaries, options).map_err(|error| error.within(name))?;
             trace.then(|| eprintln!("after allocate:\n{}", code.listing(&program.symbols)));
             Ok(finish::arrange(code, options.goal))
         })?;
-        for (((pending, _, code), order), number) in selected.into_iter().zip(orders).zip(level) {
-            let (items, summary) = finish::emit(&code, &order, options, &mut program.symbols, &summaries, &is_compiled)
-                .map_err(|error| error.within(&pending.name))?;
-            summaries.insert(pending.symbol, summary);
-            bodies[number] = items;
+        for (((pending, code), order), &number) in selected.into_iter().zip(orders).zip(level) {
+            summaries.insert(pending.symbol, Summary::of(&code, &summaries));
+            codes[number] = (code, order);
         }
     }
+    let (mut codes, orders): (Vec<Code>, Vec<Vec<usize>>) = codes.into_iter().unzip();
+    finish::saves::choose(&mut codes, &graph);
+    let is_compiled = |callee| graph.numbers.contains_key(&callee) || linked.contains(&callee);
+    let (mut needs, mut twins) = (finish::StackNeeds::default(), Twins::default());
     // In postorder, most calls are near enough for a `BSR`.
-    let mut twins = Twins::default();
-    for number in postorder {
-        place(&functions[number], std::mem::take(&mut bodies[number]), &mut twins, program);
+    for &number in &graph.postorder {
+        let pending = &functions[number];
+        let emitted =
+            finish::emit(&codes[number], &orders[number], options, &mut program.symbols, &needs, &is_compiled);
+        let (items, need) = emitted.map_err(|error| error.within(&pending.name))?;
+        needs.insert(pending.symbol, need);
+        place(pending, items, &mut twins, program);
     }
     Ok(())
 }

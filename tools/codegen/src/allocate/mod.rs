@@ -2,11 +2,14 @@
 //!
 //! A value can live in a data register, an address register or the frame, and most instructions accept more than one
 //! of those at different prices. So each virtual register is priced in each kind of place, from the cycle table, and
-//! those that gain most for the room they take choose first. One that finds no register is split, around loops and
-//! then within blocks. An instruction that cannot use its operands where they ended up gets short-lived registers to
+//! those that gain most for the room they take choose first. A later one may evict those that gain much less in all.
+//! One that has no register is split, around loops and then within blocks.
+//!
+//! An instruction that cannot use its operands where they ended up gets short-lived registers to
 //! go through. Either change starts another round.
 
 mod assign;
+mod caller_save;
 mod check;
 mod coalesce;
 mod cost;
@@ -14,7 +17,7 @@ mod liveness;
 mod plan;
 mod repair;
 mod rewrite;
-mod shelter;
+
 mod split;
 
 use mega_isa::Reg;
@@ -25,6 +28,7 @@ use self::plan::{Class, Planner};
 use crate::analysis::Loops;
 use crate::error::{Error, Result};
 use crate::machine::Code;
+use crate::select::Summaries;
 use crate::{Goal, Options};
 
 /// Far more than any function needs: every round splits or repairs something for good.
@@ -56,27 +60,28 @@ struct Allocation<'a> {
     code: &'a mut Code,
     loops: &'a Loops,
     planner: &'a Planner,
+    summaries: &'a Summaries,
     goal: Goal,
     /// Indexed by register number.
     virtuals: Vec<Virtual>,
 }
 
 /// Leaves only real registers, and only instructions that the 68000 has.
-pub fn run(code: &mut Code, loops: &Loops, options: &Options) -> Result<()> {
+pub fn run(code: &mut Code, loops: &Loops, summaries: &Summaries, options: &Options) -> Result<()> {
     let selected = options.verify.then(|| code.clone());
     let virtuals =
         (0..code.register_count).map(|number| Virtual { stage: Stage::Whole(None), family: Reg(number) }).collect();
     let planner = &Planner::default();
-    let mut allocation = Allocation { code, loops, planner, goal: options.goal, virtuals };
+    let mut allocation = Allocation { code, loops, planner, summaries, goal: options.goal, virtuals };
     allocation.drop_unprofitable_constants()?;
     allocation.coalesce();
-    let shelters = if options.goal == Goal::Speed { allocation.shelter() } else { Vec::new() };
+    let saves = if options.goal == Goal::Speed { allocation.save_around_rare_calls() } else { Vec::new() };
     for _ in 0..MAX_ROUNDS {
         let (liveness, costs) = (Liveness::of(allocation.code), Costs::of(&allocation, |_| true));
         let assignment = assign::run(&allocation, &liveness, &costs)?;
         let is_split = allocation.split(&assignment.homeless, &liveness);
         if !allocation.repair(&assignment.registers, is_split)? && !is_split {
-            allocation.drop_needless_shelters(&shelters, &assignment.registers);
+            allocation.drop_needless_saves(&saves, &assignment.registers);
             return allocation.rewrite(&assignment.registers, selected.as_ref());
         }
     }

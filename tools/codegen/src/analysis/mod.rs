@@ -1,6 +1,7 @@
 //! What can be known of a function without changing it.
 
 mod alias;
+mod cache;
 mod cfg;
 mod frequency;
 mod induction;
@@ -10,8 +11,10 @@ mod loops;
 mod range;
 mod ranges;
 mod transfer;
+mod trip_count;
 
-pub use alias::{Location, can_pass};
+pub use alias::{Aliases, Location, Root, can_pass};
+pub use cache::Cache;
 pub use cfg::{Cfg, reverse_postorder};
 pub use frequency::Frequencies;
 pub use induction::{ExitTest, Induction};
@@ -20,3 +23,4 @@ pub use liveness::live_out;
 pub use loops::{Loop, Loops};
 pub use range::Range;
 pub use ranges::Ranges;
+pub use trip_count::{ends_on_equality, exits, greatest};

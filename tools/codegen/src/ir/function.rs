@@ -7,8 +7,8 @@ use mega_isa::sources::LocationId;
 use mega_isa::{Cond, Item, Reg, Size, Symbol};
 use rustc_hash::FxHashMap;
 
-use super::{Args, Constant, Helper, Inst, Op, Value};
-use crate::analysis::Range;
+use super::{Args, Constant, Effects, Helper, Inst, Object, Op, Value};
+use crate::analysis::{Cache, Range};
 use crate::convention::Style;
 use crate::registers::RegSet;
 
@@ -104,6 +104,17 @@ pub struct Call {
     /// What the callee is allowed to overwrite.
     pub clobbers: RegSet,
     pub cold: bool,
+    /// What each argument of the source's signature points to, as far as that is known.
+    pub pointers: Vec<Object>,
+    /// `None` if no access may move across it.
+    pub effects: Option<Effects>,
+}
+
+impl Call {
+    /// One of which nothing more is known.
+    pub fn new(target: Target, args: Vec<(Reg, Size)>, results: Vec<(Reg, Size)>, clobbers: RegSet) -> Self {
+        Self { target, args, results, clobbers, cold: false, pointers: Vec::new(), effects: None }
+    }
 }
 
 /// The sizes of the [`Area`](super::Area)s that lowering fills.
@@ -136,6 +147,7 @@ pub struct Function {
     pub scratch: RegSet,
     pub style: Style,
     pub frame: Frame,
+    pub analyses: Cache,
 }
 
 impl Function {

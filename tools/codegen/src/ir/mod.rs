@@ -6,12 +6,16 @@
 mod builder;
 mod fold;
 mod function;
+mod object;
 mod op;
+mod parse;
 mod print;
 mod verify;
 
 pub use builder::Builder;
 pub use fold::{evaluate, holds, mirrored, unsigned};
 pub use function::{Block, BlockId, Call, Edge, Exit, ExitKind, Frame, Function, Target};
+pub use object::{Effects, Object, Sharing};
 pub use op::{Access, Area, Args, Constant, Helper, Inst, Op, Value};
-pub use verify::verify;
+pub use parse::parse;
+pub use verify::{Property, verify};
