@@ -118,12 +118,12 @@ mod tests {
     fn a_program_shrinks_to_little_more_than_its_culprit_and_still_compiles() {
         let guilty = |program: &Node| program.to_string().contains("wrapping_shl");
         let mut small = Vec::new();
-        for program in (0..12).map(generate::program).filter(guilty) {
+        for program in (0..100).map(generate::program).filter(guilty).take(6) {
             let shrunk = shrink(program, |programs| Ok(programs.iter().map(guilty).collect())).unwrap();
             assert!(guilty(&shrunk) && shrunk.to_string().lines().count() < 40, "{shrunk}");
             small.push(shrunk);
         }
-        assert!(small.len() > 5);
+        assert_eq!(small.len(), 6);
         Batch::new(&small).expected().unwrap();
     }
 }
