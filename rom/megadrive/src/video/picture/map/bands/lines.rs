@@ -15,7 +15,7 @@ pub fn place_whole_rows<X: Into<i32>>(
     height: u16,
     x: &mut impl FnMut(u16) -> X,
 ) {
-    let (first, end) = (usize::from(top != 0), usize::from(height / 8).min(MOST_BANDS));
+    let (first, end) = (usize::from(top != 0), usize::from(height / 8).clamp(1, MOST_BANDS));
     // Taking places from a hidden 0 lets the compiler negate a camera's position once, and not each line's sum.
     let zero = core::hint::black_box(0u16);
     for (lines, window) in rows[first..end].iter_mut().zip(&mut bands.windows[first..end]) {
