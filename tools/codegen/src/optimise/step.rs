@@ -64,7 +64,7 @@ impl Steps {
         let completes = |&value: &Value| {
             let end = |access: Access| access.offset + function[value].size.bytes() as i32;
             access_through(function, value, pointer)
-                .is_some_and(|(_, access)| !access.volatile && access.index.is_none() && end(access) == variable.step)
+                .is_some_and(|(_, access)| access.index.is_none() && end(access) == variable.step)
         };
         let comes_before = |&&block: &&BlockId| {
             block != home && self.loops.innermost(block) == Some(id) && self.cfg.dominates(block, home)
