@@ -61,6 +61,8 @@ fn every_file_shows_on_the_console_as_in_its_preview() {
     let rom = mega_build::Project::open(Some(&here("Cargo.toml")), None).unwrap().build(&options).unwrap().rom;
     let (mut console, mut number) = (GenesisPlusGx::new(&rom, PowerOn::default()).unwrap(), 0);
     for (pages, preview, file) in &shown {
+        // A layer with parallax may reach past the map's edge, where the preview ends.
+        let may_overhang = fs::read_to_string(file).is_ok_and(|text| text.contains("parallaxx"));
         for &(left, top, width, height) in pages {
             number += 1;
             let is_up = (0..300).any(|_| {
@@ -69,7 +71,9 @@ fn every_file_shows_on_the_console_as_in_its_preview() {
             });
             let picture = console.picture();
             let expected = |x, y| preview.pixel(left + x, top + y).filter(|_| x < width && y < height);
-            let wrong = picture.pixels().find(|&(x, y, shown)| shown != expected(x, y).unwrap_or(BACKDROP));
+            let is_known = |x, y| !may_overhang || left + x < preview.width && top + y < preview.height;
+            let wrong =
+                picture.pixels().find(|&(x, y, shown)| is_known(x, y) && shown != expected(x, y).unwrap_or(BACKDROP));
             if !is_up || wrong.is_some() {
                 picture.save(&folder.join("failed.png")).unwrap();
                 panic!("{file:?} from ({left}, {top}) differs at {wrong:?}; see failed.png in {}", folder.display());
