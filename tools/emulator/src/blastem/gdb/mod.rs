@@ -43,6 +43,7 @@ pub struct Debugging {
 
 /// A BlastEm that waits for its debugger.
 struct Held {
+    #[cfg_attr(not(unix), expect(dead_code, reason = "dropping it ends BlastEm"))]
     running: Running,
     #[cfg(unix)]
     release: Option<release::Release>,
@@ -109,6 +110,7 @@ impl BlastEm {
         result
     }
 
+    #[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix can let a held BlastEm save"))]
     fn start_stub(
         &self,
         mut command: Command,
