@@ -75,3 +75,13 @@ pub fn busy_loop(console: &mut megadrive::Console, id: &str, frames: u16) {
         timed(|| unsafe { m68k_rt::asm!("1: dbra {0},1b", inout(reg_data) 10_999u16 => _, options(nomem, nostack)) });
     }
 }
+
+/// Times one call, just after a commit.
+#[macro_export]
+macro_rules! time {
+    ($id:literal, $video:ident, $call:expr) => {{
+        ::megadrive::log!(concat!($id, " 1"));
+        $video.commit();
+        $crate::timer::timed(|| ::core::hint::black_box($call))
+    }};
+}

@@ -5,6 +5,7 @@
 use core::hint::black_box;
 use core::pin::pin;
 
+use console_test_roms::time;
 use console_test_roms::timer::{timed, timed_commit};
 use examples::assets::{fonts, images};
 use megadrive::formats::ProportionalFont;
@@ -16,15 +17,6 @@ use megadrive::{Console, log};
 
 const PROSE: &str = "The night ferry has gone, and the next one leaves.";
 const BOX: Area = Area::new(Plane::A, 2, 19, 36, 8);
-
-/// Times one call, just after a commit.
-macro_rules! time {
-    ($id:literal, $video:ident, $call:expr) => {{
-        log!(concat!($id, " 1"));
-        $video.commit();
-        timed(|| black_box($call))
-    }};
-}
 
 #[megadrive::entry]
 fn main(mut console: Console) -> ! {

@@ -4,21 +4,13 @@
 
 use core::hint::black_box;
 
+use console_test_roms::time;
 use console_test_roms::timer::timed;
 use examples::assets::sprites::{AIRSHIP, COIN, airship};
 use examples::assets::{fonts, images, maps};
 use megadrive::formats::Tile;
 use megadrive::video::{Plane, Sprite, TileCell, Video};
 use megadrive::{Console, log};
-
-/// Times one call, just after a commit.
-macro_rules! time {
-    ($id:literal, $video:ident, $call:expr) => {{
-        log!(concat!($id, " 1"));
-        $video.commit();
-        timed(|| black_box($call))
-    }};
-}
 
 #[megadrive::entry]
 fn main(mut console: Console) -> ! {
