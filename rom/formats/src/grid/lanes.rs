@@ -1,3 +1,5 @@
+use core::ops::Range;
+
 use super::{Blocks, Grid, Square};
 
 /// Reads rows (`ACROSS`) or columns of a [`Grid`] of cells, up to `N` whole blocks long. Four neighbouring ones pass
@@ -16,11 +18,53 @@ impl<'a, const ACROSS: bool, const N: usize> Lanes<'a, ACROSS, N> {
     /// Remembers nothing. Start from this again for another grid or another length.
     pub const NEW: Self = Self { column: 0, row: 0, is_ragged: false, blocks: [&[[0; 4]; 4]; N] };
 
+    /// Has the next read find its blocks again.
+    #[inline(always)]
+    pub fn forget(&mut self) {
+        self.column = 0;
+    }
+
+    /// Whether it holds the blocks for a place.
+    #[inline(always)]
+    pub fn remembers(&self, column: u16, row: u16) -> bool {
+        self.column == column | 3 && self.row == row | 3
+    }
+
+    /// For a grid that repeats. Has reads at `place` give the `count` blocks from the one at `source`, which go round
+    /// within `period` if that is not empty. The first goes in slot `first`. Places outside the grid get any values.
+    #[inline(always)]
+    pub fn find_repeating(
+        &mut self,
+        grid: &Grid<'a>,
+        place: (u16, u16),
+        source: (u16, u16),
+        period: Range<u16>,
+        (first, count): (u16, u16),
+    ) {
+        (self.column, self.row, self.is_ragged) = (place.0 | 3, place.1 | 3, false);
+        let (mut column, mut row) = (source.0 & !3, source.1 & !3);
+        let (mut slot, mut left) = (first, count.min(N as u16));
+        while left != 0 {
+            let along = if ACROSS { column } else { row };
+            let to_seam = if period.is_empty() { u16::MAX } else { period.end.saturating_sub(along) };
+            let run = Self::inside(grid, column, row).min(to_seam).div_ceil(4).min(left).min(count - slot);
+            let Some(blocks @ [_, ..]) = self.blocks.get_mut(slot.into()..usize::from(slot + run)) else { return };
+            // SAFETY: each of these blocks starts inside the grid.
+            unsafe {
+                let mut walk = Blocks::<ACROSS>::new(grid, column, row);
+                blocks.iter_mut().for_each(|block| *block = walk.next());
+            }
+            (slot, left) = (if slot + run == count { 0 } else { slot + run }, left - run);
+            *if ACROSS { &mut column } else { &mut row } =
+                if run * 4 == to_seam { period.start } else { along + run * 4 };
+        }
+    }
+
     /// Fills `out` with the row or column through a place, from the start of that place's block, each value plus
     /// `base`. No sum may overflow. Places outside the grid give 0.
     #[inline(always)]
     pub fn read(&mut self, grid: &Grid<'a>, column: u16, row: u16, base: u16, out: &mut [[u16; 4]]) {
-        if self.column != column | 3 || self.row != row | 3 {
+        if !self.remembers(column, row) {
             self.find(grid, column & !3, row & !3, out.len() as u16);
         }
         if ACROSS {
@@ -104,7 +148,7 @@ impl<'a> Lanes<'a, false, 9> {
     /// The blocks that [`Self::read_ring`] reads. Places outside the grid have any values.
     #[inline(always)]
     pub fn ring(&mut self, grid: &Grid<'a>, column: u16, row: u16) -> &[&'a Square] {
-        if self.column != column | 3 || self.row != row | 3 {
+        if !self.remembers(column, row) {
             self.find_ring(grid, column & !3, row & !3);
         }
         &self.blocks[..8]

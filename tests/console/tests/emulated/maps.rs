@@ -197,6 +197,25 @@ fn a_streamed_map_scrolls_animates_jumps_and_keeps_a_copy() {
 }
 
 #[test]
+fn a_streamed_map_scrolls_in_bands_with_no_wrong_cell() {
+    let (isles, mut console) = (Art::load("examples/isles.png"), case("streamed_bands").boot());
+    let shown = |(x, y): (i32, i32)| {
+        let pixel = |right: i32, down: i32| isles.get((x >> ((y + down) / 96 % 3)) + right, y + down);
+        Canvas::new(BLACK).draw(&Art::from_fn(320, 224, pixel), 0, 0)
+    };
+    let mut camera = (800, 300);
+    for (buttons, frames) in [(RIGHT, 20), (RIGHT | DOWN, 20), (LEFT | UP, 30), (LEFT | DOWN, 10)] {
+        console.hold(0, buttons);
+        let step = |less, more| (i32::from(buttons & more != 0) - i32::from(buttons & less != 0)) * 8;
+        for _ in 0..frames {
+            console.run(1);
+            shown(camera).check(&console.picture());
+            camera = (camera.0 + step(LEFT, RIGHT), camera.1 + step(UP, DOWN));
+        }
+    }
+}
+
+#[test]
 fn a_map_repeats_whole_and_in_bands() {
     let (clouds, mut console) = (Art::load("examples/clouds.png"), example("endless").boot());
     let sky = |(x, y): (i32, i32), shift: fn(i32) -> i32| {

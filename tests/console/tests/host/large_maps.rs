@@ -1,7 +1,7 @@
 //! Maps that repeat, and maps that stream their tiles. What the screen shows is compared with their pictures.
 
 use console_tests::Art;
-use examples::assets::maps::{BANDED_ISLES, CLOUDS, ISLES, WORLD};
+use examples::assets::maps::{BANDED_ISLES, CLOUDS, ISLES, REFLECTION, WORLD};
 use megadrive::testing::{Machine, console, pal_console};
 use megadrive::video::{Band, Color, Error, Plane, Upload, Video};
 
@@ -199,6 +199,41 @@ fn a_map_repeats_with_its_changes_under_every_kind_of_scrolling() {
                 let (x, y) = (place(right, down).0.rem_euclid(width), place(right, down).1.rem_euclid(height));
                 if copies.contains(&(x / 8, y / 8)) { art.get(24 + x % 8, 32 + y % 8) } else { art.get(x, y) }
             });
+        }
+    }
+}
+
+/// Each of these is whole blocks of 4x4 cells, and the last is smaller than the screen.
+#[test]
+fn a_map_of_whole_blocks_repeats_across_its_seams() {
+    let kinds = [(true, true), (true, false), (false, true)];
+    let maps = kinds.map(|kind| (&WORLD, "world", kind)).into_iter().chain([(&REFLECTION, "reflection", kinds[0])]);
+    for (source, name, (across, down)) in maps {
+        let (art, (mut console, machine)) = (Art::load(&format!("examples/{name}.png")), console());
+        let (video, mut random) = (&mut console.video, fastrand::Rng::with_seed(9));
+        let (width, height) = (i32::from(source.width), i32::from(source.height));
+        let mut map = video.load_map(source).unwrap().repeating(across, down);
+        let (mut x, mut y, mut step) = (-100, -100, (0, 0));
+        for tick in 0..1500 {
+            if tick % 25 == 0 {
+                // The last run is long enough to take the layer's own places back to their middle.
+                step = if tick < 400 { (random.i32(-16..=16), random.i32(-16..=16)) } else { (16, -16) };
+            }
+            (x, y) = match tick {
+                ..400 if tick % 50 == 49 => {
+                    (width * random.i32(-3..3) - 200, height * random.i32(0..3) - random.i32(0..260))
+                }
+                _ => (x + step.0, y + step.1),
+            };
+            x = if across { x } else { x.clamp(0, width - 320) };
+            y = if down { y } else { y.clamp(0, height - 224) };
+            assert!(map.scroll_to(video, x, y));
+            video.commit();
+            if tick % (if tick < 400 { 5 } else { 31 }) == 0 {
+                let pixel =
+                    |right: i32, down: i32| art.get((x + right).rem_euclid(width), (y + down).rem_euclid(height));
+                assert_shows(&machine, video, tick, pixel);
+            }
         }
     }
 }

@@ -53,6 +53,8 @@ pub struct Layer {
     pub has_whole_columns: bool,
     /// Whether they may also be written at once, with any values for places outside `cells`.
     pub writes_columns: bool,
+    /// Whether it repeats, and its lanes can read it all the same.
+    pub repeats_by_blocks: bool,
     /// The map's, in pixels.
     pub size: [u16; 2],
     /// Of its bands.
@@ -92,6 +94,7 @@ impl Layer {
             table: *video.peek().mode.table(Plane::A),
             has_whole_columns: false,
             writes_columns: false,
+            repeats_by_blocks: false,
             size: [map.width, map.height],
             waits: WaitCount::ZERO,
             late_rows,
@@ -237,8 +240,9 @@ impl Layer {
 
     fn always_fills_screen(&self, state: &State) -> bool {
         let axes = [(state.mode.width, self.cells.columns()), (state.mode.height, self.cells.rows())];
-        axes.into_iter().zip(self.size).zip(self.parallax).all(|(((screen, cells), size), parallax)| {
-            parallax.furthest(size.saturating_sub(screen)).saturating_add(screen).div_ceil(8) <= cells
+        axes.into_iter().enumerate().all(|(axis, (screen, cells))| {
+            let furthest = self.parallax[axis].furthest(self.size[axis].saturating_sub(screen));
+            self.period(axis) != 0 || furthest.saturating_add(screen).div_ceil(8) <= cells
         })
     }
 
@@ -246,8 +250,11 @@ impl Layer {
     fn redraw(&mut self, video: &mut Video, column: u16, row: u16, edits: &[Edit]) {
         (self.column, self.row, self.rows, self.columns) = (column, row, Lanes::NEW, Lanes::NEW);
         late::begin(video, self);
-        self.has_whole_columns = self.table.is_usual() && video.peek().mode.span.1 <= 29 && !self.repeats();
-        self.writes_columns = self.has_whole_columns && self.always_fills_screen(video.peek());
+        let fills_screen = self.always_fills_screen(video.peek());
+        self.repeats_by_blocks = self.repeats() && fills_screen && self.is_in_step_with_blocks();
+        self.has_whole_columns =
+            self.table.is_usual() && video.peek().mode.span.1 <= 29 && self.repeats() == self.repeats_by_blocks;
+        self.writes_columns = self.has_whole_columns && fills_screen;
         (row..row + late::EARLY_ROWS).for_each(|row| self.queue_row(video, row, edits));
         let (across, down) = video.peek().mode.span;
         for row in row + late::EARLY_ROWS..row + down {

@@ -4,11 +4,13 @@
 //! rest, so the camera can go on for ever or be taken round by the game, and the plane is never drawn again for it.
 
 use core::cell::Cell;
+use core::ops::Range;
 
 use super::MapView;
 use super::edits::Edit;
 use super::layer::Layer;
 use super::reading::{ACROSS, DOWN, remainder};
+use super::strips::ROW_BLOCKS;
 use super::view::{inside, move_layers};
 use crate::global::global;
 use crate::video::handle::Video;
@@ -76,26 +78,82 @@ impl Layer {
         i32::from(cell) + if IS_USED.get().get() { self.phase[axis] } else { 0 }
     }
 
+    /// Whether its own blocks of 4x4 cells are blocks of its grid in every copy, so that its lanes can read it.
+    pub fn is_in_step_with_blocks(&self) -> bool {
+        let is_in_step = |axis: usize| (self.period[axis] | self.margin[axis] | self.phase[axis] as u16) % 4 == 0;
+        [ACROSS, DOWN].into_iter().all(|axis| self.period[axis] == 0 || is_in_step(axis))
+    }
+
+    /// Has the lanes hold the blocks of one of its own columns, if it repeats.
+    #[inline(always)]
+    pub fn find_column(&mut self, column: u16) {
+        if self.repeats() && !self.columns.remembers(column, self.row) {
+            self.find_new_column(column);
+        }
+    }
+
+    #[inline(never)]
+    fn find_new_column(&mut self, column: u16) {
+        let (source, period) = (self.source(column, self.row), self.range(DOWN));
+        self.columns.find_repeating(self.cells, (column, self.row), source, period, (self.row / 4 % 8, 8));
+    }
+
+    /// Has the lanes hold the blocks of one of its own rows.
+    #[inline(never)]
+    pub fn find_new_row(&mut self, row: u16) {
+        let (source, period) = (self.source(self.column, row), self.range(ACROSS));
+        self.rows.find_repeating(self.cells, (self.column, row), source, period, (0, ROW_BLOCKS as u16));
+    }
+
+    /// The place in `cells` that shows at one of its own.
+    #[inline(always)]
+    fn source(&self, column: u16, row: u16) -> (u16, u16) {
+        (self.wrap(ACROSS, self.unwound(ACROSS, column)), self.wrap(DOWN, self.unwound(DOWN, row)))
+    }
+
+    /// The columns or rows of `cells` that repeat.
+    #[inline(always)]
+    fn range(&self, axis: usize) -> Range<u16> {
+        self.margin[axis]..self.margin[axis] + self.period[axis]
+    }
+
     /// Its own pixel for a camera's: of all that show the same, the nearest to where it is.
     #[inline(always)]
-    fn wind(&mut self, state: &State, axis: usize, camera: i32) -> u16 {
-        let (period, parallax) = (self.period[axis], self.parallax[axis]);
-        if period == 0 {
-            return parallax.place(camera as u16);
+    fn wind(&mut self, state: &State, axis: usize, camera: i32, screen: u16) -> u16 {
+        let parallax = &self.parallax[axis];
+        if self.period[axis] == 0 {
+            let camera = inside(camera, self.size[axis], screen);
+            return if self.is_at_camera { camera } else { parallax.place(camera) };
         }
-        let (pixel, cell) = (parallax.place_anywhere(camera), if axis == ACROSS { self.column } else { self.row });
-        let mut distance = (pixel >> 3) - self.unwound(axis, cell);
-        if !(-2..=2).contains(&distance) {
-            distance = i32::from(remainder(distance + i32::from(period / 2), period)) - i32::from(period / 2);
-            if distance.unsigned_abs() > u32::from(LONGEST_SIDE) {
-                self.forget(state);
-                distance = 0;
+        let pixel = if self.is_at_camera { camera } else { parallax.place_anywhere(camera) };
+        let cell = if axis == ACROSS { self.column } else { self.row };
+        match u16::try_from(pixel.wrapping_sub(self.phase[axis] << 3)) {
+            Ok(own) if own.wrapping_sub(cell * 8).wrapping_add(16) < 40 && cell.wrapping_sub(MIDDLE / 2) < MIDDLE => {
+                own
             }
+            _ => self.rewind(state, axis, pixel),
         }
-        let cell = MIDDLE + cell % LONGEST_SIDE;
+    }
+
+    /// Takes its own place back to the middle, and gives the nearest pixel that shows a plane's `pixel`.
+    #[cold]
+    fn rewind(&mut self, state: &State, axis: usize, pixel: i32) -> u16 {
+        let (period, old) = (self.period[axis], if axis == ACROSS { self.column } else { self.row });
+        let (cell, distance) = (MIDDLE + old % LONGEST_SIDE, (pixel >> 3) - self.unwound(axis, old));
+        let mut distance = match distance {
+            -2..=2 => distance,
+            _ => i32::from(remainder(distance + i32::from(period / 2), period)) - i32::from(period / 2),
+        };
+        if distance.unsigned_abs() > u32::from(LONGEST_SIDE) {
+            self.forget(state);
+            // The phase stays a whole number of blocks.
+            distance = ((pixel >> 3) - i32::from(cell)) & 3;
+        }
         let target = cell.wrapping_add(distance as u16);
         *if axis == ACROSS { &mut self.column } else { &mut self.row } = cell;
         self.phase[axis] = (pixel >> 3) - i32::from(target);
+        self.rows.forget();
+        self.columns.forget();
         target * 8 + (pixel & 7) as u16
     }
 }
@@ -110,10 +168,11 @@ pub fn scroll(
     edits: &[Edit],
 ) -> bool {
     let (state, mut places) = (video.peek(), [None; 2]);
-    for (layer, place) in layers.iter_mut().zip(&mut places).filter(|(layer, _)| !layer.has_bands()) {
-        let x = if layer.period[ACROSS] == 0 { inside(x, layer.size[ACROSS], state.mode.width).into() } else { x };
-        let y = if layer.period[DOWN] == 0 { inside(y, layer.size[DOWN], state.mode.height).into() } else { y };
-        *place = Some((layer.wind(state, ACROSS, x), layer.wind(state, DOWN, y)));
+    for (layer, place) in layers.iter_mut().zip(&mut places) {
+        if !layer.has_bands() {
+            *place =
+                Some((layer.wind(state, ACROSS, x, state.mode.width), layer.wind(state, DOWN, y, state.mode.height)));
+        }
     }
     move_layers(layers, video, &places, waits, edits)
 }

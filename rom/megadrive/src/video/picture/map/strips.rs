@@ -39,6 +39,7 @@ impl Layer {
     pub fn write_whole_column(&mut self, column: u16) {
         let (base, lane) = (self.first_tile, usize::from(column & 3));
         let command = hw::Command::write(hw::Memory::Vram, (self.table.address + (column & 63) * 2) | USUAL_TABLES);
+        self.find_column(column);
         let blocks = self.columns.ring(self.cells, column, self.row);
         hw::masked(|| {
             hw::set_register(register::STEP, 128);
@@ -79,6 +80,7 @@ impl Layer {
     fn queue_whole_column(&mut self, video: &mut Video, column: u16) {
         let (state, staging) = video.state_with(&STAGING);
         let blocks = staging.take::<8>(&mut state.queue);
+        self.find_column(column);
         self.columns.read_ring(self.cells, column, self.row, self.first_tile, blocks);
         let address = (self.table.address + (column & 63) * 2) | USUAL_TABLES;
         state.queue.push_staged(Source::words(blocks.as_flattened()), address, 128);
@@ -132,8 +134,13 @@ impl Layer {
     #[inline(always)]
     pub fn read_row(&mut self, row: u16, blocks: &mut RowBlocks, edits: &[Edit]) {
         if self.repeats() {
-            let (column, row) = (self.unwound(ACROSS, self.column & !3), self.unwound(DOWN, row));
-            return self.read_across(column, row, blocks.as_flattened_mut(), edits);
+            if !self.repeats_by_blocks || !edits.is_empty() {
+                let (column, row) = (self.unwound(ACROSS, self.column & !3), self.unwound(DOWN, row));
+                return self.read_across(column, row, blocks.as_flattened_mut(), edits);
+            }
+            if !self.rows.remembers(self.column, row) {
+                self.find_new_row(row);
+            }
         }
         self.rows.read(self.cells, self.column, row, self.first_tile, blocks);
         if !edits.is_empty() {

@@ -1,6 +1,7 @@
-use examples::assets::{maps::POND, maps::WORLD, sprites::AIRSHIP, sprites::COIN};
+use examples::assets::{maps::BANDED_ISLES, maps::POND, maps::WORLD, sprites::AIRSHIP, sprites::COIN};
+use megadrive::input::Input;
 use megadrive::log;
-use megadrive::video::{Color, Plane, Upload, Video};
+use megadrive::video::{Band, Color, Plane, Upload, Video};
 
 /// Each word is its own index. Being longer than 128 KiB, it spans a boundary wherever it is linked.
 static RAMP: [u16; 0x1_0040] = {
@@ -73,5 +74,17 @@ pub fn two_plane_jump(video: &mut Video) {
         if jump == 8 {
             log!("{latest}");
         }
+    }
+}
+
+/// The pad moves a streamed map by 8 pixels, and its bands of 96 lines by all, a half or a quarter of that.
+pub fn streamed_bands(video: &mut Video, input: &Input) {
+    let mut isles = video.load_map(&BANDED_ISLES).unwrap();
+    let (mut x, mut y) = (800, 300);
+    loop {
+        (x, y) = (x + i32::from(input.pad(0).x()) * 8, y + i32::from(input.pad(0).y()) * 8);
+        let bands: [Band; 11] = core::array::from_fn(|band| Band::new(96, x >> (band % 3)));
+        isles.scroll_bands(video, 0, y, &bands);
+        video.commit();
     }
 }

@@ -49,6 +49,7 @@ fn main(mut console: Console) -> ! {
         b"block_boundary" => dma::block_boundary(video),
         b"full_vblank" => dma::full_vblank(video),
         b"two_plane_jump" => dma::two_plane_jump(video),
+        b"streamed_bands" => dma::streamed_bands(video, &console.input),
         b"latched_flag" => flags::latched_flag(video),
         b"line_overflow" => flags::line_overflow(video),
         _ => panic!("no such case"),
