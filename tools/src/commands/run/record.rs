@@ -18,6 +18,7 @@ pub struct Recorder {
     script: Script,
     /// The number of the last read that the game has logged.
     last_read: Option<u32>,
+    was_reset: bool,
     written: Result<()>,
 }
 
@@ -26,15 +27,15 @@ impl Recorder {
         let script = Script::parse(&format!("recording 0 {region}"))?;
         // A file that cannot be written is better found now than after the play.
         files::replace_all(&[(path.clone(), script.to_string())])?;
-        Ok(Self { path, script, last_read: None, written: Ok(()) })
+        Ok(Self { path, script, last_read: None, was_reset: false, written: Ok(()) })
     }
 
     /// Takes any line of BlastEm's, and says whether it was for the recording.
     pub fn take(&mut self, line: &str) -> bool {
         let Some([read, frame, held]) = numbers(line) else { return false };
         // A reset starts the game's count again. A replay cannot reset, so the recording ends there.
-        if self.last_read.is_some_and(|last| read <= last) {
-            self.last_read = Some(u32::MAX);
+        self.was_reset |= self.last_read.is_some_and(|last| read <= last);
+        if self.was_reset {
             return true;
         }
         self.last_read = Some(read);
@@ -53,7 +54,7 @@ impl Recorder {
     pub fn finish(self) -> Result<()> {
         self.written?;
         ensure!(self.last_read.is_some(), "the game never read the pads, so nothing was recorded");
-        if self.last_read == Some(u32::MAX) {
+        if self.was_reset {
             status::warning("the recording ends where the console was reset");
         }
         status::step("Recorded", files::shown(&self.path));

@@ -19,20 +19,7 @@ unsafe extern "C" fn entry() -> ! {
 
 /// The linker has put the handler into its vector already, unless the game has one of its own.
 pub fn connect_external(_handler: fn()) {
-    let (vector, ours): (usize, usize);
-    // SAFETY: it only reads the vector.
-    unsafe {
-        m68k_rt::asm!(
-            "move.l ({address}),{vector}",
-            "move.l #{entry},{ours}",
-            address = in(reg_addr) VECTOR,
-            entry = sym entry,
-            vector = out(reg_data) vector,
-            ours = out(reg_data) ours,
-            options(nostack),
-        );
-    }
-    assert!(vector == ours, "light guns need the level 2 interrupt: remove the game's own handler");
+    assert!(vector_leads_to!(VECTOR, entry), "light guns need the level 2 interrupt: remove the game's own handler");
 }
 
 /// Runs the H-interrupt's handler, from within another interrupt.

@@ -80,20 +80,7 @@ impl Entry {
 
 /// Whether the vector leads to the library, and not to a handler of the game's.
 pub fn owns_h_interrupt() -> bool {
-    let (vector, ours): (usize, usize);
-    // SAFETY: it only reads the vector.
-    unsafe {
-        m68k_rt::asm!(
-            "move.l ({address}),{vector}",
-            "move.l #{entry},{ours}",
-            address = in(reg_addr) VECTOR,
-            entry = sym h_interrupt,
-            vector = out(reg_data) vector,
-            ours = out(reg_data) ours,
-            options(nostack),
-        );
-    }
-    vector == ours
+    vector_leads_to!(VECTOR, h_interrupt)
 }
 
 /// Has H-interrupts go to a handler. Interrupts must be masked.

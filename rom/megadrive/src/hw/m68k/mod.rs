@@ -1,5 +1,25 @@
 //! The real machine.
 
+/// Whether the exception vector at an address leads to a function. Only assembly can name one without an adapter.
+macro_rules! vector_leads_to {
+    ($address:expr, $entry:ident) => {{
+        let (vector, ours): (usize, usize);
+        // SAFETY: it only reads the vector.
+        unsafe {
+            m68k_rt::asm!(
+                "move.l ({address}),{vector}",
+                "move.l #{entry},{ours}",
+                address = in(reg_addr) $address,
+                entry = sym $entry,
+                vector = out(reg_data) vector,
+                ours = out(reg_data) ours,
+                options(nostack),
+            );
+        }
+        vector == ours
+    }};
+}
+
 mod external;
 mod h_interrupt;
 mod io;
