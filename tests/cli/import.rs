@@ -66,7 +66,8 @@ fn every_type_comes_across_as_projects_write_it_and_builds() {
         "PALETTE colors \"gfx/hero.png\"#Two lines\r\n",
         "MAP front \"level.tmx\" front\r\nOBJECTS things \"level.tmx\" things \"x:s16;y:s16\"\r\n",
         "XGM theme \"one.vgm\" AUTO\r\nXGM2 album *.vgm -dr\r\nWAV jump \"jump.wav\" XGM2 6650\r\n",
-        "BIN table \"table.bin\" 256 2 0 APLIB\r\nBITMAP logo \"gfx/hero.png\" FAST\r\nXGM old \"old.xgm\"\r\nNEAR",
+        "BIN table \"table.bin\" 256 2 0 APLIB\r\nBITMAP logo \"gfx/hero.png\" FAST\r\nXGM old \"old.xgc\"\r\nNEAR\r\n",
+        "BIN drums drums.bin 32768 16",
     ));
     port.paint("gfx/hero.png", 16, &["123", "000", "450"], 0);
     port.paint("gfx/my title.png", 8, &["12", "34"], 0);
@@ -81,7 +82,8 @@ fn every_type_comes_across_as_projects_write_it_and_builds() {
     port.write("level.tmx", map);
     ["one.vgm", "two.vgm"].iter().for_each(|name| port.copy(name, "assets/sound/blip.vgm"));
     port.copy("jump.wav", "assets/sound/bounce.wav");
-    ["table.bin", "old.xgm"].iter().for_each(|name| port.write(name, [1, 2, 3, 4]));
+    ["table.bin", "old.xgc"].iter().for_each(|name| port.write(name, [1, 2, 3, 4]));
+    port.write("drums.bin", "drums");
     port.write("windows.res", [0, 0, 0, 0, 32]);
 
     let report = port.import().succeeds().out;
@@ -122,17 +124,51 @@ fn every_type_comes_across_as_projects_write_it_and_builds() {
         jump = { file = "../old/res/jump.wav", half_rate = true }
         [data]
         table = { file = "../old/res/table.bin", compression = "small" }
+        drums = { file = "../old/res/drums.bin", align = 32768, pad_to = 16 }
     "#;
     assert_eq!(port.entries(), expected.parse::<Table>().unwrap());
     assert_mentions(&report, &["TILESET tiles: it comes with maps.level", "OBJECTS things: it comes with maps.front"]);
-    assert_mentions(&report, &["not a multiple of 256", "Left out (3)", "name the VGM file"]);
+    assert_mentions(&report, &["Left out (3)", "name the VGM or XGM file"]);
     assert_mentions(&report, &["line 18: BITMAP logo: it is not compressed"]);
 
     let library = port.game.join("src/lib.rs");
     let code = "const _: &megadrive::formats::Animation = &assets::sprites::hero::ANIM_1;\n\
         pub fn start() -> impl Sized { assets::maps::front::objects::START }\n";
     fs::write(&library, fs::read_to_string(&library).unwrap() + code).unwrap();
-    assert_eq!(&rom_of(&port.game)[0x100..0x104], b"SEGA");
+    let main = port.game.join("src/main.rs");
+    let kept = "#[used]\n#[unsafe(no_mangle)]\nstatic DRUMS: &[u8] = game::assets::data::DRUMS;\n";
+    fs::write(
+        &main,
+        fs::read_to_string(&main).unwrap() + kept + "const _: [u8; 16] = [0; game::assets::data::DRUMS.len()];",
+    )
+    .unwrap();
+    let rom = rom_of(&port.game);
+    let drums = rom.windows(16).position(|bytes| bytes == b"drums\0\0\0\0\0\0\0\0\0\0\0");
+    assert_eq!(drums.map(|address| address % 32768), Some(0));
+}
+
+#[test]
+fn a_palette_of_swatches_and_stray_alpha_are_read_as_rescomp_reads_them() {
+    let port = Port::new("SPRITE hero true.png 2 1f\nIMAGE title alpha.png\n");
+    let swatch = |at: usize| [(at % 128 / 8 * 16) as u8, (at / 1024 % 4 * 64) as u8, 0];
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 128, 40);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.write_header().unwrap().write_image_data(&Vec::from_iter((0..128 * 40).flat_map(swatch))).unwrap();
+    port.write("true.png", bytes);
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 8, 8);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(&[0, 0, 0, 0xE0, 0, 0][..]);
+    encoder.set_trns(vec![255, 0]);
+    encoder.write_header().unwrap().write_image_data(&[1; 64]).unwrap();
+    port.write("alpha.png", bytes);
+
+    port.import().succeeds();
+    let entries = port.entries();
+    let hero = "file = '../old/res/true.png'\nswatches = true\nkeep_order = true\nframe = [16, 8]\nrows = ['anim_0']";
+    assert_eq!(entries["sprites"]["hero"], Value::Table(hero.parse().unwrap()));
+    assert_eq!(entries["images"]["title"]["ignore_alpha"], Value::Boolean(true));
 }
 
 #[test]

@@ -42,6 +42,8 @@ pub(crate) struct Data {
     /// The name of the file that its converter writes, if it has one.
     pub converted: Option<String>,
     pub is_compressed: bool,
+    /// Its address is a multiple of this.
+    pub align: usize,
     /// As [`Drawn::banked`].
     pub banked: Option<bool>,
 }

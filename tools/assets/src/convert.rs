@@ -84,7 +84,7 @@ impl Conversion {
         };
         let kind = match (self.kind, files::read(path)?) {
             (Some(kind), _) => kind,
-            (None, bytes) if sound::is_vgm(&bytes) || has_extension(&["vgm", "vgz", "fur", "dmf", "mid"]) => {
+            (None, bytes) if sound::is_vgm(&bytes) || has_extension(&["vgm", "vgz", "xgm", "fur", "dmf", "mid"]) => {
                 Kind::Music
             }
             (None, bytes) if sound::is_wav(&bytes) || has_extension(&["wav", "ogg", "mp3", "flac"]) => Kind::Sound,

@@ -236,6 +236,7 @@ impl<'a> Job<'a> {
     }
 
     fn data(&mut self, name: &Spanned<String>, spec: &DataSpec) -> Result<Data> {
+        spec.check()?;
         let path = self.manifest.resolve(&spec.file, &mut self.sources);
         let (mut bytes, mut converted) = (Some(self.sources.read(&path)?), None);
         if let Some(converter) = spec.converter.clone() {
@@ -246,11 +247,15 @@ impl<'a> Job<'a> {
             let note = blamed.lines().last().unwrap_or_default().to_owned();
             self.calls.push(ConverterCall { converter, input, contents, output, note });
         }
+        if let (Some(bytes), Some(multiple)) = (&mut bytes, spec.pad_to) {
+            bytes.resize(bytes.len().next_multiple_of(multiple.0), 0);
+        }
         let len = bytes.as_ref().map_or(0, Vec::len);
         limits::check("bytes", len, limits::DATA_BYTES).map_err(|error| error.in_file(&path))?;
         let blob = bytes.map(|bytes| Blob::new(&bytes, spec.compression, self.cache));
         let is_compressed = !matches!(spec.compression, Compression::None);
-        Ok(Data { name: name.to_string(), blob, converted, is_compressed, banked: spec.banked })
+        let align = spec.align.map_or(2, |align| align.0);
+        Ok(Data { name: name.to_string(), blob, converted, is_compressed, align, banked: spec.banked })
     }
 }
 

@@ -105,3 +105,37 @@ fn too_many_tiles_are_counted() {
     project.write("a.png", Art::new(2049 * 8, 8, pixel).png());
     project.refuses("[maps.a]\nfile = 'a.png'", &["a.png", "2049 different", "2048"]);
 }
+
+#[test]
+fn swatches_are_the_palette_and_are_not_drawn() {
+    let project = Project::new();
+    // The picture's second tile takes its colours from the third row.
+    let below = |x: usize, y: usize| color(if x / 8 == 1 { 32 } else { 0 } + 1 + (x + y) % 15);
+    let art = |odd: usize| {
+        Art::new(128, 44, |x, y| match y {
+            _ if (x, y) == (9, odd) => color(63),
+            ..32 => color(y / 8 * 16 + x / 8),
+            _ => below(x, y - 32),
+        })
+    };
+    project.write("a.png", art(99).png());
+    let shown = project.preview_of("images", "file = 'a.png'\nswatches = true\nkeep_order = true");
+    shown.crop(0, 0, 128, 12).assert_shows(&Art::new(128, 12, below), "what is below the swatches");
+
+    let manifest = "[images.a]\nfile = 'a.png'\nswatches = true";
+    for (odd, parts) in [(3, ["tile at (8, 0)", "not of one colour"]), (33, ["tile at (8, 32)", "no one row"])] {
+        project.write("a.png", art(odd).png());
+        project.refuses(manifest, &parts);
+    }
+    project.write("a.png", swatches(0, 16, 1));
+    project.refuses(manifest, &["128x8 pixels are too few"]);
+}
+
+#[test]
+fn alpha_can_be_ignored() {
+    let project = Project::new();
+    let [red, green, blue, _] = color(5);
+    project.write("a.png", crate::support::indexed(8, 8, &[color(1), [red, green, blue, 0]], |_, _| 1));
+    let shown = project.preview_of("images", "file = 'a.png'\nignore_alpha = true");
+    shown.assert_shows(&Art::new(8, 8, |_, _| color(5)), "entry 1");
+}

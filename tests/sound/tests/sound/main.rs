@@ -18,3 +18,4 @@ mod sharing;
 mod songs;
 mod together;
 mod vgm;
+mod xgm;

@@ -37,4 +37,7 @@ pub struct ColorOptions {
     pub line: Option<u8>,
     pub reduce: Option<usize>,
     pub dither: bool,
+    pub ignore_alpha: bool,
+    /// Whether the picture's top rows are its palette.
+    pub swatches: bool,
 }

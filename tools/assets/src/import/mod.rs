@@ -32,7 +32,7 @@ use crate::color::{Art, ColorOptions, Keying};
 use crate::error::{Error, Result};
 use crate::files::Sources;
 use crate::manifest::{DrawnSpec, FontSpec, ImageSpec, MapSpec, SpriteSpec};
-use crate::picture::Picture;
+use crate::picture::{Picture, swatches};
 use crate::tiled;
 
 #[derive(Clone, Copy, Debug)]
@@ -106,6 +106,10 @@ fn import_with(spec: Spec, path: &Path, hide: &[String], colors: &ColorOptions) 
     let mut importer =
         Importer { path, bytes, hide, is_interlaced, keying: Keying::new(colors), warnings: Vec::new(), sources };
     let imported = match spec {
+        _ if (colors.swatches || colors.ignore_alpha) && (!importer.is_flat() || is_bdf(bytes)) => {
+            let key = if colors.swatches { "swatches" } else { "ignore_alpha" };
+            Err(Error::new(format!("`{key}` is for a PNG or BMP picture, and this is neither")).fix("remove the key"))
+        }
         Spec::Sprite(spec) => importer.sprite(spec),
         Spec::Image(spec) => importer.flat_scenery(spec.priority),
         Spec::Map(spec) if spec.back.is_some() && (tiled::is_one(bytes) || spec.planes.is_some_and(|n| n.0 == 1)) => {
@@ -163,6 +167,12 @@ pub fn read_picture(bytes: &[u8], hide: &[String], keying: &mut Keying, clear: O
     let mut picture = Picture::decode(bytes)?;
     if !hide.is_empty() {
         return Err(Error::new("`hide` names layers, and this picture has none").fix("remove the key"));
+    }
+    if keying.options.swatches {
+        picture = swatches::apply(&picture)?;
+    }
+    if keying.options.ignore_alpha {
+        picture.remove_alpha();
     }
     clear.into_iter().for_each(|color| picture.clear_color(color));
     keying.apply(&mut picture)?;

@@ -75,6 +75,10 @@ macro_rules! drawn_spec {
             pub reduce: Option<Bounded<1, 60>>,
             #[serde(default)]
             pub dither: bool,
+            #[serde(default)]
+            pub ignore_alpha: bool,
+            #[serde(default)]
+            pub swatches: bool,
         }
 
         impl DrawnSpec for $name {
@@ -88,6 +92,8 @@ macro_rules! drawn_spec {
                     line: self.line.map(|line| line.0 as u8),
                     reduce: self.reduce.map(|colors| colors.0),
                     dither: self.dither,
+                    ignore_alpha: self.ignore_alpha,
+                    swatches: self.swatches,
                 };
                 Common { file: &self.file, hide: &self.hide, palette: self.palette.as_deref(), colors }
             }
@@ -187,6 +193,8 @@ pub struct PaletteSpec {
 pub struct DataSpec {
     pub file: String,
     pub converter: Option<String>,
+    pub align: Option<Bounded<1, 65_536>>,
+    pub pad_to: Option<Bounded<1, 65_536>>,
     pub banked: Option<bool>,
     #[serde(default)]
     pub compression: Compression,
@@ -276,6 +284,26 @@ impl Manifest {
     }
 }
 
+impl DataSpec {
+    /// Refuses keys that contradict each other.
+    pub fn check(&self) -> Result<()> {
+        let clash = match self.align {
+            Some(Bounded(align)) if !align.is_power_of_two() => {
+                return Err(Error::new(format!("`align` cannot be {align}")).fix("give a power of two, such as 256"));
+            }
+            Some(_) if self.compression != Compression::None => "`align` and `compression`",
+            Some(_) if self.banked == Some(true) => "`align` and `banked`",
+            _ if self.pad_to.is_some() && self.converter.is_some() => "`pad_to` and `converter`",
+            _ => return Ok(()),
+        };
+        Err(clash_of(clash))
+    }
+}
+
+fn clash_of(keys: &str) -> Error {
+    Error::new(format!("{keys} cannot be used together")).fix("remove one of them")
+}
+
 impl Common<'_> {
     /// Refuses keys that contradict each other, and fills in the named palette.
     pub fn resolve(&mut self, palette: Option<Vec<Color>>) -> Result<()> {
@@ -300,7 +328,7 @@ impl Common<'_> {
                 return Ok(());
             }
         };
-        Err(Error::new(format!("{clash} cannot be used together")).fix("remove one of them"))
+        Err(clash_of(clash))
     }
 }
 

@@ -157,16 +157,21 @@ impl Generator {
     }
 
     /// Constants may read these bytes, so they are Rust. Their static is named for the entry, which `cargo mega size` reads.
-    fn plain_data(&mut self, Data { blob, converted, .. }: &Data, constant: &str) -> Item {
+    fn plain_data(&mut self, Data { blob, converted, align, .. }: &Data, constant: &str) -> Item {
         let bytes = blob.as_ref().map_or(&[][..], |blob| &blob.bytes);
         self.plain_bytes += bytes.len();
         let path = match converted {
             Some(file) => format!("concat!(env!(\"OUT_DIR\"), \"/converted/{file}\")"),
             None => format!("{:?}", self.included.file(bytes.to_vec())),
         };
-        let definition = format!(
-            ": __formats::__Even<[u8; include_bytes!({path}).len()]> = __formats::__Even(*include_bytes!({path}));\n"
-        );
+        let mut wrapper = "__formats::__Even".to_owned();
+        if *align > 2 {
+            wrapper = format!("Align{align}");
+            let item = format!("#[repr(C, align({align}))] pub struct {wrapper}<T>(pub T);\n");
+            self.included.statics.insert(wrapper.clone(), item);
+        }
+        let definition =
+            format!(": {wrapper}<[u8; include_bytes!({path}).len()]> = {wrapper}(*include_bytes!({path}));\n");
         let twin = self.included.statics.iter().find(|(_, other)| other.ends_with(&definition));
         let name = twin.map_or(format!("DATA__{constant}__0"), |(name, _)| name.clone());
         self.included.statics.insert(name.clone(), format!("pub static {name}{definition}"));

@@ -3,6 +3,7 @@
 mod bmp;
 mod canvas;
 mod png;
+pub mod swatches;
 
 pub use canvas::{Canvas, over, over_with, scale};
 
@@ -133,12 +134,20 @@ impl Picture {
         Area { x: 0, y: 0, width: self.width(), height: self.height() }
     }
 
-    /// Makes one colour transparent.
-    pub fn clear_color(&mut self, color: [u8; 3]) {
-        let pixels = match self {
+    /// Its palette, or else its pixels.
+    fn colors_mut(&mut self) -> &mut [Rgba] {
+        match self {
             Picture::Indexed { palette, .. } => palette,
             Picture::Direct(canvas) => &mut canvas.pixels,
-        };
-        pixels.iter_mut().filter(|pixel| pixel[..3] == color).for_each(|pixel| pixel[3] = 0);
+        }
+    }
+
+    pub fn remove_alpha(&mut self) {
+        self.colors_mut().iter_mut().for_each(|color| color[3] = 255);
+    }
+
+    /// Makes one colour transparent.
+    pub fn clear_color(&mut self, color: [u8; 3]) {
+        self.colors_mut().iter_mut().filter(|pixel| pixel[..3] == color).for_each(|pixel| pixel[3] = 0);
     }
 }

@@ -1,4 +1,4 @@
-//! Music and effects: from VGM and WAV files to what the Z80 driver reads.
+//! Music and effects: from VGM, XGM and WAV files to what the Z80 driver reads.
 //!
 //! A file is read into a `Log` of what each channel does (`vgm`), with its DAC output as samples (`dac`). `tempo` finds
 //! its ticks, `channel` and `tracks` write each channel's commands, `crowding` finds the ticks that have no time for
@@ -32,6 +32,7 @@ use dac::{Hit, PackedSample, Sample};
 use log::{Log, VGM_RATE};
 use loudness::Gains;
 use tempo::Tempo;
+pub use vgm::is_one as is_vgm;
 
 /// The driver's samples a second on a 60 Hz console.
 const PCM_RATE: f64 = MASTER_CLOCKS[0] as f64 / SAMPLE_CYCLES as f64;
@@ -96,10 +97,6 @@ impl PackedSound {
     }
 }
 
-pub fn is_vgm(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"Vgm ") || bytes.starts_with(&[0x1F, 0x8B])
-}
-
 pub fn is_wav(bytes: &[u8]) -> bool {
     [b"RIFF", b"RF64", b"RIFX"].iter().any(|magic| bytes.starts_with(*magic)) && bytes.get(8..12) == Some(b"WAVE")
 }
@@ -125,14 +122,14 @@ fn unknown_format(file: &[u8]) -> Error {
         (b"ID3", "an MP3 file"),
         (b"FORM", "an AIFF file"),
         (b"MThd", "a MIDI file"),
-        (b"XGM", "an XGM file"),
+        (b"XGM2", "an XGM2 file"),
         (b"-Furnace", "a Furnace module"),
         (b"\x78", "compressed like a Furnace or DefleMask module"),
     ];
     let cause = match known.iter().find(|(magic, _)| file.starts_with(magic)) {
-        Some((_, kind)) => format!("it is {kind}, not a VGM, VGZ or WAV file"),
+        Some((_, kind)) => format!("it is {kind}, not a VGM, VGZ, XGM or WAV file"),
         None if file.is_empty() => "it is empty".into(),
-        None => "it is not a VGM, VGZ or WAV file".into(),
+        None => "it is not a VGM, VGZ, XGM or WAV file".into(),
     };
     Error::new(cause).fix("export it as VGM from a tracker, or as WAV from a sound editor")
 }

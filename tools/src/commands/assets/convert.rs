@@ -11,7 +11,7 @@ use mega_toolchain::status;
 
 #[derive(Args)]
 pub struct Convert {
-    /// A PNG, a BMP, an Aseprite file, a Tiled map, a palette, a VGM or VGZ file or a WAV file
+    /// A PNG, a BMP, an Aseprite file, a Tiled map, a palette, a VGM, VGZ or XGM file or a WAV file
     file: PathBuf,
     /// What to import it as [default: a Tiled file as a map, an Aseprite file as a sprite, VGM as music, WAV as a
     /// sound, others as an image]

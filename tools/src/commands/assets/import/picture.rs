@@ -17,6 +17,9 @@ pub type Rgba = [u8; 4];
 /// As many as the packer takes.
 const MOST_PIXELS: usize = 1 << 28;
 
+/// The rows of pixels that [`Picture::swatches`] take.
+pub const SWATCH_ROWS: usize = 32;
+
 /// The width from which a picture is taken for a background.
 const NARROW_SCREEN: usize = 256;
 
@@ -62,11 +65,15 @@ impl Picture {
     /// The console's levels for entry 0 of a background whose file has alpha, unless they are black. SGDK shows that
     /// colour as the backdrop, and the packer does so only for a file with no alpha.
     pub fn hidden_backdrop(&self) -> Option<[u8; 3]> {
-        let &[red, green, blue, _] = self.palette.first()?;
+        let &[red, green, blue, alpha] = self.palette.first()?;
         let levels = [red, green, blue].map(|level| level >> 5);
-        let has_alpha = self.palette.iter().any(|color| color[3] != 255);
+        let has_alpha = alpha != 255 && !self.has_alpha_past_entry_0();
         let has_gaps = self.used.is_empty() || self.used.iter().any(|entry| entry % 16 == 0);
         (has_alpha && has_gaps && self.width >= NARROW_SCREEN && levels != [0; 3]).then_some(levels)
+    }
+
+    pub fn has_alpha_past_entry_0(&self) -> bool {
+        self.palette.iter().skip(1).any(|color| color[3] != 255)
     }
 
     /// The first palette line that it draws with.

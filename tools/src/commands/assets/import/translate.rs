@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::entry::{Entry, string, strings};
 use super::paths::{self, has_extension};
-use super::picture::{Picture, Rgba};
+use super::picture::{Picture, Rgba, SWATCH_ROWS};
 use super::res::{Resource, fault};
 use super::sprite;
 use super::tiled::Outline;
@@ -113,27 +113,21 @@ impl<'a> Translator<'a> {
         file: &Path,
         add_keys: impl FnOnce(&mut Entry, &Picture) -> Result<()>,
     ) -> Result<Outcome> {
-        let (mut entry, picture) = (self.entry(table, resource, Some(file)), Picture::read(file)?);
+        let (mut entry, mut picture) = (self.entry(table, resource, Some(file)), Picture::read(file)?);
         if picture.swatches().is_some() {
-            return no_counterpart(
-                "its top 32 rows are a palette, which no key leaves out; save it as an indexed picture without them",
-            );
-        }
-        if picture.palette.is_empty() {
+            entry.set("swatches", true);
+            entry.set("keep_order", true);
+            picture.height -= SWATCH_ROWS;
+        } else if picture.palette.is_empty() {
             entry
                 .notes
                 .push("it has no palette, so the packer chooses its entries, and only alpha is transparent".into());
         } else {
             entry.set("keep_order", true);
         }
-        // rescomp ignores alpha.
-        if picture.palette.iter().any(|color| color[3] != 255) && picture.palette[0][3] != 0 {
-            entry.set("transparent", 0);
-        }
-        let is_clear =
-            |&&index: &&u8| index % 16 != 0 && picture.palette.get(index as usize).is_some_and(|c| c[3] < 128);
-        if let Some(index) = picture.used.iter().find(is_clear) {
-            entry.notes.push(format!("the file makes entry {index} transparent, which SGDK draws all the same"));
+        // rescomp always does, but an alpha that only marks entry 0 keeps that colour out of the backdrop.
+        if picture.has_alpha_past_entry_0() {
+            entry.set("ignore_alpha", true);
         }
         if let Some([red, green, blue]) = picture.hidden_backdrop().filter(|_| matches!(table, "images" | "maps")) {
             entry.notes.push(format!(
@@ -243,9 +237,9 @@ impl<'a> Translator<'a> {
 
     /// Several tracks are numbered as `XGM2_playTrack` numbers them.
     fn songs(&self, resource: &Resource, files: &[PathBuf]) -> Outcome {
-        if files.iter().any(|file| has_extension(file, "xgm") || has_extension(file, "xgc")) {
+        if files.iter().any(|file| has_extension(file, "xgc")) {
             return Outcome::NoCounterpart(
-                "it is compiled for SGDK's driver; name the VGM file that it was made from".into(),
+                "it is compiled for SGDK's driver; name the VGM or XGM file that it was made from".into(),
             );
         }
         let entry = |(number, file): (usize, &PathBuf)| {
@@ -267,16 +261,21 @@ impl<'a> Translator<'a> {
     }
 
     fn binary(&self, resource: &Resource) -> Result<Outcome> {
-        let file = resource.file()?;
-        let mut entry = self.entry("data", resource, Some(&file));
-        let [align, size_align] = [2, 3].map(|index| resource.number(index, 2, &mut entry.notes));
-        if align > 2 {
-            entry.notes.push(format!("its address is even, but not a multiple of {align}"));
+        let mut entry = self.entry("data", resource, Some(&resource.file()?));
+        let [align, pad_to, fill] =
+            [(2, 2), (3, 2), (4, 0)].map(|(at, usual)| resource.number(at, usual, &mut entry.notes));
+        let compression = resource.compression(5)?;
+        // Data is unpacked before it is used, so then its own address does not matter.
+        if align > 2 && compression.is_none() {
+            entry.set("align", align);
         }
-        if size_align > 2 && !fs::metadata(&file)?.len().is_multiple_of(size_align as u64) {
-            entry.notes.push(format!("it is not padded to a multiple of {size_align} bytes"));
+        if pad_to > 2 {
+            entry.set("pad_to", pad_to);
+            if fill != 0 {
+                entry.notes.push(format!("it is padded with zeros, not with {fill}"));
+            }
         }
-        entry.set_compression(resource.compression(5)?);
+        entry.set_compression(compression);
         Ok(Outcome::Entries(vec![entry]))
     }
 }
