@@ -119,6 +119,12 @@ impl Layer {
 
     /// Its own pixel for a camera's: of all that show the same, the nearest to where it is.
     #[inline(always)]
+    pub fn own_place(&mut self, state: &State, x: i32, y: i32) -> (u16, u16) {
+        (self.wind(state, ACROSS, x, state.mode.width), self.wind(state, DOWN, y, state.mode.height))
+    }
+
+    /// The same along one axis.
+    #[inline(always)]
     fn wind(&mut self, state: &State, axis: usize, camera: i32, screen: u16) -> u16 {
         let parallax = &self.parallax[axis];
         if self.period[axis] == 0 {
@@ -170,8 +176,7 @@ pub fn scroll(
     let (state, mut places) = (video.peek(), [None; 2]);
     for (layer, place) in layers.iter_mut().zip(&mut places) {
         if !layer.has_bands() {
-            *place =
-                Some((layer.wind(state, ACROSS, x, state.mode.width), layer.wind(state, DOWN, y, state.mode.height)));
+            *place = Some(layer.own_place(state, x, y));
         }
     }
     move_layers(layers, video, &places, waits, edits)

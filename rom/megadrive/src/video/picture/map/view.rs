@@ -134,10 +134,13 @@ impl<const N: usize> MapView<N> {
         let (state, x, y) = (video.state(), x.into(), y.into());
         state.queue.budget.maps_arrive(self.layers.len() as u16);
         let edits = if N == 0 { &[] } else { &self.edits[..] };
-        if self.layers.first().is_some_and(Layer::repeats) {
-            return repeat::scroll(&mut self.layers, video, (x, y), &mut self.waits, edits);
-        }
-        let (x, y) = (inside(x, self.map.width, state.mode.width), inside(y, self.map.height, state.mode.height));
+        let (x, y) = match &mut self.layers[..] {
+            [only] if only.repeats() && only.is_at_camera => only.own_place(state, x, y),
+            layers if layers.first().is_some_and(Layer::repeats) => {
+                return repeat::scroll(layers, video, (x, y), &mut self.waits, edits);
+            }
+            _ => (inside(x, self.map.width, state.mode.width), inside(y, self.map.height, state.mode.height)),
+        };
         if let [only] = &mut self.layers[..]
             && only.is_at_camera
             && only.try_follow(video, (x, y), edits)
