@@ -254,11 +254,9 @@ impl Clone for TileBlock {
 impl Drop for TileBlock {
     fn drop(&mut self) {
         let owners = &self.offset.block().owners;
-        if owners.get() > 1 {
-            owners.set(owners.get() - 1);
-        } else {
-            // On the host a block can outlive its console, and then finds no count.
-            owners.set(0);
+        // On the host a block can outlive its console, and then finds no count.
+        owners.update(|count| if cfg!(target_arch = "m68k") { count - 1 } else { count.saturating_sub(1) });
+        if owners.get() == 0 {
             BLOCKS.get().any_retired.set(true);
         }
     }
