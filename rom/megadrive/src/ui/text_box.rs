@@ -336,7 +336,7 @@ impl TextBox {
         let (place, size) = ((area.column, area.row), (area.columns, area.rows));
         let fill =
             |row, words: &mut [u16]| self.fill_row(words, first + row, if row < rows { shown.clone() } else { 0..0 });
-        if !video.try_queue_rows(area.plane, place, size, fill) {
+        if !video.try_queue_rows::<false>(area.plane, place, size, fill) {
             self.queue_cells_slowly(video, area, first, shown);
         }
     }

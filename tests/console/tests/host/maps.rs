@@ -1,5 +1,7 @@
 //! Maps on two planes, and maps that scroll in bands.
 
+use std::collections::HashMap;
+
 use examples::assets::maps::{POND, WORLD};
 use megadrive::testing::{Machine, console, pal_console};
 use megadrive::video::{Band, MapView, Plane, TileCell, Upload};
@@ -154,5 +156,52 @@ fn bands_that_move_far_send_only_what_they_lack() {
         let places: Vec<_> = (0..216).map(band).collect();
         let places: Places = Box::new(move |right, down| (places[usize::from(down)] + right, down));
         assert_shows(&machine, Plane::A, &map, 0, (320, 216), &places);
+    }
+}
+
+#[test]
+fn hundreds_of_changes_are_kept_found_and_shown() {
+    // A raster effect has columns queued, and not written at once.
+    for (has_effect, is_in_bands) in [(false, false), (true, false), (false, true)] {
+        let (mut console, machine) = console();
+        let (video, mut random) = (&mut console.video, fastrand::Rng::with_seed(10));
+        let plain = video.load_map_on(&WORLD, &[Plane::B]).unwrap();
+        let mut map = video.load_map(&WORLD).unwrap().editable::<600>();
+        if has_effect {
+            video.set_raster(64, |_| {});
+        }
+        let (mut changes, mut camera, mut step) = (HashMap::new(), (200i32, 200i32), (0, 0));
+        for tick in 0..150 {
+            for _ in 0..4 {
+                let (column, row) = (random.u16(..90), random.u16(..70));
+                let cell = TileCell::from_bits(0x8000 | tick);
+                map.set_cell(video, 0, column, row, cell).unwrap();
+                changes.insert((column, row), cell);
+            }
+            let (column, row) =
+                *changes.keys().min_by_key(|&&(column, row)| ((column * 7 + row + tick) % 61, column, row)).unwrap();
+            map.set_cell(video, 0, column, row, plain.cell(0, column, row).unwrap()).unwrap();
+            changes.remove(&(column, row));
+
+            if tick % 10 == 0 {
+                step = (random.i32(-16..=16), random.i32(-16..=16));
+            }
+            camera = ((camera.0 + step.0).clamp(0, 400), (camera.1 + step.1).clamp(0, 330));
+            let (x, y) = camera;
+            while !if is_in_bands {
+                map.scroll_bands(video, 0, y, &[Band::new(1280, x)])
+            } else {
+                map.scroll_to(video, x, y)
+            } {
+                video.commit();
+            }
+            video.commit();
+            let [columns, rows] = [(x, 319), (y, 223)].map(|(at, last)| at as u16 / 8..=(at as u16 + last) / 8);
+            for (column, row) in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
+                let wanted = changes.get(&(column, row)).copied().or(plain.cell(0, column, row));
+                assert_eq!(map.cell(0, column, row), wanted);
+                assert_eq!(Some(machine.cell(Plane::A, column, row)), wanted, "at {column}, {row} in frame {tick}");
+            }
+        }
     }
 }

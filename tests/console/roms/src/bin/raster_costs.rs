@@ -6,7 +6,7 @@ use core::hint::black_box;
 
 use console_test_roms::rows;
 use examples::assets::maps::{BANDED_ISLES, ISLES, WORLD};
-use megadrive::video::{Band, Change, Color, MapView, Plane, ScrollX, Video, Window};
+use megadrive::video::{Band, Change, Color, MapView, Plane, ScrollX, TileCell, Video, Window};
 
 static WAVE: [i16; 256] = {
     let (mut wave, mut index) = ([0; 256], 0);
@@ -153,4 +153,15 @@ fn large_maps(video: &mut Video) {
         let x = 100 + frame * 4;
         _ = view.scroll_bands(video, 0, 16, &[x >> 2, x >> 1, x].map(|x| Band::new(80, x)));
     });
+    drop(view);
+    video.commit();
+    // Fifty coins of four cells, along the camera's way.
+    let mut view = video.load_map(&WORLD).unwrap().editable::<200>();
+    for cell in 0..200u16 {
+        view.set_cell(video, 0, cell / 4 * 3 + cell % 2, 10 + cell / 4 * 2 + cell / 2 % 2, TileCell::BLANK).unwrap();
+    }
+    video.commit();
+    for down in [0, 8] {
+        row(video, |video, frame| _ = view.scroll_to(video, frame * 8, 16 + frame * down));
+    }
 }

@@ -79,12 +79,15 @@ fn cells(video: &mut Video) {
 
 #[inline(never)]
 fn map(video: &mut Video) {
-    let mut world = video.load_map(&maps::WORLD).unwrap().editable::<8>();
+    let mut world = video.load_map(&maps::WORLD).unwrap().editable::<201>();
     time!("C.scroll_to.jump", video, world.scroll_to(video, black_box(64), black_box(16)));
     time!("C.scroll_to.still", video, world.scroll_to(video, black_box(65), black_box(16)));
     let cell = time!("C.map_cell", video, world.cell(0, black_box(20), black_box(10))).unwrap();
     time!("C.redraw", video, world.redraw(video, 0, black_box(12), black_box(4), black_box(10), black_box(10)));
     time!("C.map_set_cell", video, world.set_cell(video, 0, black_box(21), 10, cell.with_priority(true))).unwrap();
+    (0..200).for_each(|number| world.set_cell(video, 0, number, 60 + number % 7, cell.with_priority(true)).unwrap());
+    video.commit();
+    time!("C.map_cell.edited", video, world.cell(0, black_box(120), black_box(10)));
 }
 
 #[inline(never)]

@@ -40,6 +40,7 @@ const ROWS: &[Row] = &[
     ("C.map_cell", "look up a cell of a map", None, None),
     ("C.redraw", "put back 10x10 cells", None, None),
     ("C.map_set_cell", "change a cell of a map", None, None),
+    ("C.map_cell.edited", "look one up among 200 changes", None, None),
     ("C.print", "print 20 characters", None, None),
     ("C.print.font", "the same in a font of 8x16", None, None),
     ("C.print.queued", "queue 20 characters", None, None),

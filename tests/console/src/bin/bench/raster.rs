@@ -57,6 +57,8 @@ const ROWS: &[Row] = &[
     ("R35", "a map that repeats, 8 pixels across", None, None),
     ("R36", "the same, and 8 down", None, None),
     ("R37", "a streamed map in three bands", None, None),
+    ("R38", "200 changed cells, 8 pixels across", None, None),
+    ("R39", "the same, and 8 down", None, None),
 ];
 
 fn measure() -> Result<Figures> {

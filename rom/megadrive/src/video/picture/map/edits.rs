@@ -9,7 +9,8 @@ use crate::video::error::Error;
 use crate::video::handle::Video;
 use crate::video::resources::dma::STAGING;
 
-/// A cell that the game has changed. Its place counts from the corner of its layer's margin.
+/// A cell that the game has changed. Its place counts from the corner of its layer's margin. A view keeps them in order
+/// of column, so that the time to find some hardly grows with their number.
 #[derive(Clone, Copy, Debug)]
 pub struct Edit {
     pub layer: u8,
@@ -18,14 +19,44 @@ pub struct Edit {
     pub word: u16,
 }
 
+const SIZE: u16 = size_of::<Edit>() as u16;
+const _: () = assert!(SIZE.is_power_of_two());
+
+/// As many as would fill work RAM.
+pub const MOST_EDITS: usize = (u16::MAX / SIZE) as usize;
+
+/// The edits before a column, and the rest.
+#[inline(always)]
+pub fn split_at_column(edits: &[Edit], column: u16) -> (&[Edit], &[Edit]) {
+    /// A binary search that counts in bytes, which takes half as long as `partition_point`.
+    #[inline(never)]
+    unsafe fn search(mut first: *const Edit, mut bytes: u16, column: u16) -> *const Edit {
+        while bytes != 0 {
+            let half = (bytes / 2) & !(SIZE - 1);
+            // SAFETY: there are edits in so many `bytes` from `first`, and `half` is a whole number of them.
+            let middle = unsafe { first.byte_offset((half as i16).into()) };
+            // SAFETY: likewise.
+            (first, bytes) =
+                unsafe { if (*middle).column < column { (middle.add(1), bytes - half - SIZE) } else { (first, half) } };
+        }
+        first
+    }
+    // SAFETY: a view has at most `MOST_EDITS`, and the search ends within them.
+    unsafe {
+        let found = search(edits.as_ptr(), edits.len() as u16 * SIZE, column);
+        edits.split_at_unchecked(found.offset_from_unsigned(edits.as_ptr()))
+    }
+}
+
 impl<const N: usize> MapView<N> {
     /// A cell of one of the map's planes, counted from the back, with any change; or `None` outside the map.
     /// A streamed map's cell names a tile of VRAM that has its picture only while that place is in view.
     #[doc(alias("MAP_getTile", "MAP_getMetaTile"))]
     #[inline(always)]
     pub fn cell(&self, layer: u8, column: u16, row: u16) -> Option<TileCell> {
-        let edited = (N != 0).then(|| self.find_edit(layer, column, row)).flatten().map(|index| self.edits[index].word);
-        edited.or_else(|| self.layers.get(usize::from(layer))?.original(column, row)).map(TileCell::from_bits)
+        let layer = self.layers.get(usize::from(layer))?;
+        let edited = if N == 0 || self.edits.is_empty() { None } else { layer.edited(&self.edits, column, row) };
+        edited.or_else(|| layer.original(column, row)).map(TileCell::from_bits)
     }
 
     /// Changes a cell from the next commit on, for as long as this view lives. Changing it back frees its room.
@@ -57,16 +88,18 @@ impl<const N: usize> MapView<N> {
         {
             return Err(Error::StreamedCell);
         }
-        if let Some(index) = self.find_edit(layer, column, row) {
-            self.edits.swap_remove(index);
-        }
-        let plane = &mut self.layers[usize::from(layer)];
         let (column, row) = plane.past_margin(column, row);
         let edit = Edit { layer, column, row, word };
-        if word != original {
-            self.edits.push(edit).map_err(|_| Error::TooManyEdits)?;
+        match (self.find_edit(layer, column, row), word == original) {
+            (Ok(index), true) => _ = self.edits.remove(index),
+            (Ok(index), false) => self.edits[index].word = word,
+            (Err(_), true) => {}
+            (Err(index), false) if index == self.edits.len() => {
+                self.edits.push(edit).map_err(|_| Error::TooManyEdits)?
+            }
+            (Err(index), false) => self.edits.insert(index, edit).map_err(|_| Error::TooManyEdits)?,
         }
-        plane.show(video, &edit);
+        self.layers[usize::from(layer)].show(video, &edit);
         Ok(())
     }
 
@@ -110,13 +143,41 @@ impl<const N: usize> MapView<N> {
         }
     }
 
-    fn find_edit(&self, layer: u8, column: u16, row: u16) -> Option<usize> {
-        let (column, row) = self.layers.get(usize::from(layer))?.past_margin(column, row);
-        self.edits.iter().position(|edit| (edit.column, edit.row, edit.layer) == (column, row, layer))
+    /// The index of the edit at a place of a layer's `cells`, or else where such an edit belongs.
+    fn find_edit(&self, layer: u8, column: u16, row: u16) -> Result<usize, usize> {
+        let mut rest = split_at_column(&self.edits, column).1;
+        while let [edit, after @ ..] = rest
+            && edit.column == column
+        {
+            if (edit.row, edit.layer) == (row, layer) {
+                return Ok(self.edits.len() - rest.len());
+            }
+            rest = after;
+        }
+        Err(self.edits.len() - rest.len())
     }
 }
 
 impl Layer {
+    /// Its edits in `count` columns of `cells`, from the column `first`.
+    #[inline(always)]
+    pub fn edits_among<'a>(
+        &self,
+        edits: &'a [Edit],
+        first: u16,
+        count: u16,
+    ) -> impl Iterator<Item = &'a Edit> + use<'a> {
+        let (index, among) = (self.index, move |edit: &&Edit| edit.column - first < count);
+        split_at_column(edits, first).1.iter().take_while(among).filter(move |edit| edit.layer == index)
+    }
+
+    /// The word that the game has put at one of the map's places.
+    #[inline(never)]
+    fn edited(&self, edits: &[Edit], column: u16, row: u16) -> Option<u16> {
+        let (column, row) = self.past_margin(column, row);
+        self.edits_among(edits, column, 1).find(|edit| edit.row == row).map(|edit| edit.word)
+    }
+
     /// The cell at one of the map's places, as it was packed.
     #[inline(always)]
     fn original(&self, column: u16, row: u16) -> Option<u16> {

@@ -187,9 +187,12 @@ impl Layer {
         }
         // New columns are far from those on screen, so some may go without the rest. The plane has few rows to spare.
         while self.column != column {
-            if self.writes_columns && edits.is_empty() && !hw::h_interrupt_is_on() {
+            if self.writes_columns && self.can_patch_whole_columns(edits) && !hw::h_interrupt_is_on() {
                 let new = self.step_across(video, column);
                 self.write_whole_column(new);
+                if !edits.is_empty() {
+                    self.write_column_edits(new, edits);
+                }
             } else if !self.try_queue_column(video, column, edits) {
                 return false;
             }

@@ -1,7 +1,7 @@
 //! Reading any stretch of a layer's cells, with the game's changes. Places count from the corner of its margin, and
 //! go on past its edges if it repeats.
 
-use super::edits::Edit;
+use super::edits::{Edit, split_at_column};
 use super::layer::Layer;
 
 pub const ACROSS: usize = 0;
@@ -73,6 +73,8 @@ impl Layer {
     /// Applies the edits to cells that run rightwards from a place of `cells`.
     #[inline(never)]
     pub fn patch_row(&self, cells: &mut [u16], column: u16, row: u16, edits: &[Edit]) {
+        // So many columns may have many edits, which are quicker passed over if only their rows are looked at.
+        let (edits, _) = split_at_column(split_at_column(edits, column).1, column + cells.len() as u16);
         for edit in edits.iter().filter(|edit| edit.row == row && edit.layer == self.index) {
             if let Some(cell) = cells.get_mut(usize::from(edit.column.wrapping_sub(column))) {
                 *cell = edit.word;
@@ -83,7 +85,7 @@ impl Layer {
     /// Applies the edits to cells that run downwards from a place of `cells`.
     #[inline(never)]
     pub fn patch_column(&self, cells: &mut [u16], column: u16, row: u16, edits: &[Edit]) {
-        for edit in edits.iter().filter(|edit| edit.column == column && edit.layer == self.index) {
+        for edit in self.edits_among(edits, column, 1) {
             if let Some(cell) = cells.get_mut(usize::from(edit.row.wrapping_sub(row))) {
                 *cell = edit.word;
             }

@@ -51,11 +51,30 @@ impl Layer {
         });
     }
 
+    /// Whether its own places are those of the edits, if there are any.
+    #[inline(always)]
+    pub fn can_patch_whole_columns(&self, edits: &[Edit]) -> bool {
+        edits.is_empty() || !self.repeats()
+    }
+
+    /// The edits in the rows that a whole column holds.
+    #[inline(always)]
+    fn column_edits<'a>(&self, column: u16, edits: &'a [Edit]) -> impl Iterator<Item = &'a Edit> + use<'a> {
+        let top = self.row & !3;
+        self.edits_among(edits, column, 1).filter(move |edit| edit.row.wrapping_sub(top) < 32)
+    }
+
+    /// Follows [`Self::write_whole_column`].
+    #[inline(never)]
+    pub fn write_column_edits(&self, column: u16, edits: &[Edit]) {
+        self.column_edits(column, edits).for_each(|edit| self.table.write_cell(column, edit.row, edit.word));
+    }
+
     /// It must have been claimed.
     #[inline(always)]
     pub fn queue_column(&mut self, video: &mut Video, column: u16, edits: &[Edit]) {
-        if self.has_whole_columns && edits.is_empty() {
-            self.queue_whole_column(video, column);
+        if self.has_whole_columns && self.can_patch_whole_columns(edits) {
+            self.queue_whole_column(video, column, edits);
         } else {
             self.queue_column_in_view(video, column, edits);
         }
@@ -77,11 +96,15 @@ impl Layer {
     /// The eight blocks that the view touches are as high as the plane. Put in the plane's order, they take one
     /// transfer wherever the view starts.
     #[inline(never)]
-    fn queue_whole_column(&mut self, video: &mut Video, column: u16) {
+    fn queue_whole_column(&mut self, video: &mut Video, column: u16, edits: &[Edit]) {
         let (state, staging) = video.state_with(&STAGING);
         let blocks = staging.take::<8>(&mut state.queue);
         self.find_column(column);
         self.columns.read_ring(self.cells, column, self.row, self.first_tile, blocks);
+        if !edits.is_empty() {
+            let cells = blocks.as_flattened_mut();
+            self.column_edits(column, edits).for_each(|edit| cells[usize::from(edit.row % 32)] = edit.word);
+        }
         let address = (self.table.address + (column & 63) * 2) | USUAL_TABLES;
         state.queue.push_staged(Source::words(blocks.as_flattened()), address, 128);
     }

@@ -1,4 +1,4 @@
-use super::edits::Edit;
+use super::edits::{Edit, MOST_EDITS};
 use super::late::LateRows;
 use super::layer::{self, Layer};
 use super::repeat;
@@ -105,6 +105,7 @@ impl MapView {
     /// The same view with room for `N` changed cells.
     #[doc(alias = "MAP_setDataPatchCallback")]
     pub fn editable<const N: usize>(self) -> MapView<N> {
+        const { assert!(N <= MOST_EDITS, "so many changed cells would not fit the console's RAM") };
         MapView {
             map: self.map,
             tiles: self.tiles,

@@ -86,11 +86,22 @@ impl LoadedImage {
 
     /// Gives `take` the `count` cells from a place within the image rightwards, ready for a plane.
     #[inline(always)]
-    pub(super) fn read_row(&self, column: u16, row: u16, count: u16, mut take: impl FnMut(TileCell)) {
+    fn read_row(&self, column: u16, row: u16, count: u16, mut take: impl FnMut(TileCell)) {
         let (first, flips) = (self.tiles.first(), self.flips);
         let words = self.cells[self.index(column, row, count, 1)..][..count.into()].iter();
         let take = |word: &u16| take(TileCell::from_bits(word.wrapping_add(first) ^ flips));
         if flips & TileCell::FLIP_X == 0 { words.for_each(take) } else { words.rev().for_each(take) }
+    }
+
+    /// Fills `words` from the start of a row, which has at least so many cells.
+    #[inline(always)]
+    pub(super) fn copy_row(&self, row: u16, words: &mut [u16]) {
+        let mut next = words.as_mut_ptr();
+        // SAFETY: it is called once for each of the words.
+        self.read_row(0, row, words.len() as u16, |cell| unsafe {
+            *next = cell.to_bits();
+            next = next.add(1);
+        });
     }
 
     #[inline(always)]

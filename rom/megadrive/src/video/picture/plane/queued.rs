@@ -34,7 +34,7 @@ impl Video {
         // Those that would be overwritten as the row goes round the plane are left out.
         let (hidden, cells) = cells.split_at(cells.len() - usize::from(columns));
         let column = column.wrapping_add(hidden.len() as u16);
-        self.queue_rectangle(plane, column, row, columns, 1, &mut |_, words| copy(words, cells))
+        self.queue_any_rectangle(plane, (column, row), (columns, 1), &mut |_, words| copy(words, cells))
     }
 
     /// Queues a rectangle of `columns` by `rows` equal cells.
@@ -54,7 +54,11 @@ impl Video {
         rows: u16,
         cell: TileCell,
     ) -> Result<(), Error> {
-        self.queue_rectangle(plane, column, row, columns, rows, &mut |_, words| words.fill(cell.to_bits()))
+        let mut fill = |_, words: &mut [u16]| words.fill(cell.to_bits());
+        if self.try_queue_rows::<true>(plane, (column, row), (columns, rows), fill) {
+            return Ok(());
+        }
+        self.queue_any_rectangle(plane, (column, row), (columns, rows), &mut fill)
     }
 
     /// Queues an image, with its top left corner at a cell. It is cut to the size of the plane.
@@ -67,10 +71,10 @@ impl Video {
     /// ```
     pub fn queue_image(&mut self, plane: Plane, column: u16, row: u16, image: &LoadedImage) -> Result<(), Error> {
         let (columns, rows) = image.size();
-        self.queue_rectangle(plane, column, row, columns, rows, &mut |y, words| {
-            let (count, mut words) = (words.len() as u16, words.iter_mut());
-            image.read_row(0, y, count, |cell| _ = words.next().map(|word| *word = cell.to_bits()));
-        })?;
+        let (place, size) = ((column, row), (columns, rows));
+        if !self.try_queue_rows::<false>(plane, place, size, |y, words| image.copy_row(y, words)) {
+            self.queue_any_rectangle(plane, place, size, &mut |y, words| image.copy_row(y, words))?;
+        }
         self.claim_backdrop(plane, image.backdrop);
         Ok(())
     }
@@ -99,9 +103,10 @@ impl Video {
         true
     }
 
-    /// [`Self::try_queue_run`] for up to 32 rows. `fill` is given the number and the words of each.
+    /// [`Self::try_queue_run`] for up to 32 rows. `fill` is given the number and the words of each, or only
+    /// of the first if all `ARE_ALIKE`.
     #[inline(always)]
-    pub(crate) fn try_queue_rows(
+    pub(crate) fn try_queue_rows<const ARE_ALIKE: bool>(
         &mut self,
         plane: Plane,
         (column, row): (u16, u16),
@@ -114,16 +119,19 @@ impl Video {
             return false;
         }
         let (mut cursor, count) = (table.cursor(column, row), columns * rows);
-        if !state.queue.claim_open(count, rows, count) {
+        let (staged, pitch) = if ARE_ALIKE { (columns, 0) } else { (count, columns) };
+        if !state.queue.claim_open(count, rows, staged) {
             return false;
         }
-        let mut words = staging.words()[state.queue.stage(count).into()..][..count.into()].as_mut_ptr();
+        let mut words = staging.words()[state.queue.stage(staged).into()..][..staged.into()].as_mut_ptr();
         for y in 0..rows {
-            // SAFETY: `words` has so many rows.
+            // SAFETY: `words` has so many rows, `pitch` apart.
             let cells = unsafe { core::slice::from_raw_parts_mut(words, columns.into()) };
-            fill(y, cells);
+            if !ARE_ALIKE || y == 0 {
+                fill(y, cells);
+            }
             state.queue.push_staged_with(Source::words(cells), cursor.next_row().by_dma());
-            words = words.wrapping_add(columns.into());
+            words = words.wrapping_add(pitch.into());
         }
         true
     }
@@ -136,6 +144,21 @@ impl Video {
         row: u16,
         columns: u16,
         rows: u16,
+        fill: &mut dyn FnMut(u16, &mut [u16]),
+    ) -> Result<(), Error> {
+        if self.try_queue_rows::<false>(plane, (column, row), (columns, rows), &mut *fill) {
+            return Ok(());
+        }
+        self.queue_any_rectangle(plane, (column, row), (columns, rows), fill)
+    }
+
+    /// The same for one that may cross the plane's right edge, or that is written at once.
+    #[inline(never)]
+    fn queue_any_rectangle(
+        &mut self,
+        plane: Plane,
+        (column, row): (u16, u16),
+        (columns, rows): (u16, u16),
         fill: &mut dyn FnMut(u16, &mut [u16]),
     ) -> Result<(), Error> {
         let state = self.state();

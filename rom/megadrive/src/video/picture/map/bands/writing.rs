@@ -46,13 +46,12 @@ impl Layer {
     pub(super) fn write_bands(&self, view: &View, indices: Range<u16>, start: i32, len: u16, edits: &[Edit]) {
         let (left, first) = (start as u16, view.first as u16);
         let rows = first.wrapping_add(indices.start)..first.wrapping_add(indices.end);
-        if view.across
-            && !self.repeats()
-            && self.quick_cells.covers(left + len, rows.end)
-            && edits.is_empty()
-            && !hw::h_interrupt_is_on()
-        {
-            self.write_blocks(left..left + len, rows);
+        if view.across && !self.repeats() && self.quick_cells.covers(left + len, rows.end) && !hw::h_interrupt_is_on() {
+            self.write_blocks(left..left + len, rows.clone());
+            if !edits.is_empty() {
+                let stretch = |start: u16, end: u16| Stretch { start: start.into(), end: end.into() };
+                self.write_edits(stretch(left, left + len), stretch(rows.start, rows.end), edits);
+            }
         } else {
             self.write_any_bands(view, indices, start, len, edits);
         }
@@ -162,7 +161,11 @@ impl Layer {
 
     #[inline(never)]
     fn write_edits(&self, columns: Stretch, rows: Stretch, edits: &[Edit]) {
-        for edit in edits.iter().filter(|edit| edit.layer == self.index) {
+        let (first, count) = match u16::try_from(self.with_margin(ACROSS, columns.start)) {
+            Ok(first) if self.period(ACROSS) == 0 => (first, columns.len()),
+            _ => (0, u16::MAX),
+        };
+        for edit in self.edits_among(edits, first, count) {
             for down in self.showings(DOWN, edit.row, self.with_margin(DOWN, rows.start), rows.len()) {
                 for right in self.showings(ACROSS, edit.column, self.with_margin(ACROSS, columns.start), columns.len())
                 {
