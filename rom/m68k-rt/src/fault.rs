@@ -88,6 +88,12 @@ impl Fault {
 
     /// The program counter that the CPU saved: at, or a few bytes after, the instruction at fault. A stack overflow
     /// has none.
+    ///
+    /// ```
+    /// fn is_in_ram(fault: &m68k_rt::Fault) -> bool {
+    ///     fault.pc().is_some_and(|pc| pc & 0xFF_0000 == 0xFF_0000)
+    /// }
+    /// ```
     pub const fn pc(&self) -> Option<u32> {
         match self.cause {
             Cause::StackOverflow => None,

@@ -23,6 +23,11 @@ pub fn free<R>(f: impl FnOnce(CriticalSection<'_>) -> R) -> R {
 
 /// Enables all interrupts. On the host it does nothing.
 ///
+/// ```
+/// // SAFETY: this is the start of `main`, which is in no critical section.
+/// unsafe { m68k_rt::interrupt::enable() };
+/// ```
+///
 /// # Safety
 /// It must not be called inside a critical section.
 #[inline(always)]
@@ -47,6 +52,20 @@ pub fn disable() {
 /// Enables all interrupts and sleeps until one has been handled. On the host it does nothing.
 ///
 /// The two happen as one step: after [`disable`] and a look at some flag, no interrupt can slip in before the sleep.
+///
+/// ```no_run
+/// # use core::sync::atomic::{AtomicBool, Ordering};
+/// use m68k_rt::interrupt;
+///
+/// static HAS_TICKED: AtomicBool = AtomicBool::new(false);
+///
+/// interrupt::disable();
+/// while !HAS_TICKED.load(Ordering::Relaxed) {
+///     // SAFETY: this is in no critical section.
+///     unsafe { interrupt::enable_and_wait() };
+///     interrupt::disable();
+/// }
+/// ```
 ///
 /// # Safety
 /// It must not be called inside a critical section.

@@ -75,6 +75,10 @@ pub use mega_macros::interrupt;
 pub use mega_macros::fault;
 
 /// Masks interrupts and stops the CPU until the next reset. On the host it panics.
+///
+/// ```no_run
+/// m68k_rt::halt();
+/// ```
 #[inline]
 pub fn halt() -> ! {
     #[cfg(target_arch = "m68k")]

@@ -205,6 +205,12 @@ impl<T: Coordinate> Vec2<T> {
     }
 
     /// Mirrored by a surface that has this normal.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// let floor = Point::new(0, -1).direction().unwrap();
+    /// assert_eq!(Point::new(2, 3).reflected(floor), Point::new(2, -3));
+    /// ```
     #[inline]
     #[must_use]
     pub fn reflected(self, normal: Direction) -> Self {
@@ -236,6 +242,11 @@ impl<T: Coordinate> Vec2<T> {
     }
 
     /// `self + other`, with each part stopping at its type's limits.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// assert_eq!(Point::new(32_000, 1).saturating_add(Point::new(1_000, 1)), Point::new(i16::MAX, 2));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn saturating_add(self, other: Self) -> Self {

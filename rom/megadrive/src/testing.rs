@@ -192,6 +192,13 @@ impl Machine {
     }
 
     /// Raises the VDP's collision flag, as two overlapping sprites would.
+    ///
+    /// ```
+    /// # let (mut console, machine) = megadrive::testing::console();
+    /// machine.raise_sprite_collision();
+    /// console.video.commit();
+    /// assert!(console.video.sprite_collision());
+    /// ```
     pub fn raise_sprite_collision(&self) {
         machine().vdp.status |= status::COLLISION;
     }
@@ -213,11 +220,23 @@ impl Machine {
     }
 
     /// Whether the display is on.
+    ///
+    /// ```
+    /// # let (mut console, machine) = megadrive::testing::console();
+    /// console.video.blank();
+    /// assert!(!machine.is_displaying());
+    /// ```
     pub fn is_displaying(&self) -> bool {
         read_register(register::MODE_2) & 0x40 != 0
     }
 
     /// The number of bytes that DMA has transferred since the last vblank began.
+    ///
+    /// ```
+    /// # let (mut console, machine) = megadrive::testing::console();
+    /// console.video.commit();
+    /// assert!(machine.dma_bytes() <= usize::from(console.video.report().dma_budget));
+    /// ```
     pub fn dma_bytes(&self) -> usize {
         machine().vdp.transferred
     }
@@ -298,6 +317,12 @@ impl Machine {
     }
 
     /// A word of VRAM.
+    ///
+    /// ```
+    /// # let (mut console, machine) = megadrive::testing::console();
+    /// console.video.vdp().write(megadrive::video::Memory::Vram, 0x2000, &[0x1234]);
+    /// assert_eq!(machine.word(0x2000), 0x1234);
+    /// ```
     #[doc(alias = "VRAM")]
     pub fn word(&self, address: u16) -> u16 {
         machine().vdp.word(address)

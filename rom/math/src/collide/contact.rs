@@ -30,6 +30,12 @@ impl Contact {
     }
 
     /// The same contact as the other shape has it.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// let contact = Rect::new(90, 40, 12, 12).contact(&Rect::new(100, 0, 8, 224)).unwrap();
+    /// assert_eq!(contact.reversed().push_out(), Point::new(2, 0).to_fix32());
+    /// ```
     #[inline]
     #[must_use]
     pub fn reversed(self) -> Self {

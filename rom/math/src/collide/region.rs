@@ -37,6 +37,12 @@ impl Region {
     }
 
     /// Whether the box moves towards this region. Bounce only then, or a box that still overlaps will turn back in.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// assert!(Region::Bottom.is_ahead(Point::new(2, 3)));
+    /// assert!(!Region::Bottom.is_ahead(Point::new(2, -3)));
+    /// ```
     #[inline]
     pub fn is_ahead<T: Coordinate>(self, velocity: Vec2<T>) -> bool {
         let (x, y) = (velocity.x.to_steps(), velocity.y.to_steps());

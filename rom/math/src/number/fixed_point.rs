@@ -167,6 +167,8 @@ macro_rules! fixed_point {
             }
 
             /// The nearest value to the cosine.
+            ///
+            #[doc = fixed_point!(@example $Fix, "assert_eq!(N::cos(megadrive_math::Angle::LEFT), -N::ONE);")]
             $(#[doc(alias = $cos)])?
             #[inline]
             pub const fn cos(angle: $crate::Angle) -> Self {
@@ -206,6 +208,8 @@ macro_rules! fixed_point {
             }
 
             /// `self / other`, or `None` if there is no such value in range.
+            ///
+            #[doc = fixed_point!(@example $Fix, "assert_eq!(N::ONE.checked_div(N::ZERO), None);")]
             #[inline]
             pub const fn checked_div(self, other: Self) -> Option<Self> {
                 if self.has_quotient(other) { Some(self.wrapping_div(other)) } else { None }

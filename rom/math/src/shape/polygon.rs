@@ -138,6 +138,12 @@ impl<'a> Polygon<'a> {
     }
 
     /// Its corners where they now lie, in the order in which they were given.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// let corners = [Point::new(0, 0), Point::new(16, 0), Point::new(0, 16)];
+    /// assert_eq!(Polygon::new(&corners).translated(100, 50).corners().next(), Some(Point::new(100, 50)));
+    /// ```
     #[inline]
     pub fn corners(&self) -> impl ExactSizeIterator<Item = Point> + Clone + use<'a> {
         let polygon = *self;

@@ -74,6 +74,11 @@ impl<T: Coordinate> Rect<T> {
     }
 
     /// The box with these edges. `right` must not be less than `left`, nor `bottom` less than `top`.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// assert_eq!(Rect::from_edges(10, 20, 42, 28), Rect::new(10, 20, 32, 8));
+    /// ```
     #[inline]
     pub fn from_edges(left: T, top: T, right: T, bottom: T) -> Self {
         Self::new(left, top, right.minus(left), bottom.minus(top))

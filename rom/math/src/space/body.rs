@@ -73,6 +73,12 @@ impl<D> Body<D> {
     }
 
     /// Gives it walls of its own, which it obeys in place of its space's from the next step on, or takes them away.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// let mut keeper = Body::new(Circle::new(Point::ZERO, 8), Point::new(20, 112), ());
+    /// keeper.set_bounds(Some(Bounds::new(Rect::new(0, 80, 48, 64))));
+    /// ```
     #[inline]
     pub fn set_bounds(&mut self, bounds: Option<Bounds>) {
         self.bounds = bounds;

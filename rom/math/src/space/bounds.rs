@@ -49,6 +49,13 @@ impl Bounds {
     }
 
     /// A position at which a body is within the walls, or `None` if it is too large.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// let (screen, coin) = (Bounds::new(Rect::new(0, 0, 320, 224)), Rect::new(0, 0, 16, 16));
+    /// let place = screen.random_place(&coin, &mut Rng::new(1)).unwrap();
+    /// assert!(screen.holds(&coin.translated(place.x, place.y)));
+    /// ```
     #[inline]
     pub fn random_place(&self, extent: &Rect, rng: &mut Rng) -> Option<Point> {
         let Edges { left, top, right, bottom } = self.room(extent);

@@ -101,6 +101,12 @@ impl<const N: usize, D> Space<N, D> {
 
 impl<const N: usize, D, B: BroadPhase> Space<N, D, B> {
     /// [`Space::new`] with another broad phase, which must have room for `N` boxes.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// let space = Space::<64, (), Sweep<64>>::with_broad_phase(None, Sweep::new());
+    /// # assert!(space.bodies().is_empty());
+    /// ```
     #[inline]
     pub const fn with_broad_phase(bounds: Option<Bounds>, broad: B) -> Self {
         Self { bounds, bodies: heapless::Vec::new(), boxes: [Rect::new(0, 0, 0, 0); N], broad }
@@ -155,6 +161,17 @@ impl<const N: usize, D, B: BroadPhase> Space<N, D, B> {
     }
 
     /// The index of the first body that a shape hits.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// let mut space = Space::<16>::new(None);
+    /// space.spawn(Body::new(Circle::new(Point::ZERO, 8), Point::new(100, 50), ()))?;
+    /// if let Some(balloon) = space.first_hit(&Shape::Point(Point::new(104, 50))) {
+    ///     space.remove(balloon);
+    /// }
+    /// assert!(space.bodies().is_empty());
+    /// # Ok::<(), SpawnError>(())
+    /// ```
     pub fn first_hit(&self, shape: &Shape<'_>) -> Option<usize> {
         let edges = Edges::of(&shape.bounding_box());
         self.bodies

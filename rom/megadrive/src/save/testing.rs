@@ -29,6 +29,19 @@ impl Machine {
     }
 
     /// Lets only so many more bytes be written to save RAM.
+    ///
+    /// ```
+    /// # use megadrive::save::{Savable, Save, Slot};
+    /// # #[derive(Savable)]
+    /// # struct Score(u32);
+    /// # impl Save for Score { const NAME: &str = "score"; const VERSION: u16 = 1; }
+    /// # const BEST: Slot<Score> = Slot::new(0);
+    /// # let (mut console, machine) = megadrive::testing::console();
+    /// console.saves.store(BEST, &Score(100)).unwrap();
+    /// machine.cut_power_after(10);
+    /// assert!(console.saves.store(BEST, &Score(200)).is_err());
+    /// assert_eq!(console.saves.load(BEST).unwrap().0, 100);
+    /// ```
     pub fn cut_power_after(&self, bytes: usize) {
         save_ram().writes_left = Some(bytes);
     }

@@ -61,6 +61,7 @@ impl Drop for Reserved {
 /// channel.set_frequency(4, 1083);
 /// channel.key_on();
 /// assert_eq!(machine.fm_register(4, 0x4C), Some(8));
+/// channel.key_off();
 /// ```
 #[derive(Debug)]
 pub struct FmChannel(Reserved);

@@ -87,6 +87,14 @@ fn written(first: u8, number: u8, register: u8) -> Option<u16> {
 
 impl Machine {
     /// The effects that have started since this was last called, in order.
+    ///
+    /// ```
+    /// # use megadrive::{Console, formats::Effect, testing::Machine};
+    /// # fn example(console: &mut Console, machine: &Machine, jump: &'static Effect) {
+    /// console.sound.play(jump);
+    /// assert_eq!(machine.take_effects(), [jump]);
+    /// # }
+    /// ```
     pub fn take_effects(&self) -> Vec<&'static Effect> {
         core::mem::take(&mut NOTES.get().borrow_mut().started)
     }
@@ -107,12 +115,19 @@ impl Machine {
         written(0, channel, register).map(|value| value as u8)
     }
 
-    /// What the game last gave a [PSG channel that it reserved](super::PsgChannel).
+    /// The period that the game last gave a [PSG channel that it reserved](super::PsgChannel).
     pub fn psg_period(&self, channel: u8) -> Option<u16> {
         written(channel::PSG, channel, op::PSG_PITCH)
     }
 
-    /// Likewise.
+    /// The attenuation that the game last gave a [PSG channel that it reserved](super::PsgChannel).
+    ///
+    /// ```
+    /// # let (mut console, machine) = megadrive::testing::console();
+    /// let mut horn = console.sound.reserve_psg(1).unwrap();
+    /// horn.set_attenuation(3);
+    /// assert_eq!(machine.psg_attenuation(1), Some(3));
+    /// ```
     pub fn psg_attenuation(&self, channel: u8) -> Option<u8> {
         written(channel::PSG, channel, op::VOLUME).map(|value| value as u8)
     }

@@ -69,11 +69,26 @@ impl Cursor {
     }
 
     /// Puts it on an item, or on the last if there is no such item.
+    ///
+    /// ```
+    /// # use megadrive::ui::Cursor;
+    /// let mut cursor = Cursor::new(3);
+    /// cursor.select(9);
+    /// assert_eq!(cursor.index(), 2);
+    /// ```
     pub const fn select(&mut self, index: usize) {
         self.index = if index < self.count as usize { index as u16 } else { self.count.saturating_sub(1) };
     }
 
     /// Changes the number of items, of which there can be 32,767.
+    ///
+    /// ```
+    /// # use megadrive::ui::Cursor;
+    /// let mut inventory = Cursor::new(5);
+    /// inventory.select(4);
+    /// inventory.set_count(4); // The last item has been used up.
+    /// assert_eq!(inventory.index(), 3);
+    /// ```
     pub const fn set_count(&mut self, count: usize) {
         self.count = if count > i16::MAX as usize { i16::MAX as u16 } else { count as u16 };
         self.select(self.index());

@@ -142,6 +142,15 @@ impl Dialogue {
     }
 
     /// Sets how many glyphs it types in a second, which is 60 at first. With `u16::MAX` it shows a line in each frame.
+    ///
+    /// ```
+    /// # fn example(dialogue: &mut megadrive::ui::Dialogue) {
+    /// if !dialogue.is_busy() {
+    ///     dialogue.set_speed(10);
+    ///     dialogue.say("So... very... sleepy...");
+    /// }
+    /// # }
+    /// ```
     pub fn set_speed(&mut self, glyphs_a_second: u16) {
         self.speed = glyphs_a_second.max(1);
     }

@@ -59,6 +59,14 @@ impl Menu {
     }
 
     /// Its cursor, to read, move or configure.
+    ///
+    /// ```
+    /// # use megadrive::input::{Buttons, Repeat};
+    /// # fn example(menu: &mut megadrive::ui::Menu) {
+    /// menu.cursor().set_buttons(Buttons::C, Buttons::B);
+    /// menu.cursor().set_repeat(Repeat::new(10, 2));
+    /// # }
+    /// ```
     pub fn cursor(&mut self) -> &mut Cursor {
         &mut self.list.cursor
     }

@@ -50,6 +50,14 @@ impl Panel {
     }
 
     /// The cells within its frame.
+    ///
+    /// ```
+    /// # use megadrive::{formats::ProportionalFont, ui::{Panel, TextBox}, video::{Error, Video}};
+    /// # fn example(video: &mut Video, panel: &Panel, font: &'static ProportionalFont) -> Result<(), Error> {
+    /// let mut text = TextBox::new(video, font, panel.inner())?;
+    /// text.show(video, "Game saved.");
+    /// # Ok(()) }
+    /// ```
     pub fn inner(&self) -> Area {
         let (columns, rows) = self.image.size();
         self.area.inset(columns / 3, rows / 3)

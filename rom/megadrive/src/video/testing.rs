@@ -58,6 +58,13 @@ impl Machine {
     /// The cell of plane A or B that shows at a pixel of one half of a split screen, as
     /// [`SplitMap::cell`](super::SplitMap::cell) would give it.
     ///
+    /// ```
+    /// # use megadrive::video::{Plane, TileCell};
+    /// # fn example(machine: &megadrive::testing::Machine, wall: TileCell) {
+    /// assert_eq!(machine.viewport_cell(1, Plane::A, 160, 56), wall); // The middle of the lower half.
+    /// # }
+    /// ```
+    ///
     /// # Panics
     /// If the screen is not split, or the plane is the window.
     pub fn viewport_cell(&self, player: usize, plane: Plane, x: u16, y: u16) -> TileCell {

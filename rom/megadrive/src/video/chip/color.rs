@@ -44,6 +44,11 @@ impl Color {
     }
 
     /// Red, green and blue, each from 0 to 7.
+    ///
+    /// ```
+    /// # use megadrive::video::Color;
+    /// assert_eq!(Color::from_bits(0x008E).levels(), [7, 4, 0]);
+    /// ```
     pub const fn levels(self) -> [u8; 3] {
         [(self.0 >> 1) as u8 & 7, (self.0 >> 5) as u8 & 7, (self.0 >> 9) as u8 & 7]
     }

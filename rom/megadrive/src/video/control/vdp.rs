@@ -49,6 +49,12 @@ impl Video {
 impl Vdp<'_> {
     /// A register's value as of the next commit. The library keeps a copy, as the VDP's own cannot be read.
     ///
+    /// ```
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// console.video.vdp().set_register(7, 0x21);
+    /// assert_eq!(console.video.vdp().register(7), 0x21);
+    /// ```
+    ///
     /// # Panics
     /// If `number` is over 18.
     #[doc(alias("VDP_getReg"))]
@@ -146,6 +152,12 @@ impl Vdp<'_> {
 
     /// Raises an H-interrupt every `lines` lines from the next commit on, for a handler that the game has put in the
     /// level 4 vector itself. [`Video::clear_raster`] ends them.
+    ///
+    /// ```
+    /// # fn example(video: &mut megadrive::video::Video) {
+    /// video.vdp().set_h_interrupt(8); // The game's `__m68k_level4` runs once in each row of cells.
+    /// # }
+    /// ```
     ///
     /// # Panics
     /// If `lines` is 0.

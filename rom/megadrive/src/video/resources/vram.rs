@@ -355,6 +355,13 @@ impl Video {
     }
 
     /// The most tiles that can be reserved as one block.
+    ///
+    /// ```
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// let room = console.video.largest_free_block();
+    /// assert!(console.video.allocate_tiles(room + 1).is_err());
+    /// assert!(console.video.allocate_tiles(room).is_ok());
+    /// ```
     #[doc(alias = "VRAM_getLargestFreeBlock")]
     pub fn largest_free_block(&self) -> u16 {
         blocks().map(|(_, block)| gap_after(block)).max().unwrap_or(0)

@@ -70,6 +70,12 @@ impl Change {
 
     /// From `line` on, the window is where it would be with this setting.
     ///
+    /// ```
+    /// # use megadrive::video::{Change, Window};
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// console.video.set_raster_changes(&[Change::window(200, Window::Bottom(3))]);
+    /// ```
+    ///
     /// # Panics
     /// For [`Window::TopAndBottom`], which is itself two changes.
     #[track_caller]
@@ -79,11 +85,23 @@ impl Change {
     }
 
     /// From `line` on, shadow and highlight are on or off.
+    ///
+    /// ```
+    /// # use megadrive::video::Change;
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// console.video.set_raster_changes(&[Change::shadow_highlight(160, true)]); // Murky water.
+    /// ```
     pub const fn shadow_highlight(line: u16, on: bool) -> Self {
         Self { line, kind: Kind::ShadowHighlight(on) }
     }
 
     /// From `line` on, a VDP register has this value. The bits that the library depends on stay as they are.
+    ///
+    /// ```
+    /// # use megadrive::video::Change;
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// console.video.set_raster_changes(&[Change::register(112, 7, 0x21)]); // Colour 33 becomes the backdrop.
+    /// ```
     ///
     /// # Panics
     /// For the registers that [`Vdp::set_register`](crate::video::Vdp::set_register) refuses.

@@ -100,6 +100,15 @@ impl Raster {
     }
 
     /// Sets the plane's pixel at the left edge of the screen.
+    ///
+    /// ```
+    /// # use megadrive::video::{Plane, Raster};
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// fn slant(raster: &mut Raster) {
+    ///     raster.set_scroll_x(Plane::B, raster.line() as i16 / 4);
+    /// }
+    /// console.video.set_raster(16, slant);
+    /// ```
     #[inline]
     pub fn set_scroll_x(&mut self, plane: Plane, x: i16) {
         let Some(plane) = plane.scroll_index() else { return };

@@ -87,6 +87,11 @@ impl<const N: usize> TextBuffer<N> {
     }
 
     /// Whether anything has not fitted.
+    ///
+    /// ```
+    /// # use megadrive::video::TextBuffer;
+    /// assert!(TextBuffer::<4>::new().push("GAME OVER").is_cut_short());
+    /// ```
     pub fn is_cut_short(&self) -> bool {
         self.cut_short
     }

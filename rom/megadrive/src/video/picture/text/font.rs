@@ -103,6 +103,14 @@ impl Video {
 impl LoadedFont {
     /// Frees all of a large font's glyphs, which spares it a search for those that have gone. Call it only when none of
     /// its text is on screen.
+    ///
+    /// ```
+    /// # use megadrive::video::{LoadedFont, Plane, Video};
+    /// # fn example(video: &mut Video, kanji: &mut LoadedFont) {
+    /// video.clear_plane(Plane::A);
+    /// kanji.forget_glyphs();
+    /// # }
+    /// ```
     pub fn forget_glyphs(&mut self) {
         if let Glyphs::Cached(cache) = &mut self.glyphs {
             cache.clear();

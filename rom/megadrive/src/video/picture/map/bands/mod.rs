@@ -159,6 +159,13 @@ impl<const N: usize> MapView<N> {
     }
 
     /// Gives a plane back to [`scroll_to`](Self::scroll_to), which draws it again.
+    ///
+    /// ```
+    /// # fn example(level: &mut megadrive::video::MapView, video: &mut megadrive::video::Video) {
+    /// level.scroll_as_one(video, 0); // The back plane's bands end.
+    /// level.scroll_to(video, 640, 0);
+    /// # }
+    /// ```
     #[track_caller]
     pub fn scroll_as_one(&mut self, video: &mut Video, layer: u8) {
         let (layer, ..) = self.parts(layer);
