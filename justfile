@@ -27,6 +27,10 @@ book *args:
     command -v mdbook >/dev/null || cargo install --locked mdbook
     mdbook build docs {{ args }}
 
+# Print the first result of the book's search for each line of a file
+search file: book
+    node tests/manual/search.js target/book {{ quote(file) }}
+
 # Install the tool from git and from packaged crates, try each, and check it for Windows
 test-install *trials:
     tests/install {{ trials }}

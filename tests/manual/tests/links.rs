@@ -94,6 +94,24 @@ fn the_summary_lists_every_page() {
     assert!(missing.is_empty(), "docs/SUMMARY.md lacks {missing:?}");
 }
 
+/// A heading that is reworded would otherwise lose its phrases without a sign.
+#[test]
+fn every_topic_of_the_search_has_its_section() {
+    let anchors: BTreeMap<_, _> = pages::all().iter().map(|page| (page.path.clone(), anchors(page))).collect();
+    let topics = std::fs::read_to_string(pages::repository().join("docs/search/topics.js")).unwrap();
+    let (mut page, mut sections) = (String::new(), Vec::new());
+    for (key, value) in topics.lines().filter_map(|line| line.trim().strip_prefix('"')?.split_once("\":")) {
+        if value.ends_with('{') {
+            page = format!("docs/{key}.md");
+        } else {
+            sections.push((page.clone(), key));
+        }
+    }
+    assert!(!sections.is_empty());
+    sections.retain(|(page, anchor)| !anchors.get(page).is_some_and(|all| all.contains(*anchor)));
+    assert!(sections.is_empty(), "docs/search/topics.js names headings that do not exist: {sections:#?}");
+}
+
 #[test]
 fn each_kind_of_broken_link_is_found() {
     let page = |path: &str, text: &str| Page { path: path.to_owned(), text: text.to_owned() };
