@@ -1,6 +1,7 @@
 //! Turns a cargo package into a Mega Drive ROM: the asset packer, rustc, the code generator, then the linker.
 
 mod assets;
+mod code_cache;
 mod inputs;
 mod metadata;
 mod objects;
@@ -9,18 +10,17 @@ mod settings;
 mod sound_windows;
 mod suite;
 
-use std::path::PathBuf;
+use std::fs;
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, Result};
-use mega_codegen::{Goal, Input, ObjectNames};
-use mega_files::cache;
+use mega_codegen::{Goal, Input, Memo, ObjectNames};
 use mega_link::{Linked, Objects};
 use mega_toolchain::{Build, Toolchain};
 pub use mega_toolchain::{DebugInfo, Diagnostics, Ir, OptLevel, Overrides};
 
 use assets::Assets;
+use code_cache::CodeCache;
 pub use project::{Program, Project, locate_manifest};
 pub use suite::{Suite, SuiteKind};
 
@@ -37,7 +37,7 @@ pub struct Options {
     pub diagnostics: Diagnostics,
     /// Whether the code generator checks its own work after every pass.
     pub verify: bool,
-    /// Whether to cache the generated code, and use it again while the IR stays the same.
+    /// Whether to cache the generated code, and generate again only the functions that have changed.
     pub cache_code: bool,
 }
 
@@ -51,7 +51,7 @@ pub struct Compiled<'a> {
     builtins: String,
     project: &'a Project,
     verify: bool,
-    code_cache: Option<PathBuf>,
+    code_cache: Option<CodeCache>,
 }
 
 /// A finished program.
@@ -92,7 +92,7 @@ impl Project {
         let (ir, assets) =
             self.compile_with(build, |build| toolchain.ir(build)).with_context(|| format!("cannot build `{name}`"))?;
         let code_cache = self.output_dir().join("cache").join(format!("{}{flag}-{name}.code", self.package.name));
-        let (builtins, code_cache) = (toolchain.builtins()?, options.cache_code.then_some(code_cache));
+        let (builtins, code_cache) = (toolchain.builtins()?, CodeCache::at(code_cache).filter(|_| options.cache_code));
         let (name, verify) = (name.to_owned(), options.verify);
         let compiled = Compiled { name, ir, assets, builtins, project: self, verify, code_cache };
         compiled.protect_inputs(&options.program);
@@ -171,16 +171,8 @@ impl Compiled<'_> {
         let input = Input { program: &self.ir.text, libraries: &[&self.builtins] };
         let goal = if self.ir.opt_level.favours_size() { Goal::Size } else { Goal::Speed };
         let options = mega_codegen::Options { goal, verify: self.verify };
-        let generate = || match objects {
-            Some(objects) => Ok(mega_codegen::compile_for_objects(&input, objects, &options)?),
-            None => Ok(mega_codegen::compile(&input, &options)?),
-        };
-        // Another build of the tool may generate other code.
-        let tool = env::current_exe().and_then(fs::metadata).and_then(|file| Ok((file.len(), file.modified()?)));
-        let (Some(path), Ok(tool), None) = (&self.code_cache, tool, env::var_os(mega_codegen::TRACE_VARIABLE)) else {
-            return generate();
-        };
-        let key = (tool, input.program, input.libraries, objects, self.ir.opt_level, self.verify);
-        cache::read(path, &key).map_or_else(|| generate().inspect(|program| cache::write(path, &key, program)), Ok)
+        let generate = |memo: &Memo| Ok(mega_codegen::compile_with_memo(&input, objects, &options, memo)?);
+        let Some(cache) = &self.code_cache else { return generate(&Memo::default()) };
+        cache.program(&(input.program, input.libraries, objects, self.ir.opt_level, self.verify), generate)
     }
 }

@@ -1,6 +1,7 @@
 //! Where a function finds its arguments and leaves its results.
 
 use mega_isa::{Reg, Size};
+use serde::{Deserialize, Serialize};
 
 use crate::llvm::{Param, Signature, Type};
 use crate::registers::RegSet;
@@ -8,7 +9,7 @@ use crate::registers::RegSet;
 /// The registers that a function which is only called by name may overwrite: `d0` to `d3` and `a0` to `a2`.
 const PRIVATE_SCRATCH: RegSet = RegSet(0x070F);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Style {
     /// For functions that only our own code calls, and only by name.
     #[default]

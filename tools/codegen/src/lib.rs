@@ -14,18 +14,22 @@ mod ir;
 mod llvm;
 mod lower;
 mod machine;
+mod memo;
 mod optimise;
 mod program;
 mod registers;
 mod replay;
 mod select;
+mod steps;
 
 use std::collections::BTreeSet;
 
 pub use error::Error;
 use mega_isa::Program;
+pub use memo::Memo;
 pub use program::TRACE_VARIABLE;
 pub use replay::replay;
+use serde::{Deserialize, Serialize};
 
 /// The IR to compile, as text.
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +50,7 @@ pub struct ObjectNames {
 }
 
 /// What to favour where speed and size conflict.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Goal {
     /// Fewer cycles.
     #[default]
@@ -56,7 +60,7 @@ pub enum Goal {
 }
 
 /// How to compile.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Options {
     /// What to favour.
     pub goal: Goal,
@@ -76,11 +80,21 @@ pub const LLVM_ARGS: &[&str] = &[
 
 /// Compiles everything that the program's exported items and assembly can reach.
 pub fn compile(input: &Input, options: &Options) -> Result<Program, Error> {
-    program::compile(input, None, options)
+    compile_with_memo(input, None, options, &Memo::default())
 }
 
 /// The same for a program that is linked with object files. It also compiles the helpers that they call, and gives
 /// every call through a pointer GCC's convention, since the IR does not tell C's function pointers from Rust's.
 pub fn compile_for_objects(input: &Input, objects: &ObjectNames, options: &Options) -> Result<Program, Error> {
-    program::compile(input, Some(objects), options)
+    compile_with_memo(input, Some(objects), options, &Memo::default())
+}
+
+/// Either of those, but it repeats no work that `memo` has the result of. The program is the same whatever that holds.
+pub fn compile_with_memo(
+    input: &Input,
+    objects: Option<&ObjectNames>,
+    options: &Options,
+    memo: &Memo,
+) -> Result<Program, Error> {
+    program::compile(input, objects, options, memo)
 }

@@ -15,9 +15,8 @@ use crate::interprocedural::{CallGraph, effects};
 use crate::ir::Function;
 use crate::llvm::{Definition, Module};
 use crate::machine::Code;
-use crate::optimise::{Optimiser, PHASES, Pass};
 use crate::select::{Summaries, Summary};
-use crate::{Input, ObjectNames, Options, allocate, data, finish, lower, select};
+use crate::{Input, Memo, ObjectNames, Options, data, finish, lower, select, steps};
 
 /// Set this environment variable to part of a function's symbol to see the function after every pass.
 pub const TRACE_VARIABLE: &str = "MEGA_TRACE_PASSES";
@@ -31,7 +30,7 @@ pub struct Pending {
     pub trace: bool,
 }
 
-pub fn compile(input: &Input, objects: Option<&ObjectNames>, options: &Options) -> Result<Program> {
+pub fn compile(input: &Input, objects: Option<&ObjectNames>, options: &Options, memo: &Memo) -> Result<Program> {
     let libraries = objects.map(|_| lower::GCC_LIBRARY).into_iter().chain(input.libraries.iter().copied());
     let texts = [input.program].into_iter().chain(libraries).chain([lower::SUPPORT_LIBRARY]);
     let modules = texts.map(Module::index).collect::<Result<Vec<_>>>()?;
@@ -53,8 +52,8 @@ pub fn compile(input: &Input, objects: Option<&ObjectNames>, options: &Options) 
     program.equates.extend(globals.aliases.iter().map(|&(alias, target)| (alias, Expr::address(target, 0))));
     (program.symbols, program.sources) = (globals.symbols, globals.debug.sources);
     let linked = objects.iter().flat_map(|objects| &objects.defined).filter_map(|name| program.symbols.find(name));
-    optimise(&mut functions, options, &program.symbols)?;
-    generate(functions, &linked.collect(), options, &mut program)?;
+    optimise(&mut functions, options, &program.symbols, memo)?;
+    generate(functions, &linked.collect(), options, memo, &mut program)?;
     Ok(program)
 }
 
@@ -73,23 +72,15 @@ fn bodies(functions: &mut [Pending]) -> Vec<&mut Function> {
 }
 
 /// After the first phase, the functions learn from each other what their calls touch and which values they pass.
-fn optimise(functions: &mut [Pending], options: &Options, symbols: &Symbols) -> Result<()> {
-    let with_optimiser = |pending: &mut Pending, work: &dyn Fn(&mut Optimiser) -> Result<()>| {
-        let mut optimiser =
-            Optimiser { function: &mut pending.function, options, trace: pending.trace.then_some(symbols) };
-        work(&mut optimiser).map_err(|error| error.within(&pending.name))
-    };
-    let (graph, [first, rest @ ..]) = (call_graph(functions), &PHASES);
+fn optimise(functions: &mut [Pending], options: &Options, symbols: &Symbols, memo: &Memo) -> Result<()> {
+    let graph = call_graph(functions);
     let handed = in_parallel(functions, |pending| {
-        with_optimiser(pending, &|it| it.run_phase(first)).map(|()| Handed::by(&pending.function, &graph))
+        steps::canonicalise(pending, options, symbols, memo).map(|()| Handed::by(&pending.function, &graph))
     })?;
     effects::label_calls(&mut bodies(functions), &graph);
     let learnt = ranges::exchange(&mut bodies(functions), &handed, &graph);
     in_parallel(&mut functions.iter_mut().zip(learnt).collect::<Vec<_>>(), |(pending, has_learnt)| {
-        with_optimiser(pending, &|it| {
-            it.run(if *has_learnt { &[Pass::RangePropagation, Pass::SimplifyCfg, Pass::SplitEdges] } else { &[] })?;
-            rest.iter().try_for_each(|phase| it.run_phase(phase))
-        })
+        steps::optimise(pending, *has_learnt, options, symbols, memo)
     })
     .map(drop)
 }
@@ -116,6 +107,7 @@ pub fn generate(
     functions: Vec<Pending>,
     linked: &FxHashSet<Symbol>,
     options: &Options,
+    memo: &Memo,
     program: &mut Program,
 ) -> Result<()> {
     let graph = call_graph(&functions);
@@ -128,11 +120,8 @@ pub fn generate(
                 select::run(function, &Cfg::of(function), &Loops::of(function), &mut program.symbols, &summaries);
             selected.push((pending, code.map_err(|error| error.within(name))?));
         }
-        let orders = in_parallel(&mut selected, |(Pending { name, function, trace, .. }, code)| {
-            trace.then(|| eprintln!("after select:\n{}", code.listing(&program.symbols)));
-            allocate::run(code, &Loops::of(function), &summaries, options).map_err(|error| error.within(name))?;
-            trace.then(|| eprintln!("after allocate:\n{}", code.listing(&program.symbols)));
-            Ok(finish::arrange(code, options.goal))
+        let orders = in_parallel(&mut selected, |(pending, code)| {
+            steps::allocate(pending, code, &summaries, options, &program.symbols, memo)
         })?;
         for (((pending, code), order), &number) in selected.into_iter().zip(orders).zip(level) {
             summaries.insert(pending.symbol, Summary::of(&code, &summaries));

@@ -3,9 +3,10 @@
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
 use mega_isa::Reg;
+use serde::{Deserialize, Serialize};
 
 /// Bit `n` stands for `Reg(n)`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RegSet(pub u16);
 
 impl RegSet {

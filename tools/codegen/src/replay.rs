@@ -5,7 +5,7 @@ use mega_isa::{Program, Section, Symbols};
 use crate::error::{Error, Result};
 use crate::ir::{self, Function};
 use crate::optimise::{Optimiser, PHASES, Pass};
-use crate::{Goal, Options, program};
+use crate::{Goal, Memo, Options, program};
 
 /// Runs one function, as `MEGA_TRACE_PASSES` shows it, through the steps that a comment `; run:` in it names.
 ///
@@ -33,7 +33,7 @@ pub fn replay(text: &str) -> std::result::Result<String, Error> {
     let section = Section { name: ".text".into(), align: 2, keep: true, items: Vec::new() };
     let pending = program::Pending { name: "function".into(), symbol, section, function, trace: false };
     let mut program = Program { symbols, ..Program::default() };
-    program::generate(vec![pending], &Default::default(), &options, &mut program)?;
+    program::generate(vec![pending], &Default::default(), &options, &Memo::default(), &mut program)?;
     Ok(program.listing().trim_start().to_owned())
 }
 

@@ -21,7 +21,7 @@ pub struct Sources {
 
 /// An index into [`Sources::locations`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct LocationId(pub u32);
+pub struct LocationId(#[serde(with = "crate::numbering::location")] pub u32);
 
 /// A place in the source, as reached through one chain of inlined calls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// An entry of a [`Symbols`] table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Symbol(u32);
+pub struct Symbol(#[serde(with = "crate::numbering::symbol")] pub(crate) u32);
 
 impl Symbol {
     /// The symbol's position in its table.

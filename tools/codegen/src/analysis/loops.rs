@@ -1,8 +1,11 @@
 //! Natural loops and how they nest.
 
+use serde::{Deserialize, Serialize};
+
 use super::Cfg;
 use crate::ir::{BlockId, ExitKind, Function};
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Loop {
     pub header: BlockId,
     pub parent: Option<usize>,
@@ -17,6 +20,7 @@ pub struct Loop {
     pub last_test: Option<(BlockId, usize)>,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Loops {
     /// Inner loops come before those that hold them.
     pub all: Vec<Loop>,

@@ -1,9 +1,10 @@
 //! An interval of bit patterns, which may wrap around.
 
 use mega_isa::{Cond, Size};
+use serde::{Deserialize, Serialize};
 
 /// The values `low`, `low + 1`, ... `low + span`, modulo the size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Range {
     pub size: Size,
     pub low: u32,

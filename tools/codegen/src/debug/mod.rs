@@ -18,6 +18,8 @@ pub struct Reader {
     entries: FxHashMap<NodeId, usize>,
     /// The location of each function's first line.
     starts: FxHashMap<NodeId, LocationId>,
+    /// The file and the function of each scope that a location has named.
+    homes: FxHashMap<NodeId, (usize, usize)>,
     /// Several nodes may name one file.
     files: FxHashMap<String, usize>,
 }
@@ -47,14 +49,22 @@ impl Reader {
         let is_location = |id: &NodeId| module.node(*id).is_some_and(|node| node.kind == "DILocation");
         let mut outer = next.filter(is_location).map(|id| LocationId(self.entries[&id] as u32));
         for (id, node) in unread.into_iter().rev() {
-            let scopes = || scopes(module, node.link("scope"));
-            let file = self.file(module, scopes().next()?.1)?;
-            let function = self.function(module, scopes().find(|(_, scope)| scope.kind == "DISubprogram")?.0)?;
+            let (file, function) = self.home(module, node.link("scope")?)?;
             let (line, column) = (node.number("line"), node.number("column"));
             self.entries.insert(id, self.sources.locations.len());
             outer = Some(self.add(Location { file, line, column, function, inlined_at: outer }));
         }
         outer
+    }
+
+    fn home(&mut self, module: &Module, scope: NodeId) -> Option<(usize, usize)> {
+        if !self.homes.contains_key(&scope) {
+            let file = self.file(module, module.node(scope)?)?;
+            let (subprogram, _) = scopes(module, Some(scope)).find(|(_, node)| node.kind == "DISubprogram")?;
+            let function = self.function(module, subprogram)?;
+            self.homes.insert(scope, (file, function));
+        }
+        Some(self.homes[&scope])
     }
 
     /// The first line of a `DISubprogram`.

@@ -1,18 +1,18 @@
 //! Functions, blocks and the edges between them.
 
 use std::ops::{Index, IndexMut};
-use std::sync::Arc;
 
 use mega_isa::sources::LocationId;
 use mega_isa::{Cond, Item, Reg, Size, Symbol};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Args, Constant, Effects, Helper, Inst, Object, Op, Value};
 use crate::analysis::{Cache, Range};
 use crate::convention::Style;
 use crate::registers::RegSet;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct BlockId(pub u32);
 
 impl BlockId {
@@ -24,7 +24,7 @@ impl BlockId {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Edge {
     pub target: BlockId,
     /// The values of the target's parameters.
@@ -39,7 +39,7 @@ impl Edge {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ExitKind {
     Jump,
     /// Takes the first edge if the comparison of the two operands holds, else the second.
@@ -53,7 +53,7 @@ pub enum ExitKind {
     Unreachable,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Exit {
     pub kind: ExitKind,
     pub args: Args,
@@ -80,23 +80,23 @@ impl Exit {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Block {
     pub params: Vec<Value>,
     pub body: Vec<Value>,
     pub exit: Exit,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Target {
     Direct(Symbol),
     Indirect,
     /// Inline assembly, which is a call without the jump. The registers in the set only stand for others of their
     /// class, which the allocator chooses.
-    Inline(Arc<[Item]>, RegSet),
+    Inline(Box<[Item]>, RegSet),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Call {
     pub target: Target,
     pub args: Vec<(Reg, Size)>,
@@ -118,14 +118,14 @@ impl Call {
 }
 
 /// The sizes of the [`Area`](super::Area)s that lowering fills.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Frame {
     pub outgoing: u32,
     pub locals: u32,
     pub far: u32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Function {
     insts: Vec<Inst>,
     /// Where each value comes from in the source.
@@ -134,6 +134,7 @@ pub struct Function {
     pub here: Option<LocationId>,
     /// The function's first line.
     pub start: Option<LocationId>,
+    #[serde(serialize_with = "oldest_first")]
     constants: FxHashMap<Op, Value>,
     pub blocks: Vec<Block>,
     pub calls: Vec<Call>,
@@ -147,7 +148,15 @@ pub struct Function {
     pub scratch: RegSet,
     pub style: Style,
     pub frame: Frame,
+    #[serde(skip)]
     pub analyses: Cache,
+}
+
+/// The map's own order depends on the numbers of symbols, which change with edits to other functions.
+fn oldest_first<S: Serializer>(constants: &FxHashMap<Op, Value>, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut entries: Vec<_> = constants.iter().collect();
+    entries.sort_unstable_by_key(|&(_, value)| value);
+    serializer.collect_map(entries)
 }
 
 impl Function {

@@ -4,8 +4,9 @@
 //! knows, labels each access with its object. The label stays true however the address is computed later.
 
 use mega_isa::Symbol;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Object {
     /// Any but a constant, or an argument that is `Private` or `Frozen`.
     #[default]
@@ -20,7 +21,7 @@ pub enum Object {
 }
 
 /// Who else may use what a parameter points to, while the function runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Sharing {
     Shared,
     /// Only pointers that are made from the parameter (`noalias`), but some of those are not labelled.
@@ -48,7 +49,7 @@ impl Object {
 }
 
 /// What a call reads, and what it has written if it returns.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Effects {
     pub reads: Vec<Object>,
     pub writes: Vec<Object>,

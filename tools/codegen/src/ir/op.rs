@@ -1,12 +1,13 @@
 //! Operations and the values that they give.
 
 use mega_isa::{Cond, Size, Symbol};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Object;
 
 /// An instruction and its result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Value(pub u32);
 
 impl Value {
@@ -19,7 +20,7 @@ pub type Args = SmallVec<[Value; 3]>;
 
 /// A part of the stack frame. From the stack pointer up: `Outgoing`, `Locals`, spills, `Far`, saved registers, the
 /// return address and `Incoming`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Area {
     /// Arguments and results of calls that registers cannot hold.
     Outgoing,
@@ -31,7 +32,7 @@ pub enum Area {
 }
 
 /// A value that is the same throughout a function, and so belongs to no block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Constant {
     Number(i32),
     Address(Symbol, i32),
@@ -49,7 +50,7 @@ impl Constant {
 }
 
 /// How a load or store forms its address: the base operand, plus the offset, plus the index operand if there is one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Access {
     pub volatile: bool,
     pub offset: i32,
@@ -68,7 +69,7 @@ impl Access {
 }
 
 /// A routine of `m68k-rt`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Helper {
     Mul32,
     /// Gives the high half, then the low.
@@ -88,7 +89,7 @@ pub enum Helper {
     Memcmp,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Op {
     Constant(Constant),
     Undefined,
@@ -175,7 +176,7 @@ impl Op {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Inst {
     pub op: Op,
     /// The size of the result, or of what is stored.

@@ -24,7 +24,7 @@ pub struct Node<'a> {
 impl<'a> Module<'a> {
     pub fn node(&self, id: NodeId) -> Option<Node<'a>> {
         let text = self.nodes.get(&id)?;
-        let (kind, rest) = text.trim_start_matches("distinct ").strip_prefix('!')?.split_once(['(', '{'])?;
+        let (kind, rest) = text.strip_prefix("distinct ").unwrap_or(text).strip_prefix('!')?.split_once(['(', '{'])?;
         Some(Node { kind, inside: rest.trim_end().strip_suffix([')', '}'])? })
     }
 }
@@ -32,17 +32,14 @@ impl<'a> Module<'a> {
 impl<'a> Node<'a> {
     /// What the commas outside strings and parentheses separate.
     pub fn items(self) -> impl Iterator<Item = &'a str> {
-        let (mut quoted, mut depth) = (false, 0);
-        let is_separator = move |character: char| {
-            match character {
-                '"' => quoted = !quoted,
-                '(' if !quoted => depth += 1,
-                ')' if !quoted => depth -= 1,
-                _ => {}
-            }
-            character == ',' && !quoted && depth == 0
-        };
-        self.inside.split(is_separator).map(str::trim).filter(|item| !item.is_empty())
+        let mut rest = Some(self.inside);
+        let items = std::iter::from_fn(move || {
+            let text = rest?;
+            let end = item_length(text);
+            rest = text.get(end + 1..);
+            Some(text[..end].trim_ascii())
+        });
+        items.filter(|item| !item.is_empty())
     }
 
     pub fn field(self, name: &str) -> Option<&'a str> {
@@ -62,4 +59,18 @@ impl<'a> Node<'a> {
         super::parse::unescape(self.field(name)?.strip_prefix('"')?.strip_suffix('"')?)
             .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
     }
+}
+
+fn item_length(text: &str) -> usize {
+    let (mut quoted, mut depth) = (false, 0);
+    let is_separator = |byte: u8| {
+        match byte {
+            b'"' => quoted = !quoted,
+            b'(' if !quoted => depth += 1,
+            b')' if !quoted => depth -= 1,
+            _ => {}
+        }
+        byte == b',' && !quoted && depth == 0
+    };
+    text.bytes().position(is_separator).unwrap_or(text.len())
 }

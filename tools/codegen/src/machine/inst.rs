@@ -4,12 +4,13 @@ use std::hash::{Hash, Hasher};
 
 use mega_isa::sources::LocationId;
 use mega_isa::{Flags, Instruction, Opcode, Operand, Reg, Size, Symbol};
+use serde::{Deserialize, Serialize};
 
 use super::{FAR, INCOMING};
 use crate::registers::RegSet;
 
 /// What an instruction promises beyond the low bits of its result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Kind {
     /// Nothing: a register's bits above the size are of no interest afterwards.
     Plain,
@@ -42,7 +43,7 @@ pub enum Kind {
 pub const MAX_SLOTS: usize = 6;
 
 /// An operand of inline assembly. It shares its register with no other that the assembly writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Slot {
     pub reg: Reg,
     /// The number of the register that the text has in its place, whose class it needs.
@@ -57,7 +58,7 @@ pub enum Side {
 }
 
 /// How an instruction treats a register.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Role {
     pub reads: bool,
     pub writes: bool,
@@ -65,7 +66,7 @@ pub struct Role {
 }
 
 /// Where an instruction comes from in the source. All origins are equal, so that debug info changes no code.
-#[derive(Clone, Copy, Debug, Default, Eq)]
+#[derive(Clone, Copy, Debug, Default, Eq, Serialize, Deserialize)]
 pub struct Origin(pub Option<LocationId>);
 
 impl PartialEq for Origin {
@@ -78,7 +79,7 @@ impl Hash for Origin {
     fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Inst {
     pub real: Instruction,
     pub kind: Kind,

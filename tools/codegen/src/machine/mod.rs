@@ -3,12 +3,11 @@
 mod form;
 mod inst;
 
-use std::sync::Arc;
-
 pub use form::realise;
 pub use inst::{Inst, Kind, MAX_SLOTS, Origin, Role, Side, Slot};
 use mega_isa::{Cond, Expr, Item, Opcode, Operand, Reg, Size, Symbols, Width};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::convention::Style;
 use crate::ir::{Area, Constant, Frame};
@@ -19,7 +18,7 @@ pub const FAR: Reg = Reg(16);
 pub const INCOMING: Reg = Reg(17);
 pub const FIRST_VIRTUAL: u32 = 18;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Exit {
     Jump(usize),
     /// To the first block if the condition codes say so, else to the second.
@@ -68,7 +67,7 @@ impl Exit {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Block {
     pub insts: Vec<Inst>,
     pub exit: Exit,
@@ -93,7 +92,7 @@ impl Block {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Code {
     /// The entry comes first.
     pub blocks: Vec<Block>,
@@ -102,7 +101,7 @@ pub struct Code {
     /// The virtual registers that hold one constant throughout, and so need never be spilled.
     pub constants: FxHashMap<Reg, Constant>,
     /// The text of each [`Kind::Inline`].
-    pub inline: Vec<Arc<[Item]>>,
+    pub inline: Vec<Box<[Item]>>,
     pub frame: Frame,
     pub spill_bytes: u32,
     pub scratch: RegSet,

@@ -2,6 +2,7 @@
 
 use mega_isa::{Cond, Expr, Instruction, Item, Opcode, Operand, Reg, Size, Symbol, Width};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::Selector;
 use crate::convention::Style;
@@ -10,7 +11,7 @@ use crate::machine::{Code, Inst, Kind, MAX_SLOTS, Role, Slot};
 use crate::registers::RegSet;
 
 /// What a call of a function does to the registers.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Summary {
     /// The scratch registers that it really overwrites.
     pub clobbers: RegSet,

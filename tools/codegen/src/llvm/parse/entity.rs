@@ -76,8 +76,8 @@ impl<'a> Parser<'_, 'a> {
                 self.expect("= type")?;
                 Line::Type(name, self.position)
             }
-            Some(b'!') if let Some((key, text)) = line.split_once(" = ") => {
-                NodeId::parse(key).map_or(Line::Other, |id| Line::Node(id, text))
+            Some(b'!') if let Some((key, text)) = line.split_once('=') => {
+                NodeId::parse(key.trim_ascii_end()).map_or(Line::Other, |id| Line::Node(id, text.trim_ascii_start()))
             }
             None | Some(b'!' | b';' | b'$' | b' ') => Line::Other,
             _ => match self.word() {

@@ -69,7 +69,8 @@ impl<'a> Parser<'_, 'a> {
 
     /// The node that is attached to the rest of the line under `key`.
     pub fn attached(&self, key: &str) -> Option<NodeId> {
-        let (_, after) = self.rest_of_line().rsplit_once(key)?;
+        let line = self.rest_of_line();
+        let after = line.rmatch_indices('!').find_map(|(start, _)| line[start..].strip_prefix(key))?;
         NodeId::parse(after.strip_prefix(' ')?.split([' ', ',']).next()?)
     }
 

@@ -1,0 +1,85 @@
+//! The slow steps that a function takes by itself, whose results the [`Memo`] keeps.
+//!
+//! What a step needs to know of other functions is part of its input, so an edit to a callee reaches its callers.
+
+use std::mem::take;
+
+use mega_isa::{Symbol, Symbols};
+
+use crate::analysis::Loops;
+use crate::error::Result;
+use crate::ir::Function;
+use crate::machine::Code;
+use crate::memo::Step;
+use crate::optimise::{Optimiser, PHASES, Pass};
+use crate::program::Pending;
+use crate::select::{Summaries, Summary};
+use crate::{Memo, Options, allocate, finish};
+
+const CANONICALISE: Step<(Function, Options), Function> = Step {
+    name: "canonicalise",
+    run: |(mut function, options), trace| {
+        Optimiser { function: &mut function, options: &options, trace }.run_phase(&PHASES[0])?;
+        Ok(function)
+    },
+};
+
+const OPTIMISE: Step<(Function, bool, Options), Function> = Step {
+    name: "optimise",
+    run: |(mut function, has_learnt, options), trace| {
+        let mut optimiser = Optimiser { function: &mut function, options: &options, trace };
+        optimiser.run(if has_learnt { &[Pass::RangePropagation, Pass::SimplifyCfg, Pass::SplitEdges] } else { &[] })?;
+        PHASES[1..].iter().try_for_each(|phase| optimiser.run_phase(phase))?;
+        Ok(function)
+    },
+};
+
+type Callees = Vec<(Symbol, Summary)>;
+
+const ALLOCATE: Step<(Code, Loops, Callees, Options), (Code, Vec<usize>)> = Step {
+    name: "allocate",
+    run: |(mut code, loops, callees, options), trace| {
+        trace.inspect(|symbols| eprintln!("after select:\n{}", code.listing(symbols)));
+        allocate::run(&mut code, &loops, &callees.into_iter().collect(), &options)?;
+        trace.inspect(|symbols| eprintln!("after allocate:\n{}", code.listing(symbols)));
+        let order = finish::arrange(&mut code, options.goal);
+        Ok((code, order))
+    },
+};
+
+/// Runs the optimiser's first phase.
+pub fn canonicalise(pending: &mut Pending, options: &Options, symbols: &Symbols, memo: &Memo) -> Result<()> {
+    let done = memo.run(CANONICALISE, (take(&mut pending.function), *options), pending.trace.then_some(symbols));
+    done.map(|function| pending.function = function).map_err(|error| error.within(&pending.name))
+}
+
+/// Runs the other phases. `has_learnt` tells whether other functions have promised this one any ranges.
+pub fn optimise(
+    pending: &mut Pending,
+    has_learnt: bool,
+    options: &Options,
+    symbols: &Symbols,
+    memo: &Memo,
+) -> Result<()> {
+    let input = (take(&mut pending.function), has_learnt, *options);
+    let done = memo.run(OPTIMISE, input, pending.trace.then_some(symbols));
+    done.map(|function| pending.function = function).map_err(|error| error.within(&pending.name))
+}
+
+/// Allocates the registers of a function's code, runs the peepholes, and gives the order of its blocks.
+pub fn allocate(
+    pending: &Pending,
+    code: &mut Code,
+    summaries: &Summaries,
+    options: &Options,
+    symbols: &Symbols,
+    memo: &Memo,
+) -> Result<Vec<usize>> {
+    let callees = code.insts().filter_map(|inst| summaries.get_key_value(&inst.callee()?));
+    let callees = callees.map(|(&callee, &summary)| (callee, summary)).collect();
+    let input = (take(code), Loops::clone(&Loops::of(&pending.function)), callees, *options);
+    let done = memo.run(ALLOCATE, input, pending.trace.then_some(symbols));
+    let (allocated, order) = done.map_err(|error| error.within(&pending.name))?;
+    *code = allocated;
+    Ok(order)
+}
