@@ -175,6 +175,7 @@ fn every_rebuild_gives_the_rom_of_a_clean_build() {
     let seed = env::var("REBUILD_SEED").map_or(1, |seed| seed.parse().unwrap());
     let builds = env::var("REBUILD_BUILDS").map_or(6, |builds| builds.parse().unwrap());
     random_histories_leave_nothing_stale(Game::start(&folder), seed, builds);
+    edited_code_and_damaged_caches_leave_nothing_stale(Game::start(&folder));
     a_build_script_may_write_the_art(Game::start(&folder));
 }
 
@@ -248,6 +249,28 @@ fn random_histories_leave_nothing_stale(game: Game, seed: u64, builds: usize) {
         assert!(game.build_clean(files) == *rom, "build {number} of seed {seed} differs from a clean one");
     }
     let _ = fs::remove_file(game.folder.join("art/Sky.png"));
+}
+
+fn edited_code_and_damaged_caches_leave_nothing_stale(mut game: Game) {
+    let elf = |game: &Game| fs::read(game.folder.join("game.elf")).unwrap();
+    let cache = |extension: &str| output_dir().join("cache/edited--bin-edited").with_extension(extension);
+    game.rom = game.build().0;
+    edit(
+        &game.folder.join("src/main.rs"),
+        "    loop {}",
+        "    megadrive::log!(\"{:?}\", body.width < 9);\n    loop {}",
+    );
+    game.changes(Code::Compiled);
+    let (cached_elf, functions) = (elf(&game), fs::read(cache("functions")).unwrap());
+    assert!(game.build_clean(&game.files()) == game.rom && elf(&game) == cached_elf);
+    assert!(fs::read(cache("functions")).unwrap() == functions, "the cache has kept functions that are gone");
+
+    let flipped = functions.iter().enumerate().map(|(at, byte)| byte ^ u8::from(at % 1000 == 999)).collect();
+    for damaged in [flipped, functions[..functions.len() / 2].to_vec()] {
+        fs::write(cache("functions"), damaged).unwrap();
+        fs::write(cache("code"), "").unwrap();
+        assert!(game.build().0 == game.rom && fs::read(cache("functions")).unwrap() == functions);
+    }
 }
 
 /// Starts a build, and kills it with all that it has started.

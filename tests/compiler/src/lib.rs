@@ -5,6 +5,7 @@ pub mod corpus;
 mod front_end;
 pub mod helpers;
 mod image;
+mod in_order;
 pub mod library;
 pub mod random;
 mod variant;
@@ -13,6 +14,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 pub use image::Image;
+pub use in_order::in_order;
 pub use variant::Variant;
 
 /// The root of the checkout.
