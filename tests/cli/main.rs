@@ -6,6 +6,7 @@ mod completions;
 mod debug;
 #[cfg(target_os = "linux")]
 mod flash;
+mod guided;
 mod import;
 mod inspect;
 mod link;

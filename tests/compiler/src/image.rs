@@ -3,9 +3,10 @@
 use std::panic;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use mega_codegen::{Input, Options};
+use mega_codegen::{Guide, Input, Options, compile_guided};
 use mega_isa::{Item, Opcode, Program, SymbolKind};
 use mega_link::Linked;
+use mega_probe::Random;
 use mega_test_machine::{Machine, RAM_LENGTH, RAM_START, ROM_LENGTH};
 
 use crate::{Variant, front_end};
@@ -18,12 +19,29 @@ pub struct Image {
     pub linked: Linked,
 }
 
+/// The lies come in stretches, so that some functions never run, some seldom do, and some have counts of every size.
+fn generate(input: &Input, options: &Options, is_misled: bool) -> Result<Program, mega_codegen::Error> {
+    if !is_misled {
+        return mega_codegen::compile(input, options);
+    }
+    let counters = compile_guided(input, None, Guide::Count, options)?.1.counters;
+    let (mut random, mut bits) = (Random::new(input.program.len() as u32), 0);
+    let profile = counters.profile(1 << 20, |_| {
+        if random.below(40) == 0 {
+            bits = [0, 0, 0, 2, 10, 10, 10, 16, 16, 64][random.below(10)];
+        }
+        let fewer = if random.below(8) == 0 { random.below(65) } else { random.below(3) };
+        u64::MAX.unbounded_shr((64 - bits + fewer) as u32)
+    });
+    Ok(compile_guided(input, None, Guide::Follow(&profile), options)?.0)
+}
+
 impl Image {
     /// Runs the code generator with all its checks on, and links.
     pub fn compile(ir: &str, variant: Variant) -> Result<Self> {
         let input = Input { program: ir, libraries: &[front_end::builtins()?] };
         let options = Options { goal: variant.goal(), verify: true };
-        match panic::catch_unwind(|| mega_codegen::compile(&input, &options)) {
+        match panic::catch_unwind(|| generate(&input, &options, variant.is_misled)) {
             Ok(program) => Self::link(program.context("the code generator refused it")?),
             Err(payload) => {
                 let owned = payload.downcast_ref::<String>().map(String::as_str);

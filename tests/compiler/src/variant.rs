@@ -6,22 +6,26 @@ use std::str::FromStr;
 use mega_codegen::Goal;
 use mega_toolchain::OptLevel;
 
-/// An optimisation level, with or without overflow checks. Written `3`, or `3c` with checks.
+/// An optimisation level, with or without overflow checks. Written `3`, or `3c` with checks. A `p` adds a profile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Variant {
     /// Rustc's level.
     pub level: OptLevel,
     /// Whether arithmetic that overflows panics.
     pub overflow_checks: bool,
+    /// Whether the code generator follows a profile of random counts.
+    pub is_misled: bool,
 }
 
 impl Variant {
     /// What games are built with.
-    pub const RELEASE: Self = Self { level: OptLevel::O3, overflow_checks: false };
+    pub const RELEASE: Self = Self { level: OptLevel::O3, overflow_checks: false, is_misled: false };
 
-    /// All twelve.
+    /// All twelve that have no profile.
     pub fn all() -> impl Iterator<Item = Self> {
-        OptLevel::ALL.into_iter().flat_map(|level| [false, true].map(|overflow_checks| Self { level, overflow_checks }))
+        OptLevel::ALL
+            .into_iter()
+            .flat_map(|level| [false, true].map(|overflow_checks| Self { level, overflow_checks, is_misled: false }))
     }
 
     pub(crate) fn goal(self) -> Goal {
@@ -43,7 +47,8 @@ impl Variant {
 
 impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&format!("{}{}", self.level, if self.overflow_checks { "c" } else { "" }))
+        let (checks, profile) = (if self.overflow_checks { "c" } else { "" }, if self.is_misled { "p" } else { "" });
+        f.pad(&format!("{}{checks}{profile}", self.level))
     }
 }
 
@@ -52,7 +57,8 @@ impl FromStr for Variant {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         Self::all()
+            .flat_map(|variant| [variant, Self { is_misled: true, ..variant }])
             .find(|variant| variant.to_string() == text)
-            .ok_or("write one of 0, 1, 2, 3, s and z, followed by c for overflow checks")
+            .ok_or("write one of 0, 1, 2, 3, s and z, followed by c for overflow checks and p for a profile that lies")
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use mega_compiler_tests::{Image, Variant, random};
-use mega_isa::{Cond, Instruction, Item, Opcode, Size};
+use mega_isa::{Cond, Instruction, Item, Opcode, Operand, Reg, Size};
 
 fn agree_with_the_host(seeds: std::ops::Range<u32>, variants: &[&str]) {
     let variants: Vec<Variant> = variants.iter().map(|variant| variant.parse().unwrap()).collect();
@@ -24,6 +24,11 @@ fn optimised_for_speed() {
 #[test]
 fn optimised_for_size() {
     agree_with_the_host(200..300, &["s", "zc"]);
+}
+
+#[test]
+fn with_profiles_that_lie() {
+    agree_with_the_host(350..410, &["3p"]);
 }
 
 /// One of these calls a function whose argument is its `DBRA`'s counter, and then passes the same number again.
@@ -69,6 +74,23 @@ fn planted_bugs_are_caught() {
             (0..500).step_by(25).map(|first| random::check(first..first + 25, &[Variant::RELEASE], tamper));
         assert!(batches.any(|findings| !findings.unwrap().is_empty()), "{bug} went unseen in 500 programs");
     }
+}
+
+#[test]
+fn an_outlined_run_that_forgets_its_return_address_is_caught() {
+    let tamper: random::Tamper = |image| {
+        let mut program = image.program;
+        let outlined = program.sections.iter_mut().filter(|section| section.name.starts_with(".text.outlined."));
+        for item in outlined.flat_map(|section| &mut section.items) {
+            if let Item::Instruction(Instruction { src: Some(Operand::Displaced(offset, Reg::SP)), .. }) = item {
+                offset.addend -= 4;
+            }
+        }
+        Image::link(program)
+    };
+    let variants = ["3p".parse().unwrap()];
+    let mut batches = (0..200).step_by(20).map(|first| random::check(first..first + 20, &variants, tamper));
+    assert!(batches.any(|findings| !findings.unwrap().is_empty()));
 }
 
 #[test]

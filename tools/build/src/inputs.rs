@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use crate::{Compiled, Program, Project};
 
 impl Project {
-    /// The files that a program is built from: its assets and object files, and what cargo found it to depend on when it last built it.
+    /// The files that a program is built from: its assets, object files and profile, and what cargo found it to depend on when it last built it.
     /// Generated files and published crates are left out.
     pub fn inputs(&self, program: &Program) -> Vec<PathBuf> {
-        self.code_inputs(program).into_iter().chain(self.asset_inputs()).chain(self.object_inputs()).collect()
+        let others = self.asset_inputs().into_iter().chain(self.object_inputs()).chain(self.profile_path(program));
+        self.code_inputs(program).into_iter().chain(others).collect()
     }
 
     fn object_inputs(&self) -> impl Iterator<Item = PathBuf> {

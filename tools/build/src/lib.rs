@@ -4,6 +4,7 @@ mod assets;
 mod inputs;
 mod metadata;
 mod objects;
+mod profile;
 mod project;
 mod settings;
 mod sound_windows;
@@ -14,13 +15,15 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-use mega_codegen::{Goal, Input, ObjectNames};
+pub use mega_codegen::{COUNTER_OPCODE, Counters, Profile};
+use mega_codegen::{Goal, Guide, Guided, Input, ObjectNames};
 use mega_files::cache;
 use mega_link::{Linked, Objects};
 use mega_toolchain::{Build, Toolchain};
 pub use mega_toolchain::{DebugInfo, Diagnostics, Ir, OptLevel, Overrides};
 
 use assets::Assets;
+pub use profile::read_profile;
 pub use project::{Program, Project, locate_manifest};
 pub use suite::{Suite, SuiteKind};
 
@@ -52,6 +55,7 @@ pub struct Compiled<'a> {
     project: &'a Project,
     verify: bool,
     code_cache: Option<PathBuf>,
+    profile_path: Option<PathBuf>,
 }
 
 /// A finished program.
@@ -93,8 +97,8 @@ impl Project {
             self.compile_with(build, |build| toolchain.ir(build)).with_context(|| format!("cannot build `{name}`"))?;
         let code_cache = self.output_dir().join("cache").join(format!("{}{flag}-{name}.code", self.package.name));
         let (builtins, code_cache) = (toolchain.builtins()?, options.cache_code.then_some(code_cache));
-        let (name, verify) = (name.to_owned(), options.verify);
-        let compiled = Compiled { name, ir, assets, builtins, project: self, verify, code_cache };
+        let (name, verify, profile_path) = (name.to_owned(), options.verify, self.profile_path(&options.program).ok());
+        let compiled = Compiled { name, ir, assets, builtins, project: self, verify, code_cache, profile_path };
         compiled.protect_inputs(&options.program);
         Ok(compiled)
     }
@@ -143,13 +147,12 @@ impl Project {
 }
 
 impl Compiled<'_> {
-    /// Generates 68000 code and links it.
-    pub fn finish(&self) -> Result<Built> {
+    fn finish_guided(&self, guide: Guide) -> Result<(Built, Guided)> {
         let (name, settings) = (&self.name, &self.project.settings);
         let objects = self.project.objects().with_context(|| format!("cannot link `{name}`"))?;
         let names = objects.as_ref().map(Objects::names).map(|(defined, undefined)| ObjectNames { defined, undefined });
-        let mut program =
-            self.code(names.as_ref()).with_context(|| format!("cannot generate 68000 code for `{name}`"))?;
+        let (mut program, guided) =
+            self.code(names.as_ref(), guide).with_context(|| format!("cannot generate 68000 code for `{name}`"))?;
         self.assets.iter().for_each(|assets| assets.link(&mut program));
         let (script, failure) = match &settings.linker_script {
             Some((path, text)) => (text.as_str(), format!("cannot link `{name}` with {}", path.display())),
@@ -164,23 +167,24 @@ impl Compiled<'_> {
         warnings.extend(sound_windows::warnings(&linked));
         warnings.iter().for_each(mega_toolchain::status::warning);
         let rom = linked.rom(&settings.header).with_context(|| format!("cannot make a ROM of `{name}`"))?;
-        Ok(Built { rom, linked, program, warnings })
+        Ok((Built { rom, linked, program, warnings }, guided))
     }
 
-    fn code(&self, objects: Option<&ObjectNames>) -> Result<mega_isa::Program> {
+    fn code(&self, objects: Option<&ObjectNames>, guide: Guide) -> Result<(mega_isa::Program, Guided)> {
         let input = Input { program: &self.ir.text, libraries: &[&self.builtins] };
         let goal = if self.ir.opt_level.favours_size() { Goal::Size } else { Goal::Speed };
         let options = mega_codegen::Options { goal, verify: self.verify };
-        let generate = || match objects {
-            Some(objects) => Ok(mega_codegen::compile_for_objects(&input, objects, &options)?),
-            None => Ok(mega_codegen::compile(&input, &options)?),
-        };
+        let generate = || Ok(mega_codegen::compile_guided(&input, objects, guide, &options)?);
         // Another build of the tool may generate other code.
         let tool = env::current_exe().and_then(fs::metadata).and_then(|file| Ok((file.len(), file.modified()?)));
-        let (Some(path), Ok(tool), None) = (&self.code_cache, tool, env::var_os(mega_codegen::TRACE_VARIABLE)) else {
+        let code_cache = self.code_cache.as_ref().filter(|_| !matches!(guide, Guide::Count));
+        let (Some(path), Ok(tool), None) = (code_cache, tool, env::var_os(mega_codegen::TRACE_VARIABLE)) else {
             return generate();
         };
-        let key = (tool, input.program, input.libraries, objects, self.ir.opt_level, self.verify);
-        cache::read(path, &key).map_or_else(|| generate().inspect(|program| cache::write(path, &key, program)), Ok)
+        let key = (tool, input.program, input.libraries, objects, guide, self.ir.opt_level, self.verify);
+        match cache::read(path, &key) {
+            Some((program, stale_percent)) => Ok((program, Guided { stale_percent, ..Guided::default() })),
+            None => generate().inspect(|(program, guided)| cache::write(path, &key, &(program, guided.stale_percent))),
+        }
     }
 }

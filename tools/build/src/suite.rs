@@ -95,7 +95,17 @@ impl Project {
             ir.text.push_str("\ndefine void @__m68k_main() {\nstart:\n  ret void\n}\n");
         }
         let (name, builtins) = (suite.name.clone(), toolchain.builtins()?);
-        Compiled { name, ir, assets, builtins, project: self, verify: options.verify, code_cache: None }.finish()
+        Compiled {
+            name,
+            ir,
+            assets,
+            builtins,
+            project: self,
+            verify: options.verify,
+            code_cache: None,
+            profile_path: None,
+        }
+        .finish()
     }
 }
 

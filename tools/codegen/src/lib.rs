@@ -15,6 +15,8 @@ mod llvm;
 mod lower;
 mod machine;
 mod optimise;
+mod outline;
+mod profile;
 mod program;
 mod registers;
 mod replay;
@@ -24,6 +26,7 @@ use std::collections::BTreeSet;
 
 pub use error::Error;
 use mega_isa::Program;
+pub use profile::{COUNTER_OPCODE, Counters, Guide, Guided, Profile, ProfileError};
 pub use program::TRACE_VARIABLE;
 pub use replay::replay;
 
@@ -64,6 +67,13 @@ pub struct Options {
     pub verify: bool,
 }
 
+impl Options {
+    /// Those for one function, which a profile may have found hot or cold.
+    fn of(&self, function: &ir::Function) -> Self {
+        Self { goal: function.heat.and_then(|heat| heat.goal).unwrap_or(self.goal), ..*self }
+    }
+}
+
 /// Options for LLVM's optimiser, whose defaults assume a CPU with a conditional move and a cache.
 pub const LLVM_ARGS: &[&str] = &[
     // A branch is cheaper than computing both of its arms.
@@ -76,11 +86,21 @@ pub const LLVM_ARGS: &[&str] = &[
 
 /// Compiles everything that the program's exported items and assembly can reach.
 pub fn compile(input: &Input, options: &Options) -> Result<Program, Error> {
-    program::compile(input, None, options)
+    compile_guided(input, None, Guide::None, options).map(|(program, _)| program)
 }
 
 /// The same for a program that is linked with object files. It also compiles the helpers that they call, and gives
 /// every call through a pointer GCC's convention, since the IR does not tell C's function pointers from Rust's.
 pub fn compile_for_objects(input: &Input, objects: &ObjectNames, options: &Options) -> Result<Program, Error> {
-    program::compile(input, Some(objects), options)
+    compile_guided(input, Some(objects), Guide::None, options).map(|(program, _)| program)
+}
+
+/// Either of those, to take a profile or to follow one.
+pub fn compile_guided(
+    input: &Input,
+    objects: Option<&ObjectNames>,
+    guide: Guide,
+    options: &Options,
+) -> Result<(Program, Guided), Error> {
+    program::compile(input, objects, guide, options)
 }

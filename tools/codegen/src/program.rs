@@ -11,13 +11,13 @@ use crate::error::{Error, Result};
 use crate::globals::{Globals, Work};
 use crate::identical::Twins;
 use crate::interprocedural::ranges::{self, Handed};
-use crate::interprocedural::{CallGraph, effects};
+use crate::interprocedural::{CallGraph, effects, inline};
 use crate::ir::Function;
 use crate::llvm::{Definition, Module};
 use crate::machine::Code;
 use crate::optimise::{Optimiser, PHASES, Pass};
 use crate::select::{Summaries, Summary};
-use crate::{Input, ObjectNames, Options, allocate, data, finish, lower, select};
+use crate::{Guide, Guided, Input, ObjectNames, Options, allocate, data, finish, lower, outline, profile, select};
 
 /// Set this environment variable to part of a function's symbol to see the function after every pass.
 pub const TRACE_VARIABLE: &str = "MEGA_TRACE_PASSES";
@@ -31,7 +31,12 @@ pub struct Pending {
     pub trace: bool,
 }
 
-pub fn compile(input: &Input, objects: Option<&ObjectNames>, options: &Options) -> Result<Program> {
+pub fn compile(
+    input: &Input,
+    objects: Option<&ObjectNames>,
+    guide: Guide,
+    options: &Options,
+) -> Result<(Program, Guided)> {
     let libraries = objects.map(|_| lower::GCC_LIBRARY).into_iter().chain(input.libraries.iter().copied());
     let texts = [input.program].into_iter().chain(libraries).chain([lower::SUPPORT_LIBRARY]);
     let modules = texts.map(Module::index).collect::<Result<Vec<_>>>()?;
@@ -52,10 +57,14 @@ pub fn compile(input: &Input, objects: Option<&ObjectNames>, options: &Options) 
     program.sections.append(&mut globals.tables);
     program.equates.extend(globals.aliases.iter().map(|&(alias, target)| (alias, Expr::address(target, 0))));
     (program.symbols, program.sources) = (globals.symbols, globals.debug.sources);
+    let guided = reshape(&mut functions, guide, options, &mut program)?;
     let linked = objects.iter().flat_map(|objects| &objects.defined).filter_map(|name| program.symbols.find(name));
     optimise(&mut functions, options, &program.symbols)?;
     generate(functions, &linked.collect(), options, &mut program)?;
-    Ok(program)
+    if let Guide::Follow(_) = guide {
+        outline::run(&mut program);
+    }
+    Ok((program, guided))
 }
 
 /// Gives the results in order, or else the first error.
@@ -72,17 +81,31 @@ fn bodies(functions: &mut [Pending]) -> Vec<&mut Function> {
     functions.iter_mut().map(|pending| &mut pending.function).collect()
 }
 
+/// Runs the first phase, and then all that goes by how often code runs and changes which functions there are.
+fn reshape(functions: &mut Vec<Pending>, guide: Guide, options: &Options, program: &mut Program) -> Result<Guided> {
+    in_parallel(functions, |Pending { name, function, trace, .. }| {
+        let mut optimiser = Optimiser { function, options, trace: trace.then_some(&program.symbols) };
+        optimiser.run_phase(&PHASES[0]).map_err(|error| error.within(name))
+    })?;
+    let (guided, graph) = (profile::apply(guide, functions, &program.sources), call_graph(functions));
+    inline::run(functions, &graph, options, &mut program.symbols, &mut program.sources)?;
+    if let Guide::Follow(_) = guide {
+        let graph = call_graph(functions);
+        profile::heat::spread(functions, &graph);
+    }
+    Ok(guided)
+}
+
 /// After the first phase, the functions learn from each other what their calls touch and which values they pass.
 fn optimise(functions: &mut [Pending], options: &Options, symbols: &Symbols) -> Result<()> {
     let with_optimiser = |pending: &mut Pending, work: &dyn Fn(&mut Optimiser) -> Result<()>| {
+        let options = &options.of(&pending.function);
         let mut optimiser =
             Optimiser { function: &mut pending.function, options, trace: pending.trace.then_some(symbols) };
         work(&mut optimiser).map_err(|error| error.within(&pending.name))
     };
-    let (graph, [first, rest @ ..]) = (call_graph(functions), &PHASES);
-    let handed = in_parallel(functions, |pending| {
-        with_optimiser(pending, &|it| it.run_phase(first)).map(|()| Handed::by(&pending.function, &graph))
-    })?;
+    let (graph, [_, rest @ ..]) = (call_graph(functions), &PHASES);
+    let handed = in_parallel(functions, |pending| Ok(Handed::by(&pending.function, &graph)))?;
     effects::label_calls(&mut bodies(functions), &graph);
     let learnt = ranges::exchange(&mut bodies(functions), &handed, &graph);
     in_parallel(&mut functions.iter_mut().zip(learnt).collect::<Vec<_>>(), |(pending, has_learnt)| {
@@ -95,7 +118,7 @@ fn optimise(functions: &mut [Pending], options: &Options, symbols: &Symbols) -> 
 }
 
 fn prepare(globals: &mut Globals, work: Work, options: &Options, trace: Option<&str>) -> Result<Pending> {
-    let (id, symbol, function) = match work {
+    let (id, symbol, mut function) = match work {
         Work::Function(id, body) => (id, globals.get(id).symbol, lower::function(globals, id, &body, options.goal)?),
         Work::Adapter(id, symbol) => (id, symbol, lower::adapter(globals, id, options.goal)?),
         Work::Variable(_) => return Err(Error::internal("a static is compiled as a function")),
@@ -108,6 +131,7 @@ fn prepare(globals: &mut Globals, work: Work, options: &Options, trace: Option<&
     {
         section = Section { name: chosen.clone().unwrap_or(section.name), align: *align, keep: global.keep, ..section };
     }
+    function.is_pinned = section.align > 2 || section.name.strip_prefix(".text.") != Some(&name);
     Ok(Pending { name, symbol, section, function, trace })
 }
 
@@ -129,6 +153,7 @@ pub fn generate(
             selected.push((pending, code.map_err(|error| error.within(name))?));
         }
         let orders = in_parallel(&mut selected, |(Pending { name, function, trace, .. }, code)| {
+            let options = &options.of(function);
             trace.then(|| eprintln!("after select:\n{}", code.listing(&program.symbols)));
             allocate::run(code, &Loops::of(function), &summaries, options).map_err(|error| error.within(name))?;
             trace.then(|| eprintln!("after allocate:\n{}", code.listing(&program.symbols)));
@@ -146,6 +171,7 @@ pub fn generate(
     // In postorder, most calls are near enough for a `BSR`.
     for &number in &graph.postorder {
         let pending = &functions[number];
+        let options = &options.of(&pending.function);
         let emitted =
             finish::emit(&codes[number], &orders[number], options, &mut program.symbols, &needs, &is_compiled);
         let (items, need) = emitted.map_err(|error| error.within(&pending.name))?;

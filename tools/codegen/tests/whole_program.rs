@@ -14,7 +14,7 @@ fn listing(program: &str, name: &str) -> String {
 fn reloads_after(body: &str) -> bool {
     let program = format!(
         "@a = internal global i16 0\n@b = internal global i16 0\ndeclare void @outside()\n\
-         define internal void @callee(ptr %p, i1 %c) {{\n{body}\nret void\n}}\n\
+         define internal void @callee(ptr %p, i1 %c) noinline {{\n{body}\nret void\n}}\n\
          define i16 @f(i1 %c) {{\nstore i16 7, ptr @a, align 2\ncall void @callee(ptr @b, i1 %c)\n\
          %r = load i16, ptr @a, align 2\nret i16 %r\n}}\n"
     );
@@ -63,7 +63,7 @@ fn a_private_argument_is_apart_from_other_pointers_until_it_escapes() {
 fn a_parameter_is_a_word_only_if_every_caller_passes_one() {
     let is_narrow = |linkage: &str, second: &str| {
         let program = format!(
-            "define {linkage} i32 @square(i32 %x) {{\n%r = mul i32 %x, %x\nret i32 %r\n}}\n\
+            "define {linkage} i32 @square(i32 %x) noinline {{\n%r = mul i32 %x, %x\nret i32 %r\n}}\n\
              define i32 @f(i32 %x) {{\n%small = and i32 %x, 255\n%a = call i32 @square(i32 %small)\n\
              %b = call i32 @square(i32 {second})\n%r = add i32 %a, %b\nret i32 %r\n}}\n"
         );
@@ -76,7 +76,7 @@ fn a_parameter_is_a_word_only_if_every_caller_passes_one() {
 fn a_register_is_saved_only_if_someone_wants_it() {
     let saves = |caller: &str| {
         let program = format!(
-            "define internal void @busy() {{\ncall void asm sideeffect \"nop\", \"~{{d5}}\"()\nret void\n}}\n\
+            "define internal void @busy() noinline {{\ncall void asm sideeffect \"nop\", \"~{{d5}}\"()\nret void\n}}\n\
              define void @f() {caller} {{\ncall void @busy()\n{}\n}}\n",
             if caller == "noreturn" { "unreachable" } else { "ret void" }
         );
@@ -90,8 +90,8 @@ fn what_a_caller_saves_is_spared_its_callees_but_for_a_tail_call() {
     let saves = |after: &str| {
         let uses_d5 = "call void asm sideeffect \"nop\", \"~{d5}\"()";
         let program = format!(
-            "define internal void @busy() {{\n{uses_d5}\nret void\n}}\n\
-             define internal void @middle() {{\n{uses_d5}\ncall void @busy()\n{after}\nret void\n}}\n\
+            "define internal void @busy() noinline {{\n{uses_d5}\nret void\n}}\n\
+             define internal void @middle() noinline {{\n{uses_d5}\ncall void @busy()\n{after}\nret void\n}}\n\
              define void @f() {{\ncall void @middle()\nret void\n}}\n"
         );
         listing(&program, "busy").contains("d5,-(sp)")

@@ -57,6 +57,8 @@ pub enum Item {
 pub enum Note {
     /// They were made from this.
     Source(LocationId),
+    /// Whether a profile has found them cold. Only the code generator sees these.
+    Cold(bool),
     /// The state of the stack. Every compiled function starts with one; what `asm!` pushes is not counted.
     Frame {
         /// The bytes from the stack pointer up to the return address.

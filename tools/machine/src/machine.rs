@@ -7,6 +7,7 @@ use crate::calls::Calls;
 use crate::clock::{CPU_CYCLE, Region};
 use crate::cpu::{ADDRESS_LINES, Cpu, Size};
 use crate::finding::{Alarm, Finding, Place, Rule, Severity};
+use crate::profile::Counting;
 use crate::{Input, Picture, SoundWrite};
 
 /// Where a test on the console writes a long for its runner. A real console hangs there.
@@ -64,6 +65,7 @@ pub struct Machine {
     pub(crate) calls: Calls,
     /// Where the last step began.
     pub(crate) last_pc: u32,
+    pub(crate) counting: Option<Box<Counting>>,
     input: Input,
     findings: Vec<Finding>,
     finding_at: HashMap<(Rule, Severity, Place), usize>,
@@ -80,6 +82,7 @@ impl Machine {
             bus,
             calls: Calls::default(),
             last_pc: 0,
+            counting: None,
             input: Input::default(),
             findings: Vec::new(),
             finding_at: HashMap::new(),
@@ -229,6 +232,11 @@ impl Machine {
     /// A step whose alarms are not yet recorded.
     #[inline]
     pub(crate) fn advance(&mut self) -> Step {
+        if self.counting.is_some()
+            && let Some(counting) = self.counting.take()
+        {
+            return self.advance_counting(counting);
+        }
         let (pc, frame, level) = (self.cpu.pc(), self.bus.frame, self.bus.vdp.interrupt_level());
         // A jump to an odd address faults only at the next fetch, but the jump is to blame.
         if pc.is_multiple_of(2) {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use mega_build::{Built, DebugInfo, Diagnostics, Options, Overrides, Program, Project};
+use mega_build::{Built, Compiled, DebugInfo, Diagnostics, Options, Overrides, Program, Project};
 use mega_debug::{Purpose, Stack};
 use mega_toolchain::status;
 
@@ -61,6 +61,12 @@ impl Build {
         self.make(project, &options, Purpose::Lookup, &format!(".{label}"))
     }
 
+    /// Only rustc's half of a build.
+    pub fn compile<'a>(&self, project: &'a Project) -> Result<Compiled<'a>> {
+        crate::self_test::ensure_passed()?;
+        project.compile(&self.options(Purpose::Lookup))
+    }
+
     fn make(&self, project: &Project, options: &Options, purpose: Purpose, suffix: &str) -> Result<(PathBuf, Built)> {
         crate::self_test::ensure_passed()?;
         let compiled = project.compile(options)?;
@@ -71,7 +77,9 @@ impl Build {
             files::replace_all(&[(rom.with_extension("ll"), &compiled.ir.text)])?;
         }
 
-        status::step("Generating", format_args!("68000 code for {}", compiled.name));
+        let profile = project.profile_path(&options.program).ok().filter(|path| path.exists());
+        let guided = profile.map_or(String::new(), |path| format!(", guided by {}", files::shown(&path)));
+        status::step("Generating", format_args!("68000 code for {}{guided}", compiled.name));
         let built = compiled.finish()?;
         let mut outputs = vec![(rom.with_extension("elf"), mega_debug::elf(&built.program, &built.linked, purpose))];
         if self.emit.contains(&Emit::Asm) {

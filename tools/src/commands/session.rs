@@ -48,7 +48,7 @@ pub struct SessionChoice {
     #[arg(long, value_name = "FRAME", value_delimiter = ',', value_parser = value_parser!(u32).range(..MOST_FRAMES))]
     screenshot: Vec<u32>,
     #[command(flatten)]
-    build: Build,
+    pub build: Build,
 }
 
 /// The chosen region, or else one that the ROM's header names.
@@ -84,22 +84,39 @@ pub struct Defaults {
 impl SessionChoice {
     /// The input also covers the `skipped` frames that come first.
     pub fn open(&self, defaults: Defaults, skipped: u32) -> Result<Session> {
-        let script = match self.input.as_deref().unwrap_or(Path::new(defaults.input)) {
-            word if word == "random" => None,
-            word if word == "none" => Some(Input::default()),
-            path => Some(read_script(path)?),
-        };
+        let script = self.script(&defaults)?;
         let (path, file) = match &self.rom {
             Some(path) => (path.clone(), read(path)?),
             None => self.build.run().map(|(path, built)| (path, built.rom))?,
         };
-        let info = RomInfo::read(&file).with_context(|| path.display().to_string())?;
-        let rom = RomInfo::plain_image(&file)?.into_owned();
-        let symbols = DebugInfo::beside(&path, &rom).unwrap_or_else(|error| {
+        let session = self.start(&defaults, skipped, script, path, &file)?;
+        let symbols = DebugInfo::beside(&session.path, &session.rom).unwrap_or_else(|error| {
             status::warning(format_args!("{error:#}; addresses get no names"));
             None
         });
+        Ok(Session { symbols, ..session })
+    }
 
+    /// What the players press, unless that is random.
+    pub fn script(&self, defaults: &Defaults) -> Result<Option<Input>> {
+        Ok(match self.input.as_deref().unwrap_or(Path::new(defaults.input)) {
+            word if word == "random" => None,
+            word if word == "none" => Some(Input::default()),
+            path => Some(read_script(path)?),
+        })
+    }
+
+    /// The session of a ROM that is at hand, without its symbols.
+    pub fn start(
+        &self,
+        defaults: &Defaults,
+        skipped: u32,
+        script: Option<Input>,
+        path: PathBuf,
+        file: &[u8],
+    ) -> Result<Session> {
+        let info = RomInfo::read(file).with_context(|| path.display().to_string())?;
+        let rom = RomInfo::plain_image(file)?.into_owned();
         let region = region_or_supported(self.region.or_else(|| script.as_ref()?.region()), &info);
         let second = region.frame_rate();
         let script_frames = script.as_ref().map_or(0, Input::last_frame).saturating_sub(skipped).saturating_add(second);
@@ -114,7 +131,7 @@ impl SessionChoice {
         Ok(Session {
             path,
             rom,
-            symbols,
+            symbols: None,
             power_on: PowerOn { region, seed: self.seed, test_port: false },
             frames,
             input,

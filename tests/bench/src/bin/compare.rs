@@ -26,17 +26,21 @@ struct Arguments {
     /// The kernels' input
     #[arg(long, default_value_t = 12345)]
     seed: u16,
+    /// Their input while a profile is taken, for the last columns
+    #[arg(long, default_value_t = 777)]
+    training_seed: u16,
 }
 
 /// One folder of kernels.
 struct Set<'a> {
     folder: &'a Path,
     seed: u16,
+    training_seed: u16,
     work: &'a Path,
 }
 
 fn main() -> Result<()> {
-    let Arguments { mut sets, seed } = Arguments::parse();
+    let Arguments { mut sets, seed, training_seed } = Arguments::parse();
     if sets.is_empty() {
         sets = fs::read_dir(Path::new(PACKAGE).join("kernels"))?.map(|it| Ok(it?.path())).collect::<Result<_>>()?;
         sets.sort();
@@ -44,7 +48,7 @@ fn main() -> Result<()> {
     let (work, mut is_too_slow) = (Path::new(PACKAGE).join("../../target/compare"), false);
     fs::create_dir_all(&work)?;
     for folder in &sets {
-        let set = Set { folder: &path::absolute(folder)?, seed, work: &work };
+        let set = Set { folder: &path::absolute(folder)?, seed, training_seed, work: &work };
         let (mean, worst) = set.compare().with_context(|| format!("cannot compare {}", folder.display()))?;
         is_too_slow |= folder.ends_with("reference") && (mean > REFERENCE_LIMITS.0 || worst > REFERENCE_LIMITS.1);
     }
@@ -61,17 +65,26 @@ impl Set<'_> {
             let cycles = cycles(&self.gcc_rom(level)?, &results).context("GCC's ROM fails")?;
             best.iter_mut().zip(cycles).for_each(|(best, cycles)| *best = cycles.min(*best));
         }
-        let ours = cycles(&self.our_rom()?, &results).context("our ROM fails")?;
+        let guided = cycles(&self.our_rom(true)?, &results).context("our ROM fails with a profile")?;
+        let ours = cycles(&self.our_rom(false)?, &results).context("our ROM fails")?;
 
-        println!("\n{:14}{:>10}{:>10}  ratio", self.folder.file_name().unwrap_or_default().display(), "GCC", "ours");
-        let (mut product, mut worst) = (1f64, 0f64);
-        for (result, (gcc, ours)) in results.iter().zip(best.into_iter().zip(ours)) {
-            let ratio = ours as f64 / gcc as f64;
-            println!("{:14}{gcc:10}{ours:10}  {ratio:.2}", result.split(' ').next().unwrap_or_default());
+        let name = self.folder.file_name().unwrap_or_default().display();
+        println!("\n{name:14}{:>10}{:>10}  ratio{:>10}  of ours", "GCC", "ours", "guided");
+        let (mut product, mut worst, mut gains) = (1f64, 0f64, Vec::new());
+        for ((result, guided), (gcc, ours)) in results.iter().zip(guided).zip(best.into_iter().zip(ours)) {
+            let (ratio, gain) = (ours as f64 / gcc as f64, guided as f64 / ours as f64);
+            let name = result.split(' ').next().unwrap_or_default();
+            println!("{name:14}{gcc:10}{ours:10}  {ratio:.2} {guided:10}  {gain:.2}");
             (product, worst) = (product * ratio, worst.max(ratio));
+            gains.push(gain);
         }
         let mean = product.powf(1.0 / results.len() as f64);
         println!("cycles against GCC: geometric mean {mean:.3}, worst {worst:.2}");
+        println!(
+            "with a profile, against none: geometric mean {:.3}, worst {:.2}",
+            gains.iter().product::<f64>().powf(1.0 / gains.len() as f64),
+            gains.iter().copied().fold(0.0, f64::max)
+        );
         println!("bytes of code at opt-level s: {}; GCC at -Os: {}", self.our_bytes()?, self.gcc_bytes()?);
         Ok((mean, worst))
     }
@@ -115,15 +128,22 @@ impl Set<'_> {
         self.work.join("kernel-game")
     }
 
-    fn our_rom(&self) -> Result<PathBuf> {
+    fn our_rom(&self, is_guided: bool) -> Result<PathBuf> {
         let tool = env::current_exe()?.with_file_name("cargo-mega").with_extension(env::consts::EXE_EXTENSION);
         let (game, rom) = (self.game(), self.work.join("ours.md"));
         if !game.exists() {
             output(Command::new(&tool).arg("new").arg(&game))?;
         }
-        let main = format!("{}\nconst SEED: u16 = {};\n", fs::read_to_string(harness("main.rs"))?, self.seed);
-        fs::write(game.join("src/main.rs"), main)?;
+        let (main, profile) = (fs::read_to_string(harness("main.rs"))?, game.join("kernel-game.profile"));
+        let set_seed = |seed: u16| fs::write(game.join("src/main.rs"), format!("{main}\nconst SEED: u16 = {seed};\n"));
         fs::write(game.join("src/kernels.rs"), fs::read(self.folder.join("kernels.rs"))?)?;
+        if is_guided {
+            set_seed(self.training_seed)?;
+            output(Command::new(&tool).current_dir(&game).args(["profile", "--save"]))?;
+        } else if profile.exists() {
+            fs::remove_file(profile)?;
+        }
+        set_seed(self.seed)?;
         output(Command::new(tool).current_dir(game).args(["build", "--out"]).arg(&rom))?;
         Ok(rom)
     }

@@ -99,6 +99,9 @@ pub fn program(seed: u32) -> Node {
         calls.push(Node::other(format!("out({}({scalars}{slices}m));", main.name), []));
     }
     calls.extend(["m.dump();", "unsafe { G }.dump();"].map(|text| Node::other(text, [])));
+    if generator.one_in(4) {
+        calls.push(generator.inlinable_calls(seed));
+    }
     let text = format!("@0pub fn run() {{\nlet m = &mut State::new({seed});\n@1}}");
     Node::other(text, [Node::block(items), Node::block(calls)])
 }

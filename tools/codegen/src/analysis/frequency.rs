@@ -1,9 +1,9 @@
-//! A guess at how often each block runs for one call of its function.
+//! How often each block runs for one call of its function: by a profile's counts where it has them, else by a guess.
 
 use mega_isa::Cond;
 
 use super::{Cfg, Induction, Loop, Loops};
-use crate::ir::{BlockId, ExitKind, Function, Op, Value};
+use crate::ir::{BlockId, Edge, ExitKind, Function, Op, Value};
 
 /// The turns of a loop whose count is not constant.
 const USUAL_TURNS: f32 = 8.0;
@@ -12,10 +12,15 @@ const RESUMED_TURNS: f32 = 2.0;
 /// Counts are capped so that one long loop does not make everything else look cold.
 const MOST_TURNS: f32 = 64.0;
 const RARELY: f32 = 1.0 / 1000.0;
+/// The least share of an edge that a play has counted.
+const UNSEEN: f32 = 1.0 / 200.0;
 
 pub struct Frequencies {
     blocks: Vec<f32>,
     edges: Vec<Vec<f32>>,
+    /// The blocks that the program itself shows to be cold.
+    doomed: Vec<bool>,
+    is_measured: bool,
 }
 
 impl Frequencies {
@@ -29,7 +34,12 @@ impl Frequencies {
                 )
             })
             .collect();
-        let mut this = Self { blocks: vec![0.0; cold.len()], edges: vec![Vec::new(); cold.len()] };
+        let mut this = Self {
+            blocks: vec![0.0; cold.len()],
+            edges: vec![Vec::new(); cold.len()],
+            doomed: Vec::new(),
+            is_measured: false,
+        };
         this.blocks[0] = 1.0;
         for &block in &cfg.order {
             let inside = loops.innermost(block);
@@ -75,7 +85,73 @@ impl Frequencies {
             }
             this.cap_after_loop(cfg, loops, &turns, function, block);
         }
+        this.doomed = cold;
+        if function.blocks.iter().any(|block| block.exit.runs().is_some()) {
+            this.measure(function, cfg, loops);
+        }
         this
+    }
+
+    /// Puts the counts in place of the guesses, and works out from them how often each loop turns.
+    fn measure(&mut self, function: &Function, cfg: &Cfg, loops: &Loops) {
+        let mut odds = vec![Vec::new(); self.blocks.len()];
+        cfg.order.iter().for_each(|&block| odds[block.index()] = self.odds(function, loops, block));
+        let mut turns = vec![1.0; loops.all.len()];
+        for (id, each) in loops.all.iter().enumerate() {
+            // Unrolling leaves the counts as they were.
+            if let Some(((block, stay), most)) = each.last_test.zip(Induction::constant_turns(function, each)) {
+                let leave = odds[block.index()][1 - stay].max(1.0 / most as f32);
+                (odds[block.index()][stay], odds[block.index()][1 - stay]) = (1.0 - leave, leave);
+            }
+            self.flow(function, cfg, loops, &each.blocks, &odds, &turns);
+            let edges = each.blocks.iter().flat_map(|&it| function[it].exit.edges.iter().zip(&self.edges[it.index()]));
+            let left: f32 = edges.filter(|(edge, _)| !loops.contains(id, edge.target)).map(|(_, share)| share).sum();
+            // A play may have ended in the loop, which was then never left.
+            let most = each.blocks.iter().filter_map(|&block| function[block].exit.runs()).reduce(f32::max);
+            turns[id] = (1.0 / left).min(most.unwrap_or(USUAL_TURNS).max(USUAL_TURNS)).max(1.0);
+        }
+        self.flow(function, cfg, loops, &cfg.order, &odds, &turns);
+        self.is_measured = true;
+    }
+
+    /// The share of a block's runs that take each edge. Another play may go where this one did not.
+    fn odds(&self, function: &Function, loops: &Loops, block: BlockId) -> Vec<f32> {
+        let exit = &function[block].exit;
+        let weight = |(edge, &guess): (&Edge, &f32)| match exit.runs().zip(edge.count) {
+            None => guess,
+            Some((runs, 0)) if self.doomed[edge.target.index()] => RARELY * runs.min(1.0),
+            Some((runs, count)) if loops.innermost(block).is_some_and(|id| !loops.contains(id, edge.target)) => {
+                (count as f32).max(0.5f32.min(UNSEEN * runs))
+            }
+            Some((runs, count)) => (count as f32).max(UNSEEN * runs),
+        };
+        let weights: Vec<f32> = exit.edges.iter().zip(&self.edges[block.index()]).map(weight).collect();
+        let total: f32 = weights.iter().sum();
+        weights.into_iter().map(|weight| weight / total).collect()
+    }
+
+    /// Follows one run from the first of these blocks through the others.
+    fn flow(
+        &mut self,
+        function: &Function,
+        cfg: &Cfg,
+        loops: &Loops,
+        blocks: &[BlockId],
+        odds: &[Vec<f32>],
+        turns: &[f32],
+    ) {
+        blocks.iter().for_each(|&block| self.blocks[block.index()] = if block == blocks[0] { 1.0 } else { 0.0 });
+        for &block in blocks {
+            let turns = loops.headed_by(block).map_or(1.0, |id| turns[id]);
+            let frequency = (self.block(block) * turns).clamp(1e-9, 1e9);
+            self.blocks[block.index()] = frequency;
+            for (number, edge) in function[block].exit.edges.iter().enumerate() {
+                self.edges[block.index()][number] = frequency * odds[block.index()][number];
+                if cfg.rank(edge.target) > cfg.rank(block) {
+                    self.blocks[edge.target.index()] += self.edge(block, number);
+                }
+            }
+        }
     }
 
     /// Several exits together must not leave a loop more often than it is entered.
@@ -100,7 +176,18 @@ impl Frequencies {
 
     /// Whether `block` runs so much less often than `other` that its speed does not matter beside it.
     pub fn is_cold_beside(&self, block: BlockId, other: BlockId) -> bool {
-        self.block(block) * 200.0 < self.block(other)
+        // The way out of a long loop is as rare as a panic, and is not one.
+        self.block(block) * 200.0 < self.block(other) && (!self.is_measured || self.is_doomed(block))
+    }
+
+    /// How often a play ran the block in a frame's worth of work, if it ran the function at all.
+    pub fn rate(&self, function: &Function, block: BlockId) -> Option<f32> {
+        function.heat.map(|heat| heat.rate * self.block(block)).filter(|&rate| rate > 0.0)
+    }
+
+    /// Whether the block calls something marked cold, or leads only to a panic.
+    pub fn is_doomed(&self, block: BlockId) -> bool {
+        self.doomed[block.index()]
     }
 }
 

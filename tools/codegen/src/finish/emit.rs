@@ -25,6 +25,8 @@ struct Emitter<'a> {
     predecessors: Vec<Vec<usize>>,
     /// Whether the `DBRA` of the next block has been made part of this one's branch.
     has_counted: bool,
+    /// What the last such note said.
+    is_cold: bool,
 }
 
 pub fn run(code: &Code, order: &[usize], frame: &Layout, goal: Goal, symbols: &mut Symbols) -> Vec<Item> {
@@ -41,6 +43,7 @@ pub fn run(code: &Code, order: &[usize], frame: &Layout, goal: Goal, symbols: &m
         source: None,
         predecessors: code.predecessors(),
         has_counted: false,
+        is_cold: false,
     };
     emitter.note(code.origin);
     emitter.items.extend(prologue);
@@ -78,6 +81,12 @@ impl Emitter<'_> {
         }
     }
 
+    fn note_cold(&mut self, is_cold: bool) {
+        if std::mem::replace(&mut self.is_cold, is_cold) != is_cold {
+            self.items.push(Item::Note(Note::Cold(is_cold)));
+        }
+    }
+
     fn target(&self, block: usize) -> Operand {
         Operand::Target(Expr::address(self.labels[block], 0), Width::Auto)
     }
@@ -103,6 +112,8 @@ impl Emitter<'_> {
         origins.find(|origin| origin.0.is_some()).into_iter().for_each(|first| self.note(first));
         for inst in &block.insts[..block.insts.len() - usize::from(tail_call.is_some())] {
             self.note(inst.origin);
+            // Assembly may count its cycles.
+            self.note_cold(block.frequency < self.code.cold_below && !matches!(inst.kind, Kind::Inline { .. }));
             match inst.kind {
                 Kind::Inline { text, .. } => {
                     self.items.extend(self.code.inline[text as usize].iter().map(|item| with_slots(item, inst)))

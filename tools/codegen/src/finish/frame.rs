@@ -90,7 +90,9 @@ impl Layout {
             (Kind::Inline { text, .. }, _) if code.inline[text as usize].iter().any(is_call) => ASSEMBLY_BYTES,
             _ => 0,
         };
-        let total = RETURN_ADDRESS + 4 * saved.count() + local_bytes + code.insts().map(need).max().unwrap_or(0);
+        // Cold code may come to call the runs that are outlined from it.
+        let least = if code.cold_below > 0.0 { RETURN_ADDRESS } else { 0 };
+        let total = RETURN_ADDRESS + 4 * saved.count() + local_bytes + code.insts().map(need).fold(least, u32::max);
         let stops = code.blocks.iter().any(|block| block.exit == Exit::Unreachable) && !code.returns();
         let is_checked =
             total > if stops && code.style == Style::Private { UNCHECKED_BYTES_TO_STOP } else { UNCHECKED_BYTES };

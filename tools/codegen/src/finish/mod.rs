@@ -48,9 +48,11 @@ pub fn arrange(code: &mut Code, goal: Goal) -> Vec<usize> {
     increment::run(code);
     if goal == Goal::Speed {
         clearing::run(code);
-    } else {
-        tails::run(code);
-        code.blocks.iter_mut().for_each(peephole::shorten_constants);
+    }
+    let limit = if goal == Goal::Size { f32::INFINITY } else { code.cold_below };
+    if limit > 0.0 {
+        tails::run(code, limit);
+        code.blocks.iter_mut().filter(|block| block.frequency < limit).for_each(peephole::shorten_constants);
         branch::thread_jumps(code);
     }
     let mut order = layout::run(code);

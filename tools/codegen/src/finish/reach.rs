@@ -9,6 +9,8 @@ const SAVED_CYCLES: f32 = 4.0;
 const JUMP_CYCLES: f32 = 10.0;
 /// Only branches that run more often than their function is called.
 const LEAST_FREQUENCY: f32 = 1.5;
+/// With a profile, only those that run this often in a frame's worth of work.
+const LEAST_RATE: f32 = 0.5;
 
 fn bytes(block: &Block) -> u32 {
     let exit = match &block.exit {
@@ -36,13 +38,13 @@ fn fall_through(block: &Block, next: Option<&usize>) -> f32 {
 pub fn run(code: &mut Code, order: &mut Vec<usize>) {
     let mut sizes: Vec<u32> = code.blocks.iter().map(bytes).collect();
     let mut position = 0;
+    let least = code.rate.map_or(LEAST_FREQUENCY, |rate| LEAST_RATE / rate);
     while position < order.len() {
         let (number, next) = (order[position], order.get(position + 1));
         position += 1;
         let block = &code.blocks[number];
         let Exit::Branch(_, targets) = block.exit else { continue };
-        let Some(side) =
-            [0, 1].into_iter().find(|&side| next == Some(&targets[1 - side]) && block.frequency >= LEAST_FREQUENCY)
+        let Some(side) = [0, 1].into_iter().find(|&side| next == Some(&targets[1 - side]) && block.frequency >= least)
         else {
             continue;
         };
@@ -65,8 +67,12 @@ pub fn run(code: &mut Code, order: &mut Vec<usize>) {
         // A jump put between two blocks makes the first of them jump over it, unless it never fell through.
         let disturbance = |place: usize| JUMP_CYCLES * fall_through(&code.blocks[order[place - 1]], order.get(place));
         let places = (first.max(1)..=last).filter(|&place| place != position);
-        let Some(place) = places.min_by(|&a, &b| disturbance(a).total_cmp(&disturbance(b))) else { continue };
-        if SAVED_CYCLES * (block.frequency - taken) > 1.25 * (disturbance(place) + JUMP_CYCLES * taken) {
+        let gain = |place| SAVED_CYCLES * (block.frequency - taken) - 1.25 * (disturbance(place) + JUMP_CYCLES * taken);
+        let apart = places.min_by(|&a, &b| disturbance(a).total_cmp(&disturbance(b))).map(|place| (gain(place), place));
+        // Taken over the jump, it saves half as much, and leaves a gap for the jumps of the branches that follow.
+        let behind = (SAVED_CYCLES / 2.0 * (block.frequency - taken) - JUMP_CYCLES * taken, position);
+        let choices = apart.into_iter().chain(code.rate.map(|_| behind));
+        if let Some((_, place)) = choices.filter(|choice| choice.0 > 0.0).max_by(|a, b| a.0.total_cmp(&b.0)) {
             code.blocks.push(Block { exit: Exit::Jump(targets[side]), frequency: taken, ..Block::default() });
             sizes.push(4);
             code.blocks[number].exit.targets_mut()[side] = sizes.len() - 1;

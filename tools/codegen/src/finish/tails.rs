@@ -10,11 +10,13 @@ const JUMP_BYTES: u32 = 2;
 /// Each block is compared with this many before it.
 const MAX_PARTNERS: usize = 8;
 
-pub fn run(code: &mut Code) {
+/// Takes only the blocks whose frequency is below the limit.
+pub fn run(code: &mut Code, limit: f32) {
     let mut earlier: FxHashMap<Exit, Vec<usize>> = FxHashMap::default();
     for number in 1..code.blocks.len() {
         let block = &code.blocks[number];
-        if !matches!(block.exit, Exit::Jump(_) | Exit::Return(_) | Exit::Unreachable) || block.insts.is_empty() {
+        let goes_one_way = matches!(block.exit, Exit::Jump(_) | Exit::Return(_) | Exit::Unreachable);
+        if !goes_one_way || block.insts.is_empty() || block.frequency >= limit {
             continue;
         }
         let partners = earlier.entry(block.exit.clone()).or_default();

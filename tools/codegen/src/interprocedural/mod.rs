@@ -2,6 +2,7 @@
 
 mod call_graph;
 pub mod effects;
+pub mod inline;
 pub mod ranges;
 
 pub use call_graph::CallGraph;

@@ -7,7 +7,7 @@ use mega_isa::sources::LocationId;
 use mega_isa::{Cond, Item, Reg, Size, Symbol};
 use rustc_hash::FxHashMap;
 
-use super::{Args, Constant, Effects, Helper, Inst, Object, Op, Value};
+use super::{Args, Constant, Effects, Heat, Helper, Inst, Object, Op, Value};
 use crate::analysis::{Cache, Range};
 use crate::convention::Style;
 use crate::registers::RegSet;
@@ -31,11 +31,13 @@ pub struct Edge {
     pub args: Vec<Value>,
     /// Whether the program says that this edge is rarely taken.
     pub unlikely: bool,
+    /// How often a play took it. Only its ratio to the counts of the other edges of its exit still holds.
+    pub count: Option<u64>,
 }
 
 impl Edge {
     pub fn new(target: BlockId, args: Vec<Value>) -> Self {
-        Self { target, args, unlikely: false }
+        Self { target, args, unlikely: false, count: None }
     }
 }
 
@@ -68,6 +70,12 @@ impl Exit {
 
     pub fn branch(cond: Cond, size: Size, args: [Value; 2], edges: [Edge; 2]) -> Self {
         Self { kind: ExitKind::Branch(cond, size), args: Args::from_slice(&args), edges: edges.into(), origin: None }
+    }
+
+    /// How often a play made this choice.
+    pub fn runs(&self) -> Option<f32> {
+        let counts = self.edges.iter().map(|edge| edge.count.map(|count| count as f32));
+        counts.sum::<Option<f32>>().filter(|&runs| runs > 0.0 && self.edges.len() > 1)
     }
 
     /// Its operands and those of its edges.
@@ -147,6 +155,10 @@ pub struct Function {
     pub scratch: RegSet,
     pub style: Style,
     pub frame: Frame,
+    /// Whether the source asks that it not be inlined, or that it lie in a place of its own, as a handler does.
+    pub is_noinline: bool,
+    pub is_pinned: bool,
+    pub heat: Option<Heat>,
     pub analyses: Cache,
 }
 
@@ -184,9 +196,9 @@ impl Function {
     /// Puts an empty block on an edge, and gives it.
     pub fn split_edge(&mut self, from: BlockId, number: usize) -> BlockId {
         let edge = self[from].exit.edges[number].clone();
-        let unlikely = edge.unlikely;
+        let (unlikely, count) = (edge.unlikely, edge.count);
         let middle = self.add_block(Block { exit: Exit::jump(edge), ..Block::default() });
-        self[from].exit.edges[number] = Edge { target: middle, args: Vec::new(), unlikely };
+        self[from].exit.edges[number] = Edge { target: middle, args: Vec::new(), unlikely, count };
         middle
     }
 

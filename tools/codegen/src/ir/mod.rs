@@ -6,6 +6,7 @@
 mod builder;
 mod fold;
 mod function;
+mod heat;
 mod object;
 mod op;
 mod parse;
@@ -15,6 +16,7 @@ mod verify;
 pub use builder::Builder;
 pub use fold::{evaluate, holds, mirrored, unsigned};
 pub use function::{Block, BlockId, Call, Edge, Exit, ExitKind, Frame, Function, Target};
+pub use heat::Heat;
 pub use object::{Effects, Object, Sharing};
 pub use op::{Access, Area, Args, Constant, Helper, Inst, Op, Value};
 pub use parse::parse;

@@ -3,10 +3,10 @@
 use mega_isa::{Cond, Reg, Size, Symbol, Symbols};
 use rustc_hash::FxHashMap;
 
-use super::print::{AREAS, PLAIN_OPS, SHARINGS, STYLES};
+use super::print::{AREAS, GOALS, PLAIN_OPS, SHARINGS, STYLES};
 use super::{
-    Access, Args, Block, BlockId, Call, Constant, Edge, Effects, Exit, ExitKind, Frame, Function, Inst, Object, Op,
-    Target, Value,
+    Access, Args, Block, BlockId, Call, Constant, Edge, Effects, Exit, ExitKind, Frame, Function, Heat, Inst, Object,
+    Op, Target, Value,
 };
 use crate::analysis::Range;
 use crate::registers::RegSet;
@@ -200,6 +200,16 @@ impl<'a> Parser<'a> {
             };
             self.function.frame = Frame { outgoing, locals, far };
         }
+        (self.function.is_noinline, self.function.is_pinned) = (self.eat("noinline"), self.eat("pinned"));
+        if self.eat("heat") {
+            let decimal = |this: &mut Self| {
+                let whole = this.need("a number", Some)?;
+                let text = format!("{whole}.{}", if this.eat(".") { this.need("a number", Some)? } else { "0" });
+                text.parse::<f32>().map_err(|_| format!("`{text}` is not a number"))
+            };
+            let [rate, cold_below] = self.list(decimal)?[..] else { return Err("heat has two numbers".into()) };
+            self.function.heat = Some(Heat { rate, cold_below, goal: self.one_of("`hot`, `warm` or `cold`", &GOALS)? });
+        }
         Ok(())
     }
 
@@ -332,7 +342,8 @@ impl<'a> Parser<'a> {
         self.eat("->");
         let mut edges = Vec::new();
         while let Some(target) = self.take(|word| word.strip_prefix('b')?.parse().ok().map(BlockId)) {
-            edges.push(Edge { target, args: self.list(Self::value)?, unlikely: self.eat("unlikely") });
+            let (args, unlikely) = (self.list(Self::value)?, self.eat("unlikely"));
+            edges.push(Edge { target, args, unlikely, count: self.take(|word| word.strip_prefix('x')?.parse().ok()) });
         }
         Ok(Exit { kind, args, edges, origin: None })
     }

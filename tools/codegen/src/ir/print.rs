@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter, from_fn};
 use mega_isa::{Reg, Section, Size, Symbols};
 
 use super::{Access, Area, Call, Constant, Edge, Exit, ExitKind, Function, Helper, Object, Op, Sharing, Target, Value};
+use crate::Goal;
 use crate::convention::Style;
 use crate::registers::RegSet;
 
@@ -42,6 +43,8 @@ pub const SHARINGS: [(&str, Sharing); 4] = [
     ("private", Sharing::Private),
     ("frozen", Sharing::Frozen),
 ];
+
+pub const GOALS: [(&str, Option<Goal>); 3] = [("warm", None), ("hot", Some(Goal::Speed)), ("cold", Some(Goal::Size))];
 
 fn name_in<T: PartialEq>(table: &[(&'static str, T)], wanted: T) -> &'static str {
     table.iter().find(|entry| entry.1 == wanted).map_or("?", |entry| entry.0)
@@ -86,6 +89,10 @@ impl Printer<'_> {
         write!(f, "function {} ({}) -> ({})", name_in(&STYLES, *style), list(arguments), places(results))?;
         if frame.outgoing + frame.locals + frame.far > 0 {
             write!(f, " frame({}, {}, {})", frame.outgoing, frame.locals, frame.far)?;
+        }
+        write!(f, "{}{}", when(self.function.is_noinline, " noinline"), when(self.function.is_pinned, " pinned"))?;
+        if let Some(heat) = self.function.heat {
+            write!(f, " heat({}, {}) {}", heat.rate, heat.cold_below, name_in(&GOALS, heat.goal))?;
         }
         writeln!(f)?;
         for (number, block) in self.function.blocks.iter().enumerate() {
@@ -181,8 +188,10 @@ impl Printer<'_> {
 
     fn exit(&self, exit: &Exit) -> String {
         let args = self.names(&exit.args);
-        let edge =
-            |edge: &Edge| format!("b{}({}){}", edge.target.0, self.names(&edge.args), when(edge.unlikely, " unlikely"));
+        let edge = |edge: &Edge| {
+            let count = edge.count.filter(|_| exit.edges.len() > 1).map_or(String::new(), |count| format!(" x{count}"));
+            format!("b{}({}){}{count}", edge.target.0, self.names(&edge.args), when(edge.unlikely, " unlikely"))
+        };
         let edges = list(exit.edges.iter().map(edge));
         match &exit.kind {
             ExitKind::Jump => format!("jump {edges}"),

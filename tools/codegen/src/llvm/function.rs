@@ -70,6 +70,7 @@ pub struct Body {
     pub addressed: Vec<String>,
     /// The function of the source.
     pub debug: Option<NodeId>,
+    pub is_noinline: bool,
 }
 
 #[derive(Debug)]

@@ -110,6 +110,10 @@ pub struct Code {
     pub saved: RegSet,
     pub unwanted: RegSet,
     pub style: Style,
+    /// A profile has found the blocks cold whose frequency is less than this.
+    pub cold_below: f32,
+    /// How often it found the function to be called in a frame's worth of work.
+    pub rate: Option<f32>,
     /// That of the prologue.
     pub origin: Origin,
 }

@@ -105,7 +105,7 @@ fn skip_empty_blocks(function: &mut Function, cfg: &Cfg) -> bool {
                 else {
                     break;
                 };
-                *edge = Edge { unlikely: edge.unlikely, ..onward.edges[number].clone() };
+                *edge = Edge { unlikely: edge.unlikely, count: edge.count, ..onward.edges[number].clone() };
                 changed = true;
             }
         }

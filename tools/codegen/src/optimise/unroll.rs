@@ -9,28 +9,34 @@ const MAX_WEIGHT: usize = 64;
 const MAX_FACTOR: u32 = 8;
 /// How often the body must run in one call.
 const LEAST_FREQUENCY: f32 = 30.0;
+/// With a profile, how often it must run in a frame's worth of work, and how often to get twice the room.
+const LEAST_RATES: [f32; 2] = [5.0, 30.0];
 
 pub fn run(function: &mut Function) {
     let cfg = Cfg::of(function);
     let loops = Loops::of(function);
     let frequencies = Frequencies::of(function, &cfg, &loops);
-    let is_hot = |each: &&Loop| !each.has_inner && frequencies.block(each.header) >= LEAST_FREQUENCY;
+    // How many times the usual limits a loop has earned.
+    let room = |each: &Loop| match frequencies.rate(function, each.header) {
+        None => u32::from(frequencies.block(each.header) >= LEAST_FREQUENCY),
+        Some(rate) => LEAST_RATES.iter().filter(|&&least| rate >= least).count() as u32,
+    };
     let chosen: Vec<_> = loops
         .all
         .iter()
         .rev()
-        .filter(is_hot)
-        .filter_map(|each| Some((each, factor(function, each)?)))
+        .filter(|each| !each.has_inner)
+        .filter_map(|each| Some((each, factor(function, each, room(each))?)))
         .take(MAX_LOOPS)
         .collect();
     chosen.iter().for_each(|(each, _)| duplicate::close(function, &cfg, each));
     chosen.into_iter().for_each(|(each, factor)| unroll(function, each, factor));
 }
 
-fn factor(function: &Function, each: &Loop) -> Option<u32> {
+fn factor(function: &Function, each: &Loop, room: u32) -> Option<u32> {
     let (turns, weight) = (Induction::constant_turns(function, each)?, duplicate::weight(function, each));
-    let fits = |&factor: &u32| turns.is_multiple_of(factor) && factor as usize * weight <= MAX_WEIGHT;
-    (2..=MAX_FACTOR).rev().find(fits).filter(|_| duplicate::can_copy(function, &each.blocks))
+    let fits = |&factor: &u32| turns.is_multiple_of(factor) && factor as usize * weight <= room as usize * MAX_WEIGHT;
+    (2..=room * MAX_FACTOR).rev().find(fits).filter(|_| duplicate::can_copy(function, &each.blocks))
 }
 
 /// Chains the copies after the original. Only the last of them tests, unless they make every turn.

@@ -15,6 +15,8 @@ use crate::ir::{BlockId, Edge, Exit, ExitKind, Function, Op, Value, mirrored};
 const MAX_WEIGHT: usize = 100;
 /// The test before the loop costs about as much as this many turns' checks.
 const LEAST_TURNS: i64 = 4;
+/// With a profile, how often a loop must turn in a frame's worth of work.
+const LEAST_RATE: f32 = 2.0;
 
 /// How far an index may go. That leaves room for those of other checks, without wrapping twice.
 const MOST_TRAVEL: u32 = 0xFFFF_0000;
@@ -142,6 +144,7 @@ impl Analysis {
     fn checks(&self, function: &Function, id: usize, each: &Loop) -> Option<Vec<Check>> {
         let is_worthwhile = !each.has_inner
             && self.frequencies.block(each.header) > 1.0
+            && self.frequencies.rate(function, each.header).is_none_or(|rate| rate >= LEAST_RATE)
             && duplicate::weight(function, each) <= MAX_WEIGHT
             && duplicate::can_copy(function, &each.blocks);
         let preheader = each.preheader.filter(|_| is_worthwhile)?;

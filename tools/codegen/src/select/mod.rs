@@ -77,6 +77,8 @@ pub fn run(
             frame: function.frame,
             scratch: function.scratch,
             style: function.style,
+            cold_below: function.heat.unwrap_or_default().cold_below,
+            rate: function.heat.map(|heat| heat.rate).filter(|&rate| rate > 0.0),
             origin: Origin(function.start),
             ..Code::default()
         },

@@ -1,9 +1,12 @@
 //! Counts every cycle of a run by its instruction, its calls and its frame.
 
+mod counters;
 mod recorder;
 pub(crate) mod turn;
 mod waiting;
 
+pub(crate) use counters::Counting;
+pub use counters::Tally;
 use recorder::Recorder;
 use turn::{Start, Turns};
 

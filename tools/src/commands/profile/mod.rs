@@ -3,6 +3,7 @@
 mod flame;
 mod names;
 mod plot;
+mod save;
 mod stacks;
 mod table;
 
@@ -18,6 +19,8 @@ use super::screenshots;
 use super::session::{Defaults, MOST_FRAMES, Session, SessionChoice};
 use crate::files;
 
+const DEFAULTS: Defaults = Defaults { seconds: 10, input: "none" };
+
 #[derive(Args)]
 pub struct Profile {
     /// First run this many frames uncounted, to get past a title screen, say
@@ -29,13 +32,22 @@ pub struct Profile {
     /// List only the source lines in functions whose names hold this text
     #[arg(long, value_name = "NAME")]
     function: Option<String>,
+    /// Instead of the tables, write NAME.profile beside Cargo.toml; builds use it to make the game faster and smaller
+    #[arg(long, conflicts_with_all = ["rom", "top", "function", "screenshot", "out", "emit"])]
+    save: bool,
+    /// With --save, add this play to the saved profile instead of replacing that
+    #[arg(long, requires = "save")]
+    add: bool,
     #[command(flatten)]
     session: SessionChoice,
 }
 
 impl Profile {
     pub fn run(&self) -> Result<()> {
-        let session = self.session.open(Defaults { seconds: 10, input: "none" }, self.skip)?;
+        if self.save {
+            return save::run(self);
+        }
+        let session = self.session.open(DEFAULTS, self.skip)?;
         screenshots::write(&session)?;
         let Session { path, rom, symbols, power_on, frames, input, .. } = session;
         let (name, region) = (files::shown(&path), power_on.region);

@@ -17,7 +17,7 @@ pub const TOPIC: Topic = Topic { name: "games", rows: ROWS, measure };
 
 const NTSC_FRAME: u64 = 128_006;
 /// By when each game shows its first screen.
-const BOOT_FRAMES: u32 = 120;
+pub const BOOT_FRAMES: u32 = 120;
 
 #[rustfmt::skip]
 const ROWS: &[Row] = &[
@@ -37,25 +37,34 @@ const ROWS: &[Row] = &[
 
 /// Buttons as in a script, and the frames for which they are held.
 type Legs = Vec<(String, u32)>;
-type Play = fn(&mut Machine) -> Result<[u64; 2]>;
+/// It is told whether the console runs at 50 Hz.
+pub type Play = fn(&mut Machine, bool) -> Result<[u64; 2]>;
+
+/// Each row's id, game and play.
+pub const GAMES: [(&str, &str, Play); 6] = [
+    ("G1", "collision", |machine, _| collision(machine)),
+    ("G2", "balls", |machine, _| balls(machine)),
+    ("G3", "adventure", adventure),
+    ("G4", "racer", |machine, is_pal| racer(machine, 1, is_pal)),
+    ("G5", "racer", |machine, is_pal| racer(machine, 2, is_pal)),
+    ("G6", "shooter", shooter),
+];
 
 fn measure() -> Result<Figures> {
     let mut figures = Figures::new();
-    for (id, game, play) in [
-        ("G1", "collision", collision as Play),
-        ("G2", "balls", balls),
-        ("G3", "adventure", adventure),
-        ("G4", "racer", |machine| racer(machine, 1)),
-        ("G5", "racer", |machine| racer(machine, 2)),
-        ("G6", "shooter", shooter),
-    ] {
+    for (id, game, how) in GAMES {
         let rom = build(&format!("rom/games/{game}"), Program::Only, &[])?.rom;
-        let mut machine = Machine::new(&rom, PowerOn::default());
-        machine.run(BOOT_FRAMES);
-        let [mean, worst] = play(&mut machine).with_context(|| format!("cannot play {game}"))?;
+        let [mean, worst] = play(&rom, how).with_context(|| format!("cannot play {game}"))?;
         figures.extend([(id.into(), mean), (format!("{id}.worst"), worst)]);
     }
     Ok(figures)
+}
+
+/// From power-on, at 60 Hz.
+pub fn play(rom: &[u8], how: Play) -> Result<[u64; 2]> {
+    let mut machine = Machine::new(rom, PowerOn::default());
+    machine.run(BOOT_FRAMES);
+    how(&mut machine, false)
 }
 
 /// The busy cycles of the mean frame and of the worst.
@@ -96,22 +105,22 @@ fn balls(machine: &mut Machine) -> Result<[u64; 2]> {
 }
 
 /// The buttons with which the host wins.
-fn adventure(machine: &mut Machine) -> Result<[u64; 2]> {
+fn adventure(machine: &mut Machine, is_pal: bool) -> Result<[u64; 2]> {
     tap(machine, Buttons::START);
-    replay(machine, &Player::win(false).recording)
+    replay(machine, &Player::win(is_pal).recording)
 }
 
-fn racer(machine: &mut Machine, players: usize) -> Result<[u64; 2]> {
+fn racer(machine: &mut Machine, players: usize, is_pal: bool) -> Result<[u64; 2]> {
     if players == 2 {
         tap(machine, Buttons::DOWN);
     }
     tap(machine, Buttons::START);
-    replay(machine, &Drive::new(players, false).recording)
+    replay(machine, &Drive::new(players, is_pal).recording)
 }
 
-fn shooter(machine: &mut Machine) -> Result<[u64; 2]> {
+fn shooter(machine: &mut Machine, is_pal: bool) -> Result<[u64; 2]> {
     tap(machine, Buttons::START);
-    replay(machine, &Autopilot::win(false).recording)
+    replay(machine, &Autopilot::win(is_pal).recording)
 }
 
 fn tap(machine: &mut Machine, buttons: Buttons) {

@@ -9,6 +9,7 @@ mod graphics;
 mod heap;
 mod math;
 mod measure;
+mod profiles;
 mod raster;
 mod saves;
 mod sound;
@@ -38,6 +39,7 @@ const TOPICS: &[Topic] = &[
     split::TOPIC,
     engine::TOPIC,
     games::TOPIC,
+    profiles::TOPIC,
     heap::TOPIC,
     math::TOPIC,
     saves::TOPIC,

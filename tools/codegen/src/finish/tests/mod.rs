@@ -173,7 +173,7 @@ fn branches_are_saved() {
     };
     improves(branch::speculate, arms("moveq #3,d2", "move.w d1,d2"), &observed);
     improves(
-        tails::run,
+        |code| tails::run(code, f32::INFINITY),
         arms("move.w #300,d2; move.w d1,d0; eor.w d0,d2", "moveq #1,d0; move.w #300,d2; eor.w d0,d2"),
         &observed,
     );

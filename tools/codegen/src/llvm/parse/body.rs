@@ -31,6 +31,7 @@ impl Parser<'_, '_> {
             return Err(self.error("a block is missing or defined twice"));
         }
         Ok(Body {
+            is_noinline: false,
             blocks: blocks.into_iter().map(|(_, block)| block).collect(),
             local_count: self.locals.len(),
             addressed: std::mem::take(&mut self.addressed),

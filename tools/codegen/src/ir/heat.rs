@@ -1,0 +1,13 @@
+//! What a profile says of a function as a whole.
+
+use crate::Goal;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Heat {
+    /// How often it was called in a frame's worth of work.
+    pub rate: f32,
+    /// A block is cold if it runs less often than this in one call.
+    pub cold_below: f32,
+    /// What to favour in it, if not what the program does.
+    pub goal: Option<Goal>,
+}
