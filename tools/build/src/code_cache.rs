@@ -43,3 +43,31 @@ impl CodeCache {
         Ok(program)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use mega_codegen::{Guide, Input, Options, compile_guided};
+
+    use super::*;
+
+    /// How many steps it takes to generate a function, in a program that is known by `version`.
+    fn steps(cache: &CodeCache, version: u32) -> usize {
+        let input = Input { program: "define i16 @one() {\nstart:\n  ret i16 1\n}\n", libraries: &[] };
+        let mut steps = 0;
+        let generate = |memo: &Memo| {
+            compile_guided(&input, None, Guide::None, &Options::default(), memo)?;
+            steps = memo.steps_run();
+            Ok(version)
+        };
+        assert_eq!(cache.program(&version, generate).unwrap(), version);
+        steps
+    }
+
+    #[test]
+    fn functions_outlast_an_edit_but_not_another_tool() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache =
+            |length| CodeCache { path: folder.path().join("game.code"), tool: (length, SystemTime::UNIX_EPOCH) };
+        assert_eq!([steps(&cache(1), 1), steps(&cache(1), 2), steps(&cache(2), 2)], [3, 0, 3]);
+    }
+}

@@ -5,22 +5,26 @@ mod code_cache;
 mod inputs;
 mod metadata;
 mod objects;
+mod profile;
 mod project;
 mod settings;
 mod sound_windows;
 mod suite;
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use mega_codegen::{Goal, Input, Memo, ObjectNames};
+pub use mega_codegen::{COUNTER_OPCODE, Counters, Profile};
+use mega_codegen::{Goal, Guide, Guided, Input, Memo, ObjectNames};
 use mega_link::{Linked, Objects};
 use mega_toolchain::{Build, Toolchain};
 pub use mega_toolchain::{DebugInfo, Diagnostics, Ir, OptLevel, Overrides};
 
 use assets::Assets;
 use code_cache::CodeCache;
+pub use profile::read_profile;
 pub use project::{Program, Project, locate_manifest};
 pub use suite::{Suite, SuiteKind};
 
@@ -52,6 +56,7 @@ pub struct Compiled<'a> {
     project: &'a Project,
     verify: bool,
     code_cache: Option<CodeCache>,
+    profile_path: Option<PathBuf>,
 }
 
 /// A finished program.
@@ -93,8 +98,8 @@ impl Project {
             self.compile_with(build, |build| toolchain.ir(build)).with_context(|| format!("cannot build `{name}`"))?;
         let code_cache = self.output_dir().join("cache").join(format!("{}{flag}-{name}.code", self.package.name));
         let (builtins, code_cache) = (toolchain.builtins()?, CodeCache::at(code_cache).filter(|_| options.cache_code));
-        let (name, verify) = (name.to_owned(), options.verify);
-        let compiled = Compiled { name, ir, assets, builtins, project: self, verify, code_cache };
+        let (name, verify, profile_path) = (name.to_owned(), options.verify, self.profile_path(&options.program).ok());
+        let compiled = Compiled { name, ir, assets, builtins, project: self, verify, code_cache, profile_path };
         compiled.protect_inputs(&options.program);
         Ok(compiled)
     }
@@ -143,13 +148,12 @@ impl Project {
 }
 
 impl Compiled<'_> {
-    /// Generates 68000 code and links it.
-    pub fn finish(&self) -> Result<Built> {
+    fn finish_guided(&self, guide: Guide) -> Result<(Built, Guided)> {
         let (name, settings) = (&self.name, &self.project.settings);
         let objects = self.project.objects().with_context(|| format!("cannot link `{name}`"))?;
         let names = objects.as_ref().map(Objects::names).map(|(defined, undefined)| ObjectNames { defined, undefined });
-        let mut program =
-            self.code(names.as_ref()).with_context(|| format!("cannot generate 68000 code for `{name}`"))?;
+        let (mut program, guided) =
+            self.code(names.as_ref(), guide).with_context(|| format!("cannot generate 68000 code for `{name}`"))?;
         self.assets.iter().for_each(|assets| assets.link(&mut program));
         let (script, failure) = match &settings.linker_script {
             Some((path, text)) => (text.as_str(), format!("cannot link `{name}` with {}", path.display())),
@@ -164,15 +168,21 @@ impl Compiled<'_> {
         warnings.extend(sound_windows::warnings(&linked));
         warnings.iter().for_each(mega_toolchain::status::warning);
         let rom = linked.rom(&settings.header).with_context(|| format!("cannot make a ROM of `{name}`"))?;
-        Ok(Built { rom, linked, program, warnings })
+        Ok((Built { rom, linked, program, warnings }, guided))
     }
 
-    fn code(&self, objects: Option<&ObjectNames>) -> Result<mega_isa::Program> {
+    fn code(&self, objects: Option<&ObjectNames>, guide: Guide) -> Result<(mega_isa::Program, Guided)> {
         let input = Input { program: &self.ir.text, libraries: &[&self.builtins] };
         let goal = if self.ir.opt_level.favours_size() { Goal::Size } else { Goal::Speed };
         let options = mega_codegen::Options { goal, verify: self.verify };
-        let generate = |memo: &Memo| Ok(mega_codegen::compile_with_memo(&input, objects, &options, memo)?);
-        let Some(cache) = &self.code_cache else { return generate(&Memo::default()) };
-        cache.program(&(input.program, input.libraries, objects, self.ir.opt_level, self.verify), generate)
+        let generate = |memo: &Memo| Ok(mega_codegen::compile_guided(&input, objects, guide, &options, memo)?);
+        // A program with counters is built only once, and would push the game's own out of the cache.
+        let Some(cache) = self.code_cache.as_ref().filter(|_| !matches!(guide, Guide::Count)) else {
+            return generate(&Memo::default());
+        };
+        let inputs = (input.program, input.libraries, objects, guide, self.ir.opt_level, self.verify);
+        let (program, stale_percent) =
+            cache.program(&inputs, |memo| generate(memo).map(|(program, guided)| (program, guided.stale_percent)))?;
+        Ok((program, Guided { stale_percent, ..Guided::default() }))
     }
 }

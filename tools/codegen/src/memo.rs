@@ -22,13 +22,13 @@ type Key = [u64; 2];
 /// one compilation to the next.
 ///
 /// ```
-/// use mega_codegen::{Input, Memo, Options, compile_with_memo};
+/// use mega_codegen::{Guide, Input, Memo, Options, compile_guided};
 ///
 /// let input = Input { program: "define i16 @one() {\nstart:\n  ret i16 1\n}\n", libraries: &[] };
 /// let memo = Memo::default();
-/// compile_with_memo(&input, None, &Options::default(), &memo)?;
+/// compile_guided(&input, None, Guide::None, &Options::default(), &memo)?;
 /// let steps = memo.steps_run();
-/// compile_with_memo(&input, None, &Options::default(), &memo)?;
+/// compile_guided(&input, None, Guide::None, &Options::default(), &memo)?;
 /// assert_eq!(memo.steps_run(), steps);
 /// # Ok::<(), mega_codegen::Error>(())
 /// ```

@@ -34,9 +34,10 @@ const OPTIMISE: Step<(Function, bool, Options), Function> = Step {
     },
 };
 
-type Callees = Vec<(Symbol, Summary)>;
+/// Code with virtual registers, and what its callees do to the real ones.
+type Selected = (Code, Loops, Vec<(Symbol, Summary)>, Options);
 
-const ALLOCATE: Step<(Code, Loops, Callees, Options), (Code, Vec<usize>)> = Step {
+const ALLOCATE: Step<Selected, (Code, Vec<usize>)> = Step {
     name: "allocate",
     run: |(mut code, loops, callees, options), trace| {
         trace.inspect(|symbols| eprintln!("after select:\n{}", code.listing(symbols)));
@@ -61,7 +62,8 @@ pub fn optimise(
     symbols: &Symbols,
     memo: &Memo,
 ) -> Result<()> {
-    let input = (take(&mut pending.function), has_learnt, *options);
+    let options = options.of(&pending.function);
+    let input = (take(&mut pending.function), has_learnt, options);
     let done = memo.run(OPTIMISE, input, pending.trace.then_some(symbols));
     done.map(|function| pending.function = function).map_err(|error| error.within(&pending.name))
 }
@@ -77,7 +79,7 @@ pub fn allocate(
 ) -> Result<Vec<usize>> {
     let callees = code.insts().filter_map(|inst| summaries.get_key_value(&inst.callee()?));
     let callees = callees.map(|(&callee, &summary)| (callee, summary)).collect();
-    let input = (take(code), Loops::clone(&Loops::of(&pending.function)), callees, *options);
+    let input = (take(code), Loops::clone(&Loops::of(&pending.function)), callees, options.of(&pending.function));
     let done = memo.run(ALLOCATE, input, pending.trace.then_some(symbols));
     let (allocated, order) = done.map_err(|error| error.within(&pending.name))?;
     *code = allocated;

@@ -1,6 +1,6 @@
 //! After any edit, a compilation with the memo of the last gives the program of one without, and repeats little.
 
-use mega_codegen::{Goal, Input, Memo, Options, compile, compile_with_memo};
+use mega_codegen::{Goal, Guide, Input, Memo, Options, compile, compile_guided};
 
 /// `main` calls the others, and what they do decides its loads, its tests and its registers.
 const PROGRAM: &str = r#"
@@ -64,7 +64,7 @@ fn describe(program: &mega_isa::Program) -> String {
 fn build(program: &str, options: &Options, earlier: Option<&Outcome>) -> Outcome {
     let input = Input { program, libraries: &[] };
     let memo: Memo = earlier.map(|it| postcard::from_bytes(&it.stored).unwrap()).unwrap_or_default();
-    let described = describe(&compile_with_memo(&input, None, options, &memo).unwrap());
+    let described = describe(&compile_guided(&input, None, Guide::None, options, &memo).unwrap().0);
     assert_eq!(described, describe(&compile(&input, options).unwrap()));
     Outcome { stored: postcard::to_allocvec(&memo).unwrap(), steps_run: memo.steps_run(), described }
 }
