@@ -14,18 +14,25 @@ mod ir;
 mod llvm;
 mod lower;
 mod machine;
+mod memo;
 mod optimise;
+mod outline;
+mod profile;
 mod program;
 mod registers;
 mod replay;
 mod select;
+mod steps;
 
 use std::collections::BTreeSet;
 
 pub use error::Error;
 use mega_isa::Program;
+pub use memo::Memo;
+pub use profile::{COUNTER_OPCODE, Counters, Guide, Guided, Profile, ProfileError};
 pub use program::TRACE_VARIABLE;
 pub use replay::replay;
+use serde::{Deserialize, Serialize};
 
 /// The IR to compile, as text.
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +53,7 @@ pub struct ObjectNames {
 }
 
 /// What to favour where speed and size conflict.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Goal {
     /// Fewer cycles.
     #[default]
@@ -56,12 +63,19 @@ pub enum Goal {
 }
 
 /// How to compile.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Options {
     /// What to favour.
     pub goal: Goal,
     /// Whether to check the compiler's own invariants after every pass, which is slower.
     pub verify: bool,
+}
+
+impl Options {
+    /// Those for one function, which a profile may have found hot or cold.
+    fn of(&self, function: &ir::Function) -> Self {
+        Self { goal: function.heat.and_then(|heat| heat.goal).unwrap_or(self.goal), ..*self }
+    }
 }
 
 /// Options for LLVM's optimiser, whose defaults assume a CPU with a conditional move and a cache.
@@ -76,11 +90,23 @@ pub const LLVM_ARGS: &[&str] = &[
 
 /// Compiles everything that the program's exported items and assembly can reach.
 pub fn compile(input: &Input, options: &Options) -> Result<Program, Error> {
-    program::compile(input, None, options)
+    compile_guided(input, None, Guide::None, options, &Memo::default()).map(|(program, _)| program)
 }
 
 /// The same for a program that is linked with object files. It also compiles the helpers that they call, and gives
 /// every call through a pointer GCC's convention, since the IR does not tell C's function pointers from Rust's.
 pub fn compile_for_objects(input: &Input, objects: &ObjectNames, options: &Options) -> Result<Program, Error> {
-    program::compile(input, Some(objects), options)
+    compile_guided(input, Some(objects), Guide::None, options, &Memo::default()).map(|(program, _)| program)
+}
+
+/// Either of those, to take a profile or to follow one. It repeats no work whose result is in `memo`, and the program
+/// is the same whatever that holds.
+pub fn compile_guided(
+    input: &Input,
+    objects: Option<&ObjectNames>,
+    guide: Guide,
+    options: &Options,
+    memo: &Memo,
+) -> Result<(Program, Guided), Error> {
+    program::compile(input, objects, guide, options, memo)
 }

@@ -55,8 +55,12 @@ impl<'a> Module<'a> {
             .function()
             .and_then(|_| {
                 let debug = Parser::at(self, entity.start).attached("!dbg");
+                let words = Parser::at(self, entity.start).rest_of_line().split(' ');
+                let mut attributes =
+                    words.flat_map(|word| self.attributes.get(word).copied().unwrap_or(word).split(' '));
+                let is_noinline = attributes.any(|word| word == "noinline");
                 parser.skip_line();
-                Ok(Body { debug, ..parser.body()? })
+                Ok(Body { debug, is_noinline, ..parser.body()? })
             })
             .map_err(|error| error.within(&entity.name))
     }
@@ -76,8 +80,8 @@ impl<'a> Parser<'_, 'a> {
                 self.expect("= type")?;
                 Line::Type(name, self.position)
             }
-            Some(b'!') if let Some((key, text)) = line.split_once(" = ") => {
-                NodeId::parse(key).map_or(Line::Other, |id| Line::Node(id, text))
+            Some(b'!') if let Some((key, text)) = line.split_once('=') => {
+                NodeId::parse(key.trim_ascii_end()).map_or(Line::Other, |id| Line::Node(id, text.trim_ascii_start()))
             }
             None | Some(b'!' | b';' | b'$' | b' ') => Line::Other,
             _ => match self.word() {
