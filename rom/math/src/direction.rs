@@ -110,15 +110,17 @@ impl Direction {
     fn subtract_part<const SHIFT: u32, T: Coordinate>(self, vector: Vec2<T>, only_against: bool) -> Vec2<T> {
         let (x, y) = (vector.x.to_steps(), vector.y.to_steps());
         // Ahead of the test, where the optimiser cannot widen these products of words to longs.
-        let part = self.low_projection::<SHIFT>(x, y);
-        let (x, y) = if !(fits_word(x) && fits_word(y)) {
+        let part = self.low_projection::<SHIFT>(x, y) as i16;
+        // Within these limits all that follows fits words.
+        const SMALL: i32 = 1 << 13;
+        let (x, y) = if (x.wrapping_add(SMALL) | y.wrapping_add(SMALL)) as u32 >= 2 * SMALL as u32 {
             core::hint::cold_path();
             self.subtract_long_part::<SHIFT>(x, y, only_against)
         } else if only_against && part >= 0 {
             return vector;
         } else {
-            let (dx, dy) = self.times(part);
-            (x - dx, y - dy)
+            let less = |steps: i32, size: i16| (steps as i16).wrapping_sub(round(muls(part, size), BITS) as i16).into();
+            (less(x, self.x), less(y, self.y))
         };
         Vec2::new(T::saturated(x), T::saturated(y))
     }

@@ -37,19 +37,42 @@ const fn small_doublings(both: u16) -> u16 {
     if both < 8 { 12 } else { 10 }
 }
 
+#[inline(always)]
+fn small_entry(x: u16, y: u16) -> &'static [u16; 2] {
+    &SMALL_VECTORS[usize::from((x * SMALL + y) % (SMALL * SMALL))]
+}
+
+#[inline(always)]
+fn signed(size: u16, like: i16) -> i16 {
+    (if like < 0 { size.wrapping_neg() } else { size }) as i16
+}
+
 impl Measured {
     /// The vector must not be (0, 0).
     #[inline(always)]
     pub fn of(vector: Point) -> Self {
         let (x, y) = (vector.x.unsigned_abs(), vector.y.unsigned_abs());
         let [across, down, length, doublings] = if x | y < SMALL {
-            let entry = |x: u16, y: u16| &SMALL_VECTORS[usize::from((x * SMALL + y) % (SMALL * SMALL))];
-            [entry(x, y)[0], entry(y, x)[0], entry(x, y)[1], small_doublings(x | y)]
+            [small_entry(x, y)[0], small_entry(y, x)[0], small_entry(x, y)[1], small_doublings(x | y)]
         } else {
             measure(x, y)
         };
-        let signed = |size: u16, like: i16| if like < 0 { size.wrapping_neg() } else { size } as i16;
         Self { direction: Direction::from_bits(signed(across, vector.x), signed(down, vector.y)), length, doublings }
+    }
+
+    /// The direction of a small vector other than (0, 0), and its length as in a [`Fix32`].
+    #[inline(always)]
+    pub fn of_small(vector: Point) -> Option<(Direction, u16)> {
+        let (x, y) = (vector.x.unsigned_abs(), vector.y.unsigned_abs());
+        (x | y < SMALL).then(|| {
+            let (across, down) = (small_entry(x, y), small_entry(y, x));
+            let mut length = across[1];
+            if small_doublings(x | y) != Fix32::FRACTION_BITS as u16 {
+                core::hint::cold_path();
+                length >>= small_doublings(0) - Fix32::FRACTION_BITS as u16;
+            }
+            (Direction::from_bits(signed(across[0], vector.x), signed(down[0], vector.y)), length)
+        })
     }
 
     /// Rounded down.

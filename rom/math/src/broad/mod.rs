@@ -46,19 +46,23 @@ pub trait BroadPhase {
     /// As [`Self::pairs`].
     fn cells(&mut self, boxes: &[Rect], visit: impl FnMut(Rect)) -> Result<(), TooManyBoxes>;
 
-    /// [`Self::pairs`] for a [`Space`](crate::Space). `place` gives each item's box, once and in any order. `boxes` is
-    /// scratch, with room for all.
+    /// [`Self::pairs`] for a [`Space`](crate::Space). `place` gives each item's box, once and in any order. For
+    /// the few for which it gives none, `settle` does. `boxes` is scratch, with room for all.
     #[doc(hidden)]
     #[inline]
     fn pairs_among<T>(
         &mut self,
         items: &mut [T],
         boxes: &mut [Rect],
-        mut place: impl FnMut(&mut T) -> Edges,
+        place: impl Fn(&mut T) -> Option<Edges>,
+        settle: impl Fn(&mut T) -> Edges,
         mut visit: impl FnMut(&mut T, &mut T),
     ) -> Result<(), TooManyBoxes> {
         let boxes = &mut boxes[..items.len()];
-        items.iter_mut().zip(&mut *boxes).for_each(|(item, rect)| *rect = place(item).rect());
+        items
+            .iter_mut()
+            .zip(&mut *boxes)
+            .for_each(|(item, rect)| *rect = place(item).unwrap_or_else(|| settle(item)).rect());
         self.pairs(boxes, |a, b| _ = items.get_disjoint_mut([a, b]).map(|[a, b]| visit(a, b)))
     }
 }

@@ -31,13 +31,29 @@ pub struct Sweep<const N: usize> {
 struct Entry {
     /// Where its item lies in the slice. That is in bytes if it fits, which saves multiplying on every call.
     offset: u16,
-    edges: Edges,
+    // Its edges, in the order in which the sweep reads them.
+    left: i16,
+    top: i16,
+    bottom: i16,
+    right: i16,
+}
+
+impl Entry {
+    #[inline(always)]
+    fn edges(&self) -> Edges {
+        Edges { left: self.left, top: self.top, right: self.right, bottom: self.bottom }
+    }
+
+    #[inline(always)]
+    fn set_edges(&mut self, Edges { left, top, right, bottom }: Edges) {
+        (self.left, self.top, self.bottom, self.right) = (left, top, bottom, right);
+    }
 }
 
 impl<const N: usize> Sweep<N> {
     /// An empty one.
     pub const fn new() -> Self {
-        let spare = Entry { offset: 0, edges: Edges::ZERO };
+        let spare = Entry { offset: 0, left: 0, top: 0, bottom: 0, right: 0 };
         Self { entries: [spare; N], spare, count: 0, stride: 0 }
     }
 
@@ -68,68 +84,111 @@ impl<const N: usize> Sweep<N> {
         (self.count, self.stride) = (count, stride);
     }
 
-    /// Gives each entry its item's edges, and sorts by insertion. `edges_of` gets a pointer to each item once.
-    #[inline(never)]
-    fn sort<T>(&mut self, items: *mut [T], mut edges_of: impl FnMut(*mut T) -> Edges) -> Result<(), TooManyBoxes> {
+    /// Gives each entry its item's edges, and sorts by insertion. `place` gets a pointer to each item once, and then so
+    /// does `settle` if that gives no edges.
+    #[inline(always)]
+    fn sort<T>(
+        &mut self,
+        items: *mut [T],
+        place: impl Fn(*mut T) -> Option<Edges>,
+        settle: impl Fn(*mut T) -> Edges,
+    ) -> Result<(), TooManyBoxes> {
         check_room::<N>(items.len())?;
         if items.len() != usize::from(self.count) || self.stride != Self::stride::<T>() {
             self.recount(items.len() as u8, Self::stride::<T>());
         }
-        let start = self.entries.as_mut_ptr();
-        let (mut next, mut furthest) = (start, i16::MIN);
-        // SAFETY: `next` and `place` stay among the first `count` entries. The first is never moved down, as nothing is
-        // less than `i16::MIN`.
+        let (start, item) = (self.entries.as_mut_ptr(), move |offset| Self::item(items.cast::<T>(), offset));
+        // SAFETY: `next` stays among the first `count` entries.
         unsafe {
-            for _ in 0..items.len() as u16 {
-                let edges = edges_of(Self::item(items.cast(), (*next).offset));
-                if edges.left >= furthest {
-                    ((*next).edges, furthest) = (edges, edges.left);
-                } else {
-                    core::hint::cold_path();
-                    let (offset, mut place) = ((*next).offset, next);
-                    loop {
-                        *place = *place.sub(1);
-                        place = place.sub(1);
-                        if place == start || (*place.sub(1)).edges.left <= edges.left {
-                            break;
-                        }
-                    }
-                    *place = Entry { offset, edges };
+            let (mut next, end) = (start, start.add(self.count.into()));
+            loop {
+                next = sort_while_placed(start, next, end, |offset| place(item(offset)));
+                if next == end {
+                    return Ok(());
                 }
+                (*next).set_edges(settle(item((*next).offset)));
+                insert(start, next);
                 next = next.add(1);
             }
         }
-        Ok(())
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn sort_boxes(&mut self, boxes: &[Rect]) -> Result<(), TooManyBoxes> {
         // SAFETY: each pointer is to one of the boxes, and is only read.
-        self.sort(core::ptr::from_ref(boxes).cast_mut(), |rect| Edges::of(unsafe { &*rect }))
+        let edges = |rect: *mut Rect| Edges::of(unsafe { &*rect });
+        self.sort(core::ptr::from_ref(boxes).cast_mut(), |rect| Some(edges(rect)), edges)
     }
 
     /// Calls `visit` with the offsets, lower first, of each two sorted entries that touch.
     #[inline(always)]
     fn sweep(&mut self, mut visit: impl FnMut(u16, u16)) {
-        let count = self.count;
-        let mut a = (&raw mut *self).cast::<Entry>();
-        // SAFETY: `self` starts with `N + 1` entries, and `count` is at most `N`. The entry at `end` has a left edge
-        // that is never less than `beyond`, so `b` never passes it, and the inner loop needs no other test.
+        let (count, mut own) = (self.count, (&raw mut *self).cast::<Entry>());
+        // SAFETY: `self` starts with `N + 1` entries, and `count` is at most `N`. The entry after those has a left edge
+        // that is never less than `beyond`, so `other` never passes it, and the inner loop needs no other test.
         unsafe {
-            let end = a.add(count.into());
-            (*end).edges.left = i16::MAX;
-            while a != end {
-                let Edges { top, right, bottom, .. } = (*a).edges;
-                let (beyond, mut b) = (right.wrapping_add(1), a.add(1));
-                while (*b).edges.left < beyond {
-                    if (*b).edges.top <= bottom && (*b).edges.bottom >= top {
-                        visit((*a).offset.min((*b).offset), (*a).offset.max((*b).offset));
+            let end = own.add(count.into());
+            (*end).left = i16::MAX;
+            while own != end {
+                let Entry { top, bottom, right, .. } = *own;
+                own = own.add(1);
+                let (beyond, mut other) = (right.wrapping_add(1), own);
+                while (*other).left < beyond {
+                    if (*other).top <= bottom && (*other).bottom >= top {
+                        let (first, second) = ((*own.sub(1)).offset, (*other).offset);
+                        visit(first.min(second), first.max(second));
                     }
-                    b = b.add(1);
+                    other = other.add(1);
                 }
-                a = a.add(1);
             }
         }
+    }
+}
+
+/// Goes on sorting from `next`, until it comes to `end` or to an entry for which `place` gives no edges, and returns
+/// that. It calls nothing, so its loop keeps to registers.
+///
+/// # Safety
+/// From `start` up to `end` there must be at most 255 entries, which are sorted up to `next`.
+#[inline(never)]
+unsafe fn sort_while_placed(
+    start: *mut Entry,
+    mut next: *mut Entry,
+    end: *mut Entry,
+    place: impl Fn(u16) -> Option<Edges>,
+) -> *mut Entry {
+    // SAFETY: by the caller's promise.
+    unsafe {
+        let mut furthest = if next == start { i16::MIN } else { (*next.sub(1)).left };
+        while next != end {
+            let Some(edges) = place((*next).offset) else { break };
+            (*next).set_edges(edges);
+            next = next.add(1);
+            if edges.left >= furthest {
+                furthest = edges.left;
+            } else {
+                core::hint::cold_path();
+                insert(start, next.sub(1));
+            }
+        }
+    }
+    next
+}
+
+/// Moves an entry to its place among the sorted ones before it.
+///
+/// # Safety
+/// From `start` up to and with `place` there must be entries.
+#[inline(always)]
+unsafe fn insert(start: *mut Entry, mut place: *mut Entry) {
+    // SAFETY: `place` stays among those.
+    unsafe {
+        let moving = *place;
+        while place != start && (*place.sub(1)).left > moving.left {
+            *place = *place.sub(1);
+            place = place.sub(1);
+        }
+        *place = moving;
     }
 }
 
@@ -153,13 +212,14 @@ impl<const N: usize> BroadPhase for Sweep<N> {
         &mut self,
         items: &mut [T],
         _: &mut [Rect],
-        mut place: impl FnMut(&mut T) -> Edges,
+        place: impl Fn(&mut T) -> Option<Edges>,
+        settle: impl Fn(&mut T) -> Edges,
         mut visit: impl FnMut(&mut T, &mut T),
     ) -> Result<(), TooManyBoxes> {
         let items = core::ptr::from_mut(items);
         // SAFETY: each entry has the offset of another of the items, and no two references to one are alive at once.
         unsafe {
-            self.sort(items, move |item| place(&mut *item))?;
+            self.sort(items, move |item| place(&mut *item), move |item| settle(&mut *item))?;
             self.sweep(|a, b| visit(&mut *Self::item(items.cast(), a), &mut *Self::item(items.cast(), b)));
         }
         Ok(())
@@ -168,10 +228,10 @@ impl<const N: usize> BroadPhase for Sweep<N> {
     /// Each cell holds a run of boxes with no gap from left to right. Boxes in different cells are never compared.
     fn cells(&mut self, boxes: &[Rect], mut visit: impl FnMut(Rect)) -> Result<(), TooManyBoxes> {
         self.sort_boxes(boxes)?;
-        let mut rest = self.entries[..boxes.len()].iter().peekable();
-        while let Some(&Entry { edges: mut run, .. }) = rest.next() {
-            while let Some(next) = rest.next_if(|next| next.edges.left <= run.right) {
-                run.include(&next.edges);
+        let mut rest = self.entries[..boxes.len()].iter().map(Entry::edges).peekable();
+        while let Some(mut run) = rest.next() {
+            while let Some(next) = rest.next_if(|next| next.left <= run.right) {
+                run.include(&next);
             }
             visit(run.rect());
         }

@@ -12,8 +12,8 @@ use crate::{Coordinate, Direction, Fix32, Vec2};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Contact {
-    pub(super) normal: Direction,
-    pub(super) depth: Fix32,
+    pub(crate) normal: Direction,
+    pub(crate) depth: Fix32,
 }
 
 impl Contact {

@@ -1,3 +1,6 @@
+use core::cmp::Ordering::{self, Equal, Greater, Less};
+
+use crate::shape::Edges;
 use crate::{Coordinate, Rect, Vec2};
 
 /// One of the eight outer parts of a box that is cut in three each way. Where an overlap lies among them gives the
@@ -28,27 +31,76 @@ impl Region {
     /// A corner reverses both speeds, the top or bottom reverses y, and a side reverses x.
     #[inline]
     pub fn bounce<T: Coordinate>(self, velocity: Vec2<T>) -> Vec2<T> {
-        let back = -velocity;
-        match self {
-            Self::Top | Self::Bottom => Vec2::new(velocity.x, back.y),
-            Self::Left | Self::Right => Vec2::new(back.x, velocity.y),
-            _ => back,
-        }
+        self.thirds().bounce(velocity)
     }
 
     /// Whether the box moves towards this region. Bounce only then, or a box that still overlaps will turn back in.
     #[inline]
     pub fn is_ahead<T: Coordinate>(self, velocity: Vec2<T>) -> bool {
+        self.thirds().is_ahead(velocity)
+    }
+
+    #[inline(always)]
+    fn thirds(self) -> Thirds {
+        let (column, row) = match self {
+            Self::TopLeft => (Less, Less),
+            Self::Top => (Equal, Less),
+            Self::TopRight => (Greater, Less),
+            Self::Left => (Less, Equal),
+            Self::Right => (Greater, Equal),
+            Self::BottomLeft => (Less, Greater),
+            Self::Bottom => (Equal, Greater),
+            Self::BottomRight => (Greater, Greater),
+        };
+        Thirds { column, row }
+    }
+}
+
+/// A region or the centre, as how its column and its row compare with the middle ones.
+#[derive(Clone, Copy)]
+pub(crate) struct Thirds {
+    column: Ordering,
+    row: Ordering,
+}
+
+impl Thirds {
+    /// Those of a box in which the middle of an overlap lies.
+    #[inline(always)]
+    pub fn of(area: &Edges, overlap: &Edges) -> Self {
+        let third = |start: i16, end: i16, overlap_start: i16, overlap_end: i16| {
+            // Twice the distances from the overlap's middle to each edge. In an outer third, one is under half the other.
+            let middle = overlap_start.wrapping_add(overlap_end);
+            let before = middle.wrapping_sub(start.wrapping_mul(2)) as u16;
+            let after = end.wrapping_mul(2).wrapping_sub(middle) as u16;
+            match before.checked_sub(after) {
+                None if before < after - before => Less,
+                Some(more) if after < more => Greater,
+                _ => Equal,
+            }
+        };
+        let column = third(area.left, area.right, overlap.left, overlap.right);
+        Self { column, row: third(area.top, area.bottom, overlap.top, overlap.bottom) }
+    }
+
+    #[inline(always)]
+    pub fn bounce<T: Coordinate>(self, velocity: Vec2<T>) -> Vec2<T> {
+        let turned = |third: Ordering, speed: T| if third == Equal { speed } else { T::NOUGHT.minus(speed) };
+        Vec2::new(turned(self.column, velocity.x), turned(self.row, velocity.y))
+    }
+
+    #[inline(always)]
+    pub fn is_ahead<T: Coordinate>(self, velocity: Vec2<T>) -> bool {
         let (x, y) = (velocity.x.to_steps(), velocity.y.to_steps());
-        match self {
-            Self::TopLeft => x.saturating_add(y) < 0,
-            Self::Top => y < 0,
-            Self::TopRight => x > y,
-            Self::Left => x < 0,
-            Self::Right => x > 0,
-            Self::BottomLeft => y > x,
-            Self::Bottom => y > 0,
-            Self::BottomRight => x.saturating_add(y) > 0,
+        match (self.column, self.row) {
+            (Less, Less) => x.saturating_add(y) < 0,
+            (Equal, Less) => y < 0,
+            (Greater, Less) => x > y,
+            (Less, Equal) => x < 0,
+            (Equal, Equal) => false,
+            (Greater, Equal) => x > 0,
+            (Less, Greater) => y > x,
+            (Equal, Greater) => y > 0,
+            (Greater, Greater) => x.saturating_add(y) > 0,
         }
     }
 }
@@ -64,13 +116,7 @@ impl Rect {
             [Some(Left), None, Some(Right)],
             [Some(BottomLeft), Some(Bottom), Some(BottomRight)],
         ];
-        let third = |start: i16, size: i16, overlap_start: i16, overlap_size: i16| {
-            // Twice the distances from the overlap's middle to each edge. In an outer third, one is under half the other.
-            let before = (overlap_start.wrapping_sub(start) as u16).wrapping_mul(2).wrapping_add(overlap_size as u16);
-            let after = (size as u16).wrapping_mul(2).wrapping_sub(before);
-            if before < after - after / 2 { 0 } else { 1 + usize::from(after < before - before / 2) }
-        };
-        let row = third(self.top(), self.height(), overlap.top(), overlap.height());
-        REGIONS[row][third(self.left(), self.width(), overlap.left(), overlap.width())]
+        let Thirds { column, row } = Thirds::of(&Edges::of(self), &Edges::of(overlap));
+        REGIONS[(row as i8 + 1) as usize][(column as i8 + 1) as usize]
     }
 }

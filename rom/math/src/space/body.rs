@@ -96,28 +96,30 @@ impl<D> Body<D> {
         self.clear.across = 0;
     }
 
-    /// Moves it, within its own bounds or else those of its space, and gives its new box.
+    /// Moves it, and gives its new box. If there is none, it may be out of bounds and must be [confined](Self::confine).
     #[inline(always)]
-    pub(super) fn move_by(&mut self, way: Vec2<Fix32>, shared: &Option<Bounds>) -> Rect {
-        self.position = self.position.wrapping_add(widen(way));
-        let (mut pixel, clear) =
-            (Point::new((self.position.x >> 16) as i16, (self.position.y >> 16) as i16), &self.clear);
+    pub(super) fn move_by(&mut self, way: Vec2<Fix32>) -> Option<Rect> {
+        let way = widen(way);
+        self.position.x = self.position.x.wrapping_add(way.x);
+        let x = (self.position.x >> 16) as i16;
+        self.position.y = self.position.y.wrapping_add(way.y);
+        let (pixel, clear) = (Point::new(x, (self.position.y >> 16) as i16), &self.clear);
         if pixel.x.wrapping_sub(clear.left) as u16 >= clear.across
             || pixel.y.wrapping_sub(clear.top) as u16 >= clear.down
         {
-            pixel = self.confine(shared);
+            core::hint::cold_path();
+            return None;
         }
-        self.extent.moved(pixel)
+        Some(self.extent.moved(pixel))
     }
 
+    /// Brings it within its own bounds, or else those of its space, and gives its box.
     #[cold]
     #[inline(never)]
-    fn confine(&mut self, shared: &Option<Bounds>) -> Point {
-        // This keeps the optimiser from loading the bounds ahead of the call, into the registers of the caller's loop.
-        let shared = core::hint::black_box(shared);
+    pub(super) fn confine(&mut self, shared: &Option<Bounds>) -> Rect {
         let Some(bounds) = self.bounds.or(*shared) else {
             self.clear = Clear { left: i16::MIN, across: u16::MAX, top: i16::MIN, down: u16::MAX };
-            return self.pixel();
+            return self.bounding_box();
         };
         let (room, mut position) = (bounds.room(&self.extent), self.position());
         let count = |least: i16, most: i16| if least < most { most.abs_diff(least) } else { 0 };
@@ -126,7 +128,7 @@ impl<D> Body<D> {
         if bounds.confine(&mut position, &mut self.velocity, &self.extent) {
             self.set_position(position);
         }
-        self.pixel()
+        self.bounding_box()
     }
 }
 

@@ -2,14 +2,16 @@
 
 mod body;
 mod bounds;
+mod meeting;
 
 use core::fmt;
 
 pub use body::Body;
 pub use bounds::Bounds;
+use meeting::{Step, meet};
 
 use crate::shape::Edges;
-use crate::{BroadPhase, Collide, Contact, DefaultBroadPhase, Fix32, Point, Rect, Rng, Shape};
+use crate::{BroadPhase, Collide, Contact, DefaultBroadPhase, Point, Rect, Rng, Shape};
 
 /// Up to `N` [`Body`]s that move and collide, each with data `D`. `B` is the broad phase.
 ///
@@ -183,61 +185,9 @@ impl<const N: usize, D, B: BroadPhase> Space<N, D, B> {
     pub fn step(&mut self, response: Response, on_hit: impl FnMut(&mut Body<D>, &mut Body<D>, Contact)) {
         let Self { bounds, bodies, boxes, broad } = self;
         let (bounds, mut step) = (&*bounds, Step { bounds, response, on_hit });
-        let advance = move |body: &mut Body<D>| Edges::of(&body.move_by(body.velocity, bounds));
-        let found = broad.pairs_among(bodies, boxes, advance, |a, b| meet(&mut step, a, b));
+        let advance = |body: &mut Body<D>| body.move_by(body.velocity).as_ref().map(Edges::of);
+        let confine = move |body: &mut Body<D>| Edges::of(&body.confine(bounds));
+        let found = broad.pairs_among(bodies, boxes, advance, confine, |a, b| meet(&mut step, a, b));
         assert!(found.is_ok(), "the broad phase has less room than the space");
-    }
-}
-
-/// What [`meet`] needs, behind one pointer.
-struct Step<'a, F> {
-    bounds: &'a Option<Bounds>,
-    response: Response,
-    on_hit: F,
-}
-
-/// Kept out of line, so that the broad phase's loops have the registers to themselves.
-#[inline(never)]
-fn meet<D>(step: &mut Step<impl FnMut(&mut Body<D>, &mut Body<D>, Contact)>, a: &mut Body<D>, b: &mut Body<D>) {
-    #[inline(never)]
-    fn any_contact(a: &Shape<'_>, b: &Shape<'_>, Point { x, y }: Point) -> Option<Contact> {
-        a.contact(&b.translated(x, y))
-    }
-    let offset = b.pixel() - a.pixel();
-    let contact = match (&a.shape, &b.shape) {
-        (Shape::Circle(a), Shape::Circle(b)) => a.contact(&b.translated(offset.x, offset.y)),
-        (a, b) => any_contact(a, b, offset),
-    };
-    if let Some(contact) = contact {
-        respond(a, b, contact, step.response, step.bounds);
-        (step.on_hit)(a, b, contact);
-    }
-}
-
-#[inline(never)]
-fn respond<D>(a: &mut Body<D>, b: &mut Body<D>, contact: Contact, response: Response, bounds: &Option<Bounds>) {
-    match response {
-        Response::Pass | Response::PushOut => {}
-        Response::Slide => (a.velocity, b.velocity) = (contact.slide(a.velocity), contact.reversed().slide(b.velocity)),
-        Response::Reflect => {
-            (a.velocity, b.velocity) = (contact.bounce(a.velocity), contact.reversed().bounce(b.velocity));
-        }
-        Response::Regions => {
-            let overlap = Edges::of(&a.bounding_box()).common(&Edges::of(&b.bounding_box())).rect();
-            bounce_by_region(a, &overlap);
-            bounce_by_region(b, &overlap);
-        }
-    }
-    if response != Response::Pass && contact.depth() >= Fix32::ONE {
-        let half = contact.normal().scaled(contact.depth() >> 1);
-        a.move_by(half, bounds);
-        b.move_by(-half, bounds);
-    }
-}
-
-#[inline(always)]
-fn bounce_by_region<D>(body: &mut Body<D>, overlap: &Rect) {
-    if let Some(region) = body.bounding_box().region(overlap).filter(|region| region.is_ahead(body.velocity)) {
-        body.velocity = region.bounce(body.velocity);
     }
 }
