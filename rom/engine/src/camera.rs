@@ -36,7 +36,7 @@ pub struct Camera {
     /// What the next step adds.
     pan: Point,
     mode: Mode,
-    /// Whether the world has looked at its size and its margin since they last changed.
+    /// Whether the world has looked at it since it last cut, or its size or its margin changed.
     pub(crate) is_noted: bool,
 }
 
@@ -89,7 +89,6 @@ impl Camera {
     /// Tells it of a screen other than 320x224.
     pub fn set_size(&mut self, width: i16, height: i16) -> &mut Self {
         self.extra_size = Point::new(width.clamp(1, 1024), height.clamp(1, 1024)) - SCREEN;
-        self.is_noted = false;
         self.cut_to(self.corner);
         self
     }
@@ -199,27 +198,30 @@ impl Camera {
     /// Takes a step, with its target at that place.
     #[inline(always)]
     pub(crate) fn step(&mut self, target: Option<Point>) {
-        let (from, snaps) = (self.corner, self.is_snapping() && target.is_some());
+        let from = self.corner;
         let to = match target {
-            Some(target) if self.mode != Mode::Free => self.aim_at(target),
+            Some(target) if self.mode == Mode::Following => self.keep_in_range(target),
+            Some(target) if self.mode != Mode::Free => {
+                core::hint::cold_path();
+                let ideal = self.corner_for(target.saturating_add(self.offset));
+                if self.is_snapping() {
+                    self.mode = Mode::Following;
+                    return self.cut_to(ideal);
+                }
+                self.glide(ideal)
+            }
             _ => from.saturating_add(core::mem::replace(&mut self.pan, Point::ZERO)),
         };
-        self.cut_to(to);
+        self.corner = self.inside(to);
         let is_near = |from: i16, to: i16| (to.wrapping_sub(from) as u16).wrapping_add(CUT) <= 2 * CUT;
-        if snaps {
-            self.mode = Mode::Following;
-        } else if is_near(from.x, self.corner.x) && is_near(from.y, self.corner.y) {
-            self.previous = from;
-        }
+        self.previous =
+            if is_near(from.x, self.corner.x) && is_near(from.y, self.corner.y) { from } else { self.corner };
     }
 
     /// Where its corner goes in this step, for a target at that place.
     #[inline(always)]
-    fn aim_at(&mut self, target: Point) -> Point {
+    fn keep_in_range(&self, target: Point) -> Point {
         let ideal = self.corner_for(target.saturating_add(self.offset));
-        if self.mode != Mode::Following {
-            return self.approach(ideal);
-        }
         let near = |at: i16, ideal: i16, range: i16| {
             if at < ideal { at.max(ideal.saturating_sub(range)) } else { at.min(ideal.saturating_add(range)) }
         };
@@ -227,11 +229,8 @@ impl Camera {
     }
 
     #[cold]
-    fn approach(&mut self, ideal: Point) -> Point {
+    fn glide(&mut self, ideal: Point) -> Point {
         let goal = self.inside(ideal);
-        if self.is_snapping() {
-            return goal;
-        }
         // It slows as it nears, and never outruns what the planes can bring in.
         let glide = |at: i16, goal: i16| {
             let by = (at.abs_diff(goal) / 4 + 4).min(16).min(at.abs_diff(goal)) as i16;
@@ -260,6 +259,6 @@ impl Camera {
     #[inline]
     fn cut_to(&mut self, corner: Point) {
         self.corner = self.inside(corner);
-        self.previous = self.corner;
+        (self.previous, self.is_noted) = (self.corner, false);
     }
 }

@@ -64,15 +64,20 @@ impl DrawCache {
         const BYTES: u16 = size_of::<Metasprite>() as u16;
         const { assert!(BYTES.is_multiple_of(4)) };
         let flips = u16::from(self.style & Figure::FLIPS);
-        let offset = if flips == 0 { 0 } else { flips * (BYTES / 4) / (Figure::FLIP_X as u16 / 4) };
+        let offset = flips * (BYTES / 4) / (Figure::FLIP_X as u16 / 4);
         // SAFETY: the packer gives every frame a metasprite for each of the four flips.
         unsafe { &*frame.metasprites.as_ptr().byte_add(offset.into()) }
     }
 
     #[inline(always)]
     fn set_single(&self, frame: &FrameData, single: &Shortcut) {
-        self.cell.set(self.base.get().wrapping_add(frame.first_tile).wrapping_add((single.cell_and_x >> 16) as u16));
-        self.set_offset(single);
+        // SAFETY: a long is two words. Loading each by itself spares the 68000 a swap and a copy.
+        let [cell, x] = [0, 1].map(|word| unsafe {
+            (&raw const single.cell_and_x).cast::<u16>().add(word ^ cfg!(target_endian = "little") as usize).read()
+        });
+        self.cell.set(self.base.get().wrapping_add(frame.first_tile).wrapping_add(cell));
+        self.x.set(x as i16);
+        self.y.set(single.y);
         self.size.set(single.detail[0]);
     }
 
@@ -96,13 +101,16 @@ impl DrawCache {
     pub(crate) fn follow(&self, frame: &'static FrameData) {
         // SAFETY: the packer gives every frame a metasprite for each of the four flips.
         let unflipped = unsafe { &frame.metasprites.get_unchecked(0).shortcut };
-        if self.size.get() & Self::SPECIAL != 0 {
-            self.follow_specially(frame);
-        } else if self.style & (Figure::FLIPS | Figure::RECOLORED) == 0 && unflipped.single_lines != 0 {
+        if self.size.get() & Self::SPECIAL | self.style == 0 && unflipped.single_lines != 0 {
             self.set_single(frame, unflipped);
         } else {
-            self.fill(frame);
+            self.follow_in_style(frame);
         }
+    }
+
+    #[inline(always)]
+    fn follow_in_style(&self, frame: &'static FrameData) {
+        if self.size.get() & Self::SPECIAL == 0 { self.fill(frame) } else { self.follow_specially(frame) }
     }
 
     #[cold]

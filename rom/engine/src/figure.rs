@@ -1,5 +1,7 @@
 //! What entities and particles have in common: a place and an animation.
 
+use core::ptr::NonNull;
+
 use mega_formats::{Animation, Frame, Step, Terrain};
 use megadrive_math::{Fix16, Point, Vec2};
 
@@ -10,6 +12,8 @@ use crate::place::Place;
 pub(crate) const FULL_RATE: u8 = 16;
 /// So that the time fits a word, a long step is counted in laps of this many ticks.
 const LAP: u16 = 1024;
+/// The steps ahead of a figure if they are too many, or have not been counted since it last had laps.
+const UNCOUNTED: i8 = -1;
 
 /// Something that can be drawn.
 #[derive(Clone, Debug)]
@@ -24,13 +28,17 @@ pub struct Figure {
     /// Until its present step is over, in 16ths of a tick, less one so that the sign tells. Whole [`LAP`]s may follow.
     pub(crate) time_left: i16,
     animation: Option<&'static Animation>,
-    /// An index into the animation's steps.
-    step: u16,
+    /// One of the animation's steps, whenever there is an animation.
+    step: Option<NonNull<Step>>,
     /// For the drawing code.
     pub cache: DrawCache,
     storey: u8,
-    laps: u8,
+    /// How many steps follow the present one, or [`UNCOUNTED`] less the laps that it has left.
+    ahead: i8,
 }
+
+// SAFETY: its pointer stands for a `&'static Step`, from which the next can be reached.
+unsafe impl Send for Figure {}
 
 impl Figure {
     /// The palette line in `style` replaces the sheet's own.
@@ -51,8 +59,8 @@ impl Figure {
     #[inline(always)]
     pub(crate) fn new(x: i32, y: i32, z: i16, storey: u8, opening: &Opening) -> Self {
         let (x, y, cache) = (Place::new(x), Place::new(y), DrawCache::new());
-        let (previous, &Opening { animation, laps, time_left }) = (Point::new(x.pixel(), y.pixel()), opening);
-        Self { x, y, previous, z, animation, step: 0, time_left, laps, storey, cache }
+        let (previous, &Opening { animation, step, ahead, time_left }) = (Point::new(x.pixel(), y.pixel()), opening);
+        Self { x, y, previous, z, animation, step, time_left, ahead, storey, cache }
     }
 
     /// The pixel that it is at.
@@ -121,19 +129,22 @@ impl Figure {
         self.cache.size.set(DrawCache::INVISIBLE);
     }
 
-    /// Fills a stale cache from that of another figure, if that shows where its sheet is. It spares the drawing code a search.
-    #[inline(always)]
-    pub(crate) fn take_after(&self, other: &Self) {
+    /// Fills a stale cache from that of another figure, if that shows where its sheet is, and says whether it did.
+    /// It spares the drawing code a search.
+    #[inline(never)]
+    pub fn take_after(&self, other: &Self) -> bool {
         if let (Some((animation, step)), Some(others)) = (self.shown(), other.animation)
             && self.cache.size.get() == DrawCache::STALE
             && other.cache.size.get() & DrawCache::SPECIAL == 0
-            && self.style() & Self::HIDDEN == 0
+            && self.style() & (Self::HIDDEN | Self::GONE) == 0
             && self.storey == other.storey
             && core::ptr::eq(animation.sheet, others.sheet)
         {
             self.cache.base.set(other.cache.base.get());
             self.cache.fill(step.data);
+            return true;
         }
+        false
     }
 
     /// Changes those of its flips.
@@ -160,14 +171,16 @@ impl Figure {
     /// Which of its animation's steps it shows.
     #[inline(always)]
     pub(crate) fn step(&self) -> u16 {
-        self.step
+        let bytes =
+            |(animation, step): (&Animation, &Step)| (&raw const *step).addr() - animation.steps.as_ptr().addr();
+        self.shown().map_or(0, |shown| (bytes(shown) / size_of::<Step>()) as u16)
     }
 
     /// Its animation, and the step that it shows.
     #[inline(always)]
     pub fn shown(&self) -> Option<(&'static Animation, &'static Step)> {
-        // SAFETY: `step` is only ever set to the index of one of the animation's steps.
-        self.animation.map(|animation| (animation, unsafe { animation.steps.get_unchecked(usize::from(self.step)) }))
+        // SAFETY: the two are only ever set together, and the step is one of the animation's.
+        self.animation.map(|animation| (animation, unsafe { self.step.unwrap_unchecked().as_ref() }))
     }
 
     /// Its animation, and the frame that it shows.
@@ -212,12 +225,12 @@ impl Figure {
 
     #[inline(always)]
     pub(crate) fn start(&mut self, animation: &'static Animation) {
-        Opening { laps: self.laps, time_left: self.time_left, .. } = Opening::of(animation);
+        Opening { step: self.step, ahead: self.ahead, time_left: self.time_left, .. } = Opening::of(animation);
         match self.animation {
             Some(old) if core::ptr::eq(old.sheet, animation.sheet) => self.cache.follow(animation.steps[0].data),
             _ => self.cache.invalidate(),
         }
-        (self.animation, self.step) = (Some(animation), 0);
+        self.animation = Some(animation);
     }
 
     /// Lets that many 16ths of a tick pass, and says whether [`Self::change_step`] is due.
@@ -227,40 +240,63 @@ impl Figure {
         self.time_left < 0
     }
 
-    /// Goes on to the animation's next step.
+    /// Goes on to the animation's next step, or further if the rate is so high that this is over too.
     #[inline(never)]
     pub(crate) fn change_step(&mut self) -> StepChange {
-        let (Some(animation), 0) = (self.animation, self.laps) else {
-            core::hint::cold_path();
-            self.laps = self.laps.saturating_sub(1);
-            self.time_left += (LAP * u16::from(FULL_RATE)) as i16;
-            return StepChange::Done;
+        // SAFETY: `ahead` is negative while there is no animation, and the steps that it counts are there.
+        let (next, ahead) = unsafe {
+            if self.ahead > 0 {
+                (self.step.unwrap_unchecked().add(1), self.ahead - 1)
+            } else if self.ahead == 0
+                && let Some(first) = Self::loop_of(self.animation.unwrap_unchecked())
+            {
+                first
+            } else {
+                return self.change_step_anyhow();
+            }
         };
-        let (mut step, count) = (self.step.wrapping_add(1), animation.steps.len() as u16);
-        if step >= count {
-            step = animation.loop_start;
-            if !animation.looping || step >= count {
-                core::hint::cold_path();
+        // SAFETY: it is one of the animation's steps.
+        let &Step { ticks, data, .. } = unsafe { next.as_ref() };
+        let time_left = self.time_left.wrapping_add(ticks.wrapping_mul(FULL_RATE.into()) as i16);
+        if ticks > LAP || time_left < 0 {
+            return self.change_step_anyhow();
+        }
+        (self.step, self.ahead, self.time_left) = (Some(next), ahead, time_left);
+        self.cache.follow(data);
+        StepChange::Done
+    }
+
+    /// The step at which an animation starts again, and what is then ahead.
+    #[inline(always)]
+    fn loop_of(animation: &'static Animation) -> Option<(NonNull<Step>, i8)> {
+        let (start, count) = (animation.loop_start, animation.steps.len() as u16);
+        let first = NonNull::from(animation.steps).cast::<Step>();
+        // SAFETY: the start is one of the steps.
+        (animation.looping && start < count)
+            .then(|| (if start == 0 { first } else { unsafe { first.add(start.into()) } }, ahead_of(count - 1 - start)))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn change_step_anyhow(&mut self) -> StepChange {
+        while self.time_left < 0 {
+            let (Some(animation), UNCOUNTED..) = (self.animation, self.ahead) else {
+                self.ahead += i8::from(self.animation.is_some());
+                self.time_left += (LAP * u16::from(FULL_RATE)) as i16;
+                break;
+            };
+            let mut index = self.step() + 1;
+            if index == animation.steps.len() as u16 && animation.looping {
+                index = animation.loop_start;
+            }
+            let Some(rest @ [next, after @ ..]) = animation.steps.get(index.into()..) else {
                 self.time_left = i16::MAX;
                 return StepChange::Ended;
-            }
-        }
-        self.step = step;
-        // SAFETY: the index is below the count.
-        let next = unsafe { animation.steps.get_unchecked(usize::from(step)) };
-        if (1..=LAP).contains(&next.ticks) {
-            self.time_left += (next.ticks * u16::from(FULL_RATE)) as i16;
-        } else {
-            core::hint::cold_path();
-            let (laps, time) = wait(next.ticks);
-            (self.laps, self.time_left) = (laps, self.time_left + time);
-        }
-        if self.time_left < 0 {
-            core::hint::cold_path();
+            };
+            let (ahead, time) = wait(next.ticks, after.len() as u16);
+            (self.step, self.ahead, self.time_left) = (Some(NonNull::from(rest).cast()), ahead, self.time_left + time);
             self.cache.invalidate();
-            return StepChange::DueAgain;
         }
-        self.cache.follow(next.data);
         StepChange::Done
     }
 }
@@ -280,36 +316,53 @@ pub(crate) fn as_long(vector: &Vec2<Fix16>) -> i32 {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum StepChange {
     Done,
-    /// The rate is so high that the next step is over too.
-    DueAgain,
     /// The animation is over.
     Ended,
 }
 
-/// Some ticks, as whole laps and 16ths of a tick.
+/// A figure's `ahead` at a step that so many follow.
 #[inline(always)]
-const fn wait(ticks: u16) -> (u8, i16) {
+const fn ahead_of(steps: u16) -> i8 {
+    if steps <= i8::MAX as u16 { steps as i8 } else { UNCOUNTED }
+}
+
+/// A figure's `ahead` and its 16ths of a tick, at the start of a step of some ticks that so many steps follow.
+#[inline(always)]
+const fn wait(ticks: u16, steps: u16) -> (i8, i16) {
     let rest = ticks.saturating_sub(1);
-    ((rest / LAP) as u8, ((rest % LAP + 1) * FULL_RATE as u16) as i16)
+    let ahead = if rest < LAP { ahead_of(steps) } else { UNCOUNTED - (rest / LAP) as i8 };
+    (ahead, ((rest % LAP + 1) * FULL_RATE as u16) as i16)
 }
 
 /// The animation with which a figure starts, and how long its first step lasts.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Opening {
     pub animation: Option<&'static Animation>,
+    step: Option<NonNull<Step>>,
     time_left: i16,
-    laps: u8,
+    ahead: i8,
 }
 
+// SAFETY: as for a figure.
+unsafe impl Send for Opening {}
+// SAFETY: the same.
+unsafe impl Sync for Opening {}
+
 impl Opening {
-    pub const NONE: Self = Self { animation: None, time_left: i16::MAX, laps: 0 };
+    pub const NONE: Self = Self { animation: None, step: None, time_left: i16::MAX, ahead: UNCOUNTED };
 
     #[inline(always)]
     pub const fn of(animation: &'static Animation) -> Self {
         // A still picture need not be shown again for as long as can be counted.
         let is_still = animation.looping && animation.steps.len() == 1;
-        let (laps, time) = wait(if is_still { u16::MAX } else { animation.steps[0].ticks });
-        Self { animation: Some(animation), time_left: time - 1, laps }
+        let ticks = if is_still { u16::MAX } else { animation.steps[0].ticks };
+        let (ahead, time) = wait(ticks, animation.steps.len() as u16 - 1);
+        Self {
+            animation: Some(animation),
+            step: NonNull::new(animation.steps.as_ptr().cast_mut()),
+            time_left: time - 1,
+            ahead,
+        }
     }
 }
 

@@ -105,7 +105,11 @@ impl Actions {
 /// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
+#[repr(C)]
 pub struct Blueprint {
+    /// What it does on touching each kind. The 68000 indexes only what starts within 128 bytes, as these two do.
+    actions: [Actions; 32],
+    pub(crate) hitboxes: Hitboxes,
     /// The pixels that meet the map, from the position: the right and the bottom edge are the last of them.
     pub(crate) body: Edges,
     has_own_body: bool,
@@ -114,13 +118,11 @@ pub struct Blueprint {
     pub(crate) kind: Kind,
     /// The set of just that kind.
     pub(crate) kinds: Kinds,
-    /// What it does on touching each kind, and the kinds on which it does anything.
-    actions: [Actions; 32],
+    /// The kinds on which it does anything.
     pub(crate) aims: Kinds,
     pub(crate) opening: Opening,
     pub(crate) form: Form,
     pub(crate) weapon: Form,
-    pub(crate) hitboxes: Hitboxes,
     /// Whether its entities can ever hit or be hit.
     pub(crate) has_collider: bool,
     /// Whether it hits and is hit with one shape, and never gives way.

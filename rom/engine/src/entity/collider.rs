@@ -68,6 +68,7 @@ pub(crate) struct Hitbox {
 
 /// What a blueprint's shapes come to in the frames of its own sheet.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(crate) struct Hitboxes {
     /// The box around its collider for each flip, if `is_steady`.
     by_flip: [Edges; 4],

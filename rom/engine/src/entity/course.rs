@@ -1,11 +1,11 @@
-//! What an entity keeps about its way: its stride if it coasts, or its triggers if it obeys those. None does both.
+//! What an entity keeps about its way: its stride if it coasts, or else its triggers and its track.
 
 use megadrive_math::Point;
 
 /// The speed factor outside any zone.
 pub(crate) const FULL_PACE: u8 = 64;
 
-/// What an entity that obeys triggers knows of them.
+/// What an entity knows of the triggers and the floor where it is.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(crate) struct Visit {
@@ -15,7 +15,8 @@ pub(crate) struct Visit {
     pub note: u8,
     /// The factor of the speed zone that it is in, in 64ths.
     pub pace: u8,
-    unused: u16,
+    /// Its entry in the terrain's tracks, while it is [on one](super::duties::ON_TRACK).
+    pub track: u16,
 }
 
 /// The two share their bytes.
@@ -27,7 +28,7 @@ pub(crate) union Course {
 }
 
 impl Course {
-    pub const START: Self = Self { visit: Visit { place: Point::ZERO, note: 0, pace: FULL_PACE, unused: 0 } };
+    pub const START: Self = Self { visit: Visit { place: Point::ZERO, note: 0, pace: FULL_PACE, track: 0 } };
 
     /// How far it goes in a step, across and down, in 65536ths of a pixel.
     #[inline(always)]

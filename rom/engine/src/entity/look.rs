@@ -87,7 +87,8 @@ impl<D> Entity<D> {
     #[inline]
     pub fn set_animation_speed(&mut self, speed: Fix16) {
         self.rate = (speed.to_bits().clamp(0, 1020) as u16).div_ceil(4) as u8;
-        self.duties = self.duties & !duties::OWN_RATE | if self.rate == FULL_RATE { 0 } else { duties::OWN_RATE };
+        let is_duty = self.rate != FULL_RATE && self.duties & duties::WALLS == 0;
+        self.duties = self.duties & !duties::OWN_RATE | if is_duty { duties::OWN_RATE } else { 0 };
     }
 
     /// Whether it is mirrored left to right, and top to bottom.

@@ -42,11 +42,11 @@ pub(crate) mod duties {
     /// The next step must first see where it is, on which storey, and whether it is still there.
     pub const UNSETTLED: u8 = 0x80;
     /// Its velocity may have changed, so each step reads that. Without this it coasts, by the stride that it keeps.
-    /// This and the next two are the lowest bits, so that one comparison finds the entities with no others.
+    /// This is the lowest bit, so that one comparison finds the entities with no others.
     pub const STEERED: u8 = 0x01;
     /// Walls stop it.
     pub const WALLS: u8 = 0x02;
-    /// Its animations do not run at their own speed.
+    /// Its animations do not run at their own speed. One that walls stop does without this, and always reads its rate.
     pub const OWN_RATE: u8 = 0x04;
     /// It has a lifetime.
     pub const MORTAL: u8 = 0x08;
@@ -54,6 +54,8 @@ pub(crate) mod duties {
     pub const ZONES: u8 = 0x10;
     /// It is new or has slept, and the next step sees whether it can coast.
     pub const MAY_COAST: u8 = 0x20;
+    /// It is sure to stand on a track, and its course has its entry there.
+    pub const ON_TRACK: u8 = 0x40;
 }
 
 pub(crate) mod flags {
@@ -112,10 +114,8 @@ pub struct Entity<D = ()> {
     pub(crate) handle: Handle,
     /// The ticks that it has left, or 0 for ever.
     pub(crate) life: u16,
-    /// While it is asleep or free, the next in its list. While it is sure to stand on a track, its entry there.
-    /// Otherwise 0.
-    pub(crate) link: u16,
-    /// Its neighbours in the list of its kind, while it is awake and has a collider.
+    /// Its neighbours in the list of its kind, while it is awake and has a collider. While it is asleep or free, the
+    /// first of these is the next in that list instead.
     pub(crate) next_of_kind: Option<Slot>,
     pub(crate) previous_of_kind: Option<Slot>,
     /// Its kind, plus its [`Status`].
@@ -157,7 +157,6 @@ impl<D> Entity<D> {
             blueprint,
             handle,
             life: blueprint.life,
-            link: 0,
             next_of_kind: None,
             previous_of_kind: None,
             state: blueprint.kind.number(),
@@ -372,6 +371,12 @@ impl<D> Entity<D> {
     /// Has it look at the walls around it again. It must be awake.
     #[inline(always)]
     pub(crate) fn doubt_footing(&mut self) {
-        (self.flags, self.link) = (self.flags & !flags::IN_THE_OPEN | flags::UNSURE, 0);
+        self.flags = self.flags & !flags::IN_THE_OPEN | flags::UNSURE;
+        self.leave_track();
+    }
+
+    #[inline(always)]
+    pub(crate) fn leave_track(&mut self) {
+        self.duties &= !duties::ON_TRACK;
     }
 }

@@ -268,7 +268,11 @@ impl<const N: usize> Projectiles<N> {
         let (last, first) = flying.split_at(self.turn.get().min(self.flying).into());
         let next = match draw(first) {
             0 if last.is_empty() => 0,
-            0 => last.len() - draw(last),
+            0 => match draw(last) {
+                // While all fit, one run will do.
+                0 => 0,
+                left => last.len() - left,
+            },
             left => flying.len() - left,
         };
         self.turn.set(next as u16);

@@ -47,6 +47,7 @@ pub(crate) struct Edits<const N: usize> {
 }
 
 /// The changed walls of some [`Edits`].
+#[derive(Clone, Copy)]
 pub(crate) struct Changes<'a> {
     blocks: &'a [Block],
     chains: &'a [u16; 64],
@@ -54,11 +55,6 @@ pub(crate) struct Changes<'a> {
 }
 
 impl Changes<'_> {
-    #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.blocks.is_empty()
-    }
-
     /// Whether changed walls may be in the way of a body on a track, given the pixel under its left edge.
     #[inline(always)]
     pub fn is_near(&self, foot: Point) -> bool {
@@ -115,7 +111,12 @@ impl<const N: usize> Edits<N> {
     }
 
     #[inline(always)]
-    pub(super) fn changes(&self) -> Changes<'_> {
+    pub(super) fn changes(&self) -> Option<Changes<'_>> {
+        (N != 0 && !self.blocks.is_empty()).then(|| self.all_changes())
+    }
+
+    #[inline(always)]
+    fn all_changes(&self) -> Changes<'_> {
         Changes { blocks: &self.blocks, chains: &self.chains, near: &self.near }
     }
 
@@ -174,7 +175,7 @@ impl<const N: usize> Edits<N> {
     }
 
     fn own(&mut self, part: &Part) -> Option<()> {
-        if !part.is_same && self.changes().find(part.key).is_none() {
+        if !part.is_same && self.all_changes().find(part.key).is_none() {
             self.blocks.push(Block { key: part.key, next: self.chains[part.key.chain()], lanes: *part.target }).ok()?;
             self.chains[part.key.chain()] = self.blocks.len() as u16;
             // The largest body on a track, and as far as it goes at once.
@@ -186,7 +187,7 @@ impl<const N: usize> Edits<N> {
     }
 
     fn overwrite(&mut self, part: &Part) -> Option<()> {
-        let Some(index) = self.changes().find(part.key) else { return Some(()) };
+        let Some(index) = self.all_changes().find(part.key) else { return Some(()) };
         let lanes = &mut self.blocks[index].lanes;
         if part.is_whole {
             *lanes = *part.source;

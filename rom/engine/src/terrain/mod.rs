@@ -5,6 +5,8 @@ mod motion;
 mod storey;
 mod tracks;
 
+use core::ptr::null;
+
 pub use edits::Edit;
 use edits::{Changes, Edits};
 use mega_formats::{Terrain, Track};
@@ -12,30 +14,35 @@ use megadrive_math::__private::Edges;
 use megadrive_math::Point;
 pub(crate) use motion::{Mover, Tread};
 pub(crate) use storey::Storey;
-pub(crate) use tracks::{Footing, Stance};
+pub(crate) use tracks::{Footing, Stance, Tracks};
 
 use crate::Error;
 
 /// A world's terrain, if it has one, with the changes that the game has made to it.
-#[derive(Debug)]
 pub(crate) struct Map<const EDITS: usize> {
-    pub terrain: Option<&'static Terrain>,
+    /// Its walls as they were packed.
+    pub packed: Walls<'static>,
     pub edits: Edits<EDITS>,
 }
 
 /// What wall tests need of a [`Map`], one load nearer. It has no type parameter, so a blueprint can point to the code
 /// that uses it. Without a terrain it has no storeys and no tracks.
+#[derive(Clone, Copy)]
 pub(crate) struct Walls<'a> {
     terrain: Option<&'static Terrain>,
     size: Point,
-    storeys: &'static [&'static [u32]],
+    storeys: *const &'static [u32],
+    storey_count: u16,
     blocks: *const u16,
     lanes: *const [u16; 16],
     tracks: *const Track,
     inner_tracks: u16,
     has_one_way_slopes: bool,
-    pub changes: Changes<'a>,
+    pub changes: Option<Changes<'a>>,
 }
+
+// SAFETY: its pointers are to the terrain's tables, which are static and never change.
+unsafe impl Send for Walls<'_> {}
 
 /// A map's size in pixels.
 #[inline(always)]
@@ -44,6 +51,34 @@ pub(crate) fn size_of_map(terrain: &Terrain) -> Point {
 }
 
 impl Walls<'_> {
+    const NONE: Self = Self {
+        terrain: None,
+        size: Point::ZERO,
+        storeys: null(),
+        storey_count: 0,
+        blocks: null(),
+        lanes: null(),
+        tracks: null(),
+        inner_tracks: 0,
+        has_one_way_slopes: false,
+        changes: None,
+    };
+
+    fn of(terrain: &'static Terrain) -> Self {
+        Self {
+            terrain: Some(terrain),
+            size: size_of_map(terrain),
+            storeys: terrain.storeys.as_ptr(),
+            storey_count: terrain.storeys.len() as u16,
+            blocks: terrain.blocks.as_ptr(),
+            lanes: terrain.lanes.as_ptr(),
+            tracks: terrain.tracks.as_ptr(),
+            inner_tracks: tracks::inner(terrain.tracks),
+            has_one_way_slopes: terrain.has_one_way_slopes,
+            changes: None,
+        }
+    }
+
     #[inline(always)]
     pub fn terrain(&self) -> Option<&'static Terrain> {
         self.terrain
@@ -57,40 +92,32 @@ impl Walls<'_> {
 
 impl<const EDITS: usize> Map<EDITS> {
     pub const fn new() -> Self {
-        Self { terrain: None, edits: Edits::new() }
+        Self { packed: Walls::NONE, edits: Edits::new() }
     }
 
     pub fn load(&mut self, terrain: Option<&'static Terrain>) {
         self.edits.clear();
-        self.terrain = terrain;
+        self.packed = terrain.map_or(Walls::NONE, Walls::of);
     }
 
     #[inline(always)]
-    pub fn walls(&self) -> Walls<'_> {
-        self.walls_of(self.terrain)
+    pub fn terrain(&self) -> Option<&'static Terrain> {
+        self.packed.terrain
     }
 
-    /// Given `None` for its terrain, it has no storeys and no tracks, and takes less time to make.
+    /// Its walls as they now are. Only if some have been changed is `room` needed for them.
     #[inline(always)]
-    pub fn walls_of(&self, terrain: Option<&'static Terrain>) -> Walls<'_> {
-        let null = core::ptr::null::<u16>();
-        Walls {
-            terrain: self.terrain,
-            size: terrain.map_or(Point::ZERO, size_of_map),
-            storeys: terrain.map_or(&[], |terrain| terrain.storeys),
-            blocks: terrain.map_or(null, |terrain| terrain.blocks.as_ptr()),
-            lanes: terrain.map_or(null.cast(), |terrain| terrain.lanes.as_ptr()),
-            tracks: terrain.map_or(null.cast(), |terrain| terrain.tracks.as_ptr()),
-            inner_tracks: terrain.map_or(0, |terrain| tracks::inner(terrain.tracks)),
-            has_one_way_slopes: terrain.is_some_and(|terrain| terrain.has_one_way_slopes),
-            changes: self.edits.changes(),
+    pub fn walls<'a>(&'a self, room: &'a mut Option<Walls<'a>>) -> &'a Walls<'a> {
+        match self.edits.changes() {
+            None => &self.packed,
+            changes => room.insert(Walls { changes, ..self.packed }),
         }
     }
 
     /// Whether anything in a box is drawn over what is on a storey.
     #[inline(always)]
     pub fn covers(&self, pixels: Edges, storey: u8) -> bool {
-        let Some(terrain) = self.terrain else { return false };
+        let Some(terrain) = self.terrain() else { return false };
         let size = size_of_map(terrain);
         let blocks = |first: i16, last: i16, len: i16| {
             let last = last.min(len - 1) >> 4;
@@ -105,7 +132,7 @@ impl<const EDITS: usize> Map<EDITS> {
     }
 
     pub fn copy_tile(&mut self, from: (u16, u16), to: (u16, u16)) -> Result<(), Error> {
-        let terrain = self.terrain.ok_or(Error::NoSuchTile(from.0, from.1))?;
+        let terrain = self.terrain().ok_or(Error::NoSuchTile(from.0, from.1))?;
         let ([width, height], size) = (terrain.tile_size, size_of_map(terrain));
         if (width | height) % 8 != 0 {
             return Err(Error::TilesOffGrid);

@@ -29,7 +29,9 @@ static FROM: [u16; 16] = {
 impl Walls<'_> {
     #[inline(always)]
     pub fn storey(&self, number: u8) -> Option<Storey<'_>> {
-        Some(Storey { walls: self, rows: self.storeys.get(usize::from(number))?.as_ptr() })
+        // SAFETY: there are so many storeys.
+        (u16::from(number) < self.storey_count)
+            .then(|| Storey { walls: self, rows: unsafe { *self.storeys.add(number.into()) }.as_ptr() })
     }
 }
 
@@ -45,9 +47,9 @@ impl<'a> Storey<'a> {
     /// The pixel must be in a block of the map.
     #[inline(always)]
     unsafe fn block(self, x: u16, y: u16) -> Option<*const [u16; 16]> {
-        if !self.walls.changes.is_empty() {
+        if let Some(changes) = &self.walls.changes {
             core::hint::cold_path();
-            if let Some(lanes) = self.walls.changes.lanes(x, y, self.rows.addr()) {
+            if let Some(lanes) = changes.lanes(x, y, self.rows.addr()) {
                 return Some(lanes.as_ptr());
             }
         }

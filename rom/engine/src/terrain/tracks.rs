@@ -68,14 +68,38 @@ impl Walls<'_> {
             .then(|| Footing(unsafe { self.tracks.add(index.into()) }))
     }
 
-    /// [`Self::footing`] with no check.
+    #[inline(always)]
+    pub fn tracks(&self) -> Tracks {
+        Tracks(self.tracks)
+    }
+}
+
+/// A terrain's tracks, for a body that is known to be on one. Its entry must take its size.
+#[derive(Clone, Copy)]
+pub(crate) struct Tracks(*const Track);
+
+impl Tracks {
+    /// [`Walls::footing`] with no check.
     ///
     /// # Safety
     /// The entry must be within reach of one that takes some size, and must not be moved [along](Footing::along).
     #[inline(always)]
-    pub unsafe fn live_footing(&self, index: u16) -> Footing {
+    pub unsafe fn live_footing(self, index: u16) -> Footing {
         // SAFETY: by the caller's promise.
-        Footing(unsafe { self.tracks.add(index.into()) })
+        Footing(unsafe { self.0.add(index.into()) })
+    }
+
+    /// Whether the track goes on from an entry for a move across. If so, the entry reached is within reach.
+    ///
+    /// # Safety
+    /// The entry must take some size.
+    #[inline(always)]
+    pub unsafe fn leads(self, index: u16, dx: i16, stance: &Stance) -> bool {
+        dx.wrapping_add(1) as u16 <= 2 || {
+            core::hint::cold_path();
+            // SAFETY: by the caller's promise.
+            unsafe { self.live_footing(index) }.leads_to(dx, stance.size)
+        }
     }
 }
 
@@ -88,13 +112,16 @@ impl Footing {
             .then(|| Self(unsafe { self.0.byte_offset(dx.wrapping_mul(ENTRY).into()) }))
     }
 
-    /// Whether `dx` is within reach, and all entries before it take that size.
+    /// Whether `dx` is within reach, and all entries on the way take that size.
     #[inline(never)]
     fn leads_to(self, dx: i16, size: u8) -> bool {
-        let mut between = if dx < 0 { dx..0 } else { 0..dx };
-        // SAFETY: these are within reach.
+        let (mut entry, way) = (self.0, if dx < 0 { -ENTRY } else { ENTRY });
         dx.unsigned_abs() <= Track::REACH as u16
-            && between.all(|offset| unsafe { *self.0.offset(offset.into()) }.sizes & size != 0)
+            && (1..dx.unsigned_abs()).all(|_| {
+                entry = entry.wrapping_byte_offset(way.into());
+                // SAFETY: it is within reach.
+                unsafe { *entry }.sizes & size != 0
+            })
     }
 
     /// How far the floor is below the row `feet`, if the entry takes the body.

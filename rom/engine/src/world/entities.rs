@@ -3,7 +3,7 @@
 use megadrive_math::{Fix32, Vec2};
 
 use super::slots::SLOT;
-use super::{Slot, Slots, World};
+use super::{Slot, World};
 use crate::entity::{Status, duties, fine};
 use crate::figure::storey_of;
 use crate::{Blueprint, Entity, Error, Handle};
@@ -38,7 +38,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     /// The place is in 65536ths of a pixel.
     #[inline(never)]
     pub(super) fn insert(&mut self, blueprint: &'static Blueprint, x: i32, y: i32, z: i16, data: D) -> Option<Slot> {
-        let storey = storey_of(z, self.map.terrain);
+        let storey = storey_of(z, self.map.terrain());
         let slot = self.slots.insert(|handle| Entity::new(blueprint, handle, [x, y], z, storey, data))?;
         // Last, since these are calls, across which all the above would have to be kept.
         blueprint.needs.raise();
@@ -59,7 +59,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     /// An entity, awake or not, unless it is gone.
     #[inline]
     pub fn get(&self, handle: Handle) -> Option<&Entity<D>> {
-        self.slots.find(handle).map(|slot| self.slots.entities.get(slot))
+        self.slots.entities.find(handle).map(|slot| self.slots.entities.get(slot))
     }
 
     /// The same, to change it. A sleeper wakes; if it is still far away, the next step puts it back to sleep.
@@ -84,7 +84,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     /// Finds an entity, and wakes it if it sleeps.
     #[inline(always)]
     pub(super) fn find_awake(&mut self, handle: Handle) -> Option<Slot> {
-        let slot = self.slots.find(handle)?;
+        let slot = self.slots.entities.find(handle)?;
         if self.slots.entities.get(slot).is_shelved() {
             self.sleepers.wake(&mut self.slots, slot);
         }
@@ -138,15 +138,19 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     #[inline]
     pub fn for_each_awake(&mut self, mut behave: impl FnMut(&mut Self, Handle)) {
         let (count, epoch) = (self.slots.awake.len() as u16, self.epoch);
-        let (outer_end, mut place) = (core::mem::replace(&mut self.walk_end, count * SLOT), 0);
-        while place < self.walk_end {
+        let outer_end = core::mem::replace(&mut self.walk_end, count * SLOT);
+        let mut index = 0;
+        for _ in 0..count {
             // SAFETY: this place in the list has held a slot, and a slot stays good even if the list has since shrunk.
-            let slot = unsafe { *Slots::<D, ENTITIES>::at(self.slots.awake.as_mut_ptr(), place) };
-            place += SLOT;
-            self.slots.current = Some(slot);
-            let entity = self.slots.entities.get(slot);
-            if entity.is_awake() {
-                behave(self, entity.handle);
+            let slot = unsafe { *self.slots.awake.as_ptr().add(index) };
+            index += 1;
+            if self.slots.entities.get(slot).is_awake() {
+                behave(self, self.slots.entities.handle_of(slot));
+                // The world has been cleared.
+                if self.walk_end != count * SLOT {
+                    core::hint::cold_path();
+                    break;
+                }
             }
         }
         let new_count = self.slots.awake.len() as u16;

@@ -31,7 +31,10 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
         let last = |first: i16, len: i16| first.saturating_add(len.max(1) - 1);
         let (left, top) = (area.left(), area.top());
         let pixels = Edges { left, top, right: last(left, area.width()), bottom: last(top, area.height()) };
-        self.map.walls().storey(storey_of(z, self.map.terrain)).is_some_and(|storey| storey.holds(lands, pixels))
+        self.map
+            .walls(&mut None)
+            .storey(storey_of(z, self.map.terrain()))
+            .is_some_and(|storey| storey.holds(lands, pixels))
     }
 
     /// Makes the tile at `to` look and collide as the one at `from` did when the map was packed, on every storey and

@@ -145,7 +145,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
                 entity.set_position((place - entity.figure.corner(Point::ZERO)).to_fix32());
             }
             // Here, so that the first step has less to do.
-            entity.bare_mut().find_room(&self.map.walls());
+            entity.bare_mut().find_room(self.map.walls(&mut None));
             entity.flags &= !flags::UNSURE;
         }
         self.slots.sort();

@@ -8,9 +8,9 @@ use megadrive_math::{Fix16, Point};
 
 use super::step::Surroundings;
 use super::stepping::accelerate;
-use crate::entity::{Sides, flags};
+use crate::entity::{Sides, duties, flags};
 use crate::figure::as_long;
-use crate::terrain::{Footing, Mover, Storey, Tread, Walls};
+use crate::terrain::{Footing, Mover, Storey, Tracks, Tread, Walls};
 use crate::{Cause, Entity, OnMap, Step};
 
 /// The code for an entity that walls stop.
@@ -33,32 +33,35 @@ impl WallCode {
 }
 
 impl Entity {
-    /// Walks along its track for a tick, if that is plain going. This is most of a walker's steps.
+    /// Walks along its track for a tick, if that is plain going. This is most of a walker's steps. It must be on one.
     #[inline(always)]
-    pub(super) fn keep_track_for_one_tick<const EDITS: usize>(&mut self, walls: &Walls<'_>) -> bool {
-        #[cold]
-        #[inline(never)]
-        fn take_back_stride(entity: &mut Entity) -> bool {
-            entity.figure.x.advance(entity.velocity.x, -Step::ONE.length());
-            false
-        }
-        if self.link == 0 {
-            return false;
-        }
+    pub(super) fn keep_track_for_one_tick<const HAS_EDITS: bool>(&mut self, tracks: Tracks, walls: &Walls<'_>) -> bool {
         // It must have no speed downwards, and no acceleration but downwards.
         let velocity = as_long(&self.velocity);
         if velocity as i16 != 0 || as_long(&self.acceleration) as u32 > i16::MAX as u32 {
+            core::hint::cold_path();
             return false;
         }
         // A speed in the high word is its distance, 64 times over.
         self.figure.x.add(velocity >> 6);
-        let dx = self.figure.x.pixel().wrapping_sub(self.figure.previous.x);
-        dx == 0
-            || dx.wrapping_add(1) as u16 <= 2
-                && (EDITS == 0 || !self.is_near_changes(walls))
-                // SAFETY: while it is awake, its link is 0 or an entry that takes its size.
-                && self.follow_track(unsafe { walls.live_footing(self.link.wrapping_add_signed(dx)) }, dx)
-            || take_back_stride(self)
+        let (dx, track) = (self.figure.x.pixel().wrapping_sub(self.figure.previous.x), self.course.visit().track);
+        // SAFETY: its entry takes its size, and either test of the way there makes sure that the other is within reach.
+        let keeps = dx == 0
+            || unsafe {
+                (!HAS_EDITS || !self.is_near_changes(walls))
+                    && tracks.leads(track, dx, &self.blueprint.stance)
+                    && self.follow_track(tracks.live_footing(track.wrapping_add_signed(dx)), dx)
+            };
+        if !keeps {
+            core::hint::cold_path();
+            self.take_back_stride();
+        }
+        keeps
+    }
+
+    #[inline(never)]
+    fn take_back_stride(&mut self) {
+        self.figure.x.advance(self.velocity.x, -Step::ONE.length());
     }
 
     #[inline(always)]
@@ -69,10 +72,12 @@ impl Entity {
     fn walk_or_fall(&mut self, around: &mut Surroundings<'_>, length: i16) {
         if !(self.touching.below() && self.is_pressed_down()) {
             self.travel(around, length);
-        } else if let Some(footing) = around.walls.footing(self.link) {
-            self.keep_track(&around.walls, footing, length);
+        } else if self.duties & duties::ON_TRACK != 0
+            && let Some(footing) = around.walls.footing(self.course.visit().track)
+        {
+            self.keep_track(around.walls, footing, length);
         } else {
-            self.walk(&around.walls, length);
+            self.walk(around.walls, length);
         }
     }
 
@@ -93,9 +98,10 @@ impl Entity {
             return;
         }
         let Point { x, y } = self.foot();
-        self.link = walls.find_track(self.figure.storey(), x, y, &self.blueprint.stance);
-        if !self.has(flags::DROPPING) && walls.footing(self.link).is_some_and(|footing| self.follow(walls, footing, dx))
-        {
+        let track = walls.find_track(self.figure.storey(), x, y, &self.blueprint.stance);
+        self.course.visit_mut().track = track;
+        if !self.has(flags::DROPPING) && walls.footing(track).is_some_and(|footing| self.follow(walls, footing, dx)) {
+            self.duties |= duties::ON_TRACK;
             self.flags &= !flags::UNSURE;
         } else {
             self.feel_along(walls, dx);
@@ -126,15 +132,16 @@ impl Entity {
     /// The same, given the entry that it has come to.
     #[inline(always)]
     fn follow_track(&mut self, reached: Footing, dx: i16) -> bool {
-        let stance = &self.blueprint.stance;
+        let (stance, track) = (&self.blueprint.stance, self.course.visit().track);
         let Some(dy) = reached.drop_from(stance.feet_at(self.figure.y.pixel()), stance) else { return false };
         if dy != 0 {
             if dy > Track::DEEPEST {
+                core::hint::cold_path();
                 return false;
             }
             self.figure.y.add_pixels(dy.into());
         }
-        self.link = self.link.wrapping_add_signed(dx);
+        self.course.visit_mut().track = track.wrapping_add_signed(dx);
         true
     }
 
@@ -142,15 +149,15 @@ impl Entity {
     fn is_near_changes(&self, walls: &Walls<'_>) -> bool {
         #[inline(never)]
         fn is_near(entity: &Entity, walls: &Walls<'_>) -> bool {
-            walls.changes.is_near(entity.foot())
+            walls.changes.as_ref().is_some_and(|changes| changes.is_near(entity.foot()))
         }
-        !walls.changes.is_empty() && is_near(self, walls)
+        walls.changes.is_some() && is_near(self, walls)
     }
 
     /// Takes a stride again, a pixel at a time.
     #[inline(never)]
     fn feel_along(&mut self, walls: &Walls<'_>, mut rest: i16) {
-        self.link = 0;
+        self.leave_track();
         self.figure.x.set_pixel(self.figure.previous.x);
         while rest != 0 {
             let is_on_floor = if rest < 0 {
@@ -223,7 +230,8 @@ impl Entity {
     fn travel(&mut self, around: &mut Surroundings<'_>, length: i16) {
         accelerate(&mut self.velocity.y, self.acceleration.y);
         self.figure.advance(self.velocity, length);
-        (self.touching, self.link) = (Sides(0), 0);
+        self.touching = Sides(0);
+        self.leave_track();
         if self.pixel() != self.figure.previous
             && let Some(storey) = around.walls.storey(self.figure.storey())
             && !self.is_in_the_open(storey)

@@ -17,7 +17,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     /// # Ok(()) }
     /// ```
     pub fn emit(&mut self, emitter: &Emitter, at: Point, z: i16, toward: Angle) -> Result<(), Error> {
-        let (first, template) = (self.particles.len(), emitter.particle(at, z, storey_of(z, self.map.terrain)));
+        let (first, template) = (self.particles.len(), emitter.particle(at, z, storey_of(z, self.map.terrain())));
         linking::PARTICLES.raise();
         let rng = self.rng.get_or_insert(FIRST_RNG);
         let result = (0..emitter.count).try_for_each(|_| {

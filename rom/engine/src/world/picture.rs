@@ -84,6 +84,18 @@ impl<'a> Figures<'a> {
         Self { next: slots.as_ptr(), left: slots.len() as u16, base, item_size: size_of::<T>(), items: PhantomData }
     }
 
+    /// Whether none is left.
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.left == 0
+    }
+
+    /// Takes the next, if it is wanted.
+    #[inline(always)]
+    pub fn next_if(&mut self, is_wanted: impl FnOnce(&Figure) -> bool) -> Option<&'a Figure> {
+        self.clone().next().filter(|figure| is_wanted(figure)).and_then(|_| self.next())
+    }
+
     /// Goes past up to `most` figures, for as long as `take` returns true. It is handed `state` and `context` too.
     #[inline(always)]
     pub fn take_while_at_most<S, C: Copy>(
@@ -168,15 +180,6 @@ fn interpolate((before, now): (Point, Point), lag: u8) -> Point {
 impl<'a, D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize>
     Picture<'a, D, ENTITIES, PARTICLES, EDITS>
 {
-    const PARTICLE_SLOTS: &'static [Slot; PARTICLES] = &{
-        let (mut slots, mut index) = ([Slot::of::<Particle, PARTICLES>(0); PARTICLES], 0);
-        while index < PARTICLES {
-            slots[index] = Slot::of::<Particle, PARTICLES>(index as u16);
-            index += 1;
-        }
-        slots
-    };
-
     /// The world as it was `lag` 256ths of a step ago.
     #[inline(always)]
     pub fn new(world: &'a World<D, ENTITIES, PARTICLES, EDITS>, lag: u8) -> Self {
@@ -192,7 +195,7 @@ impl<'a, D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize>
     /// Its terrain.
     #[inline]
     pub fn terrain(&self) -> Option<&'static Terrain> {
-        self.world.map.terrain
+        self.world.map.terrain()
     }
 
     /// The count of changes to the map, and the tiles that they have touched.
@@ -216,7 +219,7 @@ impl<'a, D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize>
             unsafe {
                 let (in_front, behind) = entities.split_at_unchecked(count);
                 canvas.draw(of_entities(in_front));
-                let places = Self::PARTICLE_SLOTS.get_unchecked(done..done + alike);
+                let places = Slot::all::<Particle, PARTICLES>().get_unchecked(done..done + alike);
                 canvas.draw(Figures::new::<Particle>(Slot::base::<Particle, PARTICLES>(particles.as_ptr()), places));
                 (entities, done) = (behind, done + alike);
             }

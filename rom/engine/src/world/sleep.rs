@@ -104,7 +104,7 @@ impl Sleepers {
     }
 
     #[cold]
-    fn look_again<D, const N: usize>(&mut self, slots: &mut Slots<D, N>, camera: &mut Camera) {
+    pub fn look_again<D, const N: usize>(&mut self, slots: &mut Slots<D, N>, camera: &mut Camera) {
         let (corner, size, margin) = (camera.corners().1, camera.size(), camera.wake_margin());
         let leeway = |at: i16, size: i16| {
             let [low, high] =

@@ -33,6 +33,19 @@ impl Slot {
         Self(unsafe { NonZeroI16::new_unchecked(offset.wrapping_sub(const { Self::origin::<T, N>() } as u16) as i16) })
     }
 
+    /// Each place in a `[T; N]`.
+    #[inline(always)]
+    pub const fn all<T, const N: usize>() -> &'static [Self; N] {
+        &const {
+            let (mut slots, mut index) = ([Self::of::<T, N>(0); N], 0);
+            while index < N {
+                slots[index] = Self::of::<T, N>(index as u16);
+                index += 1;
+            }
+            slots
+        }
+    }
+
     /// What [`Self::locate`] needs of a `[T; N]`.
     #[inline(always)]
     pub fn base<T, const N: usize>(start: *const T) -> *const u8 {
@@ -56,13 +69,13 @@ impl<D> Entity<D> {
     #[inline(always)]
     pub(super) fn shelve(&mut self, status: Status, next: Option<Slot>) {
         self.set_status(status);
-        self.link = next.map_or(0, |slot| slot.0.get() as u16);
+        self.next_of_kind = next;
     }
 
     /// What it was [shelved](Self::shelve) before. It must still be in that list.
     #[inline(always)]
     pub(super) fn next(&self) -> Option<Slot> {
-        NonZeroI16::new(self.link as i16).map(Slot)
+        self.next_of_kind
     }
 }
 
@@ -70,8 +83,6 @@ impl<D> Entity<D> {
 #[repr(C)]
 pub(crate) struct Slots<D, const N: usize> {
     free: Option<Slot>,
-    /// The entity that a walk has come to, or last came to.
-    pub current: Option<Slot>,
     /// Whether anything may have put `awake` out of order since the step went over it.
     pub is_unsorted: bool,
     /// Whether the game has had them all to change since the last step.
@@ -136,12 +147,30 @@ impl<D, const N: usize> Entities<D, N> {
         (first != second).then(|| [first, second].map(|slot| unsafe { &mut *Self::locate(base, slot) }.bare_mut()))
     }
 
-    #[inline(never)]
-    pub fn find(&self, handle: Handle) -> Option<Slot> {
+    /// The slot of the entity that has a handle, or else has had it or will, unless that place has never been used.
+    #[inline(always)]
+    fn place_of(&self, handle: Handle) -> Option<Slot> {
         let index = handle.0 as u16 & (Self::GENERATION - 1) as u16;
-        let slot = (usize::from(index) < self.0.len()).then(|| Self::slot(index))?;
-        let entity = self.get(slot);
-        (entity.handle == handle && entity.is_there()).then_some(slot)
+        // SAFETY: there are at most `N` entities.
+        (index < self.0.len() as u16).then(|| unsafe { *Slot::all::<Entity<D>, N>().get_unchecked(usize::from(index)) })
+    }
+
+    #[inline(always)]
+    pub fn find(&self, handle: Handle) -> Option<Slot> {
+        self.place_of(handle).filter(|&slot| self.get(slot).handle == handle && self.get(slot).is_there())
+    }
+
+    /// An entity's handle. The optimiser is told where that leads, so [finding](Self::find) it again is free. This
+    /// holds up because the slot comes from a table: arithmetic would be rearranged differently in the two places.
+    #[inline(always)]
+    pub fn handle_of(&self, slot: Slot) -> Handle {
+        let handle = self.get(slot).handle;
+        // SAFETY: a handle's index is that of its entity.
+        unsafe { core::hint::assert_unchecked(self.place_of(handle).unwrap_unchecked() == slot) };
+        // SAFETY: no slot is before the origin. With the sign, the optimiser sees that changing the entity leaves the
+        // world's other fields alone.
+        unsafe { core::hint::assert_unchecked(const { Slot::origin::<Entity<D>, N>() } > 0 || slot.0.get() > 0) };
+        handle
     }
 
     pub fn all(&self) -> &[Entity<D>] {
@@ -157,7 +186,6 @@ impl<D, const N: usize> Slots<D, N> {
     pub const fn new() -> Self {
         Self {
             free: None,
-            current: None,
             is_unsorted: false,
             are_all_steered: false,
             coasting_length: 0,
@@ -171,15 +199,6 @@ impl<D, const N: usize> Slots<D, N> {
     #[inline(always)]
     pub fn at(list: *mut Slot, bytes: u16) -> *mut Slot {
         list.wrapping_byte_offset(if N < 0x4000 { bytes as i16 as isize } else { bytes as isize })
-    }
-
-    /// Finds an entity for the game. If a walk has just handed out that handle, the optimiser sees so, and this is free.
-    #[inline(always)]
-    pub fn find(&self, handle: Handle) -> Option<Slot> {
-        match self.current.map(|slot| (slot, self.entities.get(slot))) {
-            Some((slot, entity)) if entity.handle == handle => entity.is_there().then_some(slot),
-            _ => self.entities.find(handle),
-        }
     }
 
     /// Frees every entity. The sleepers' lists must be emptied too.

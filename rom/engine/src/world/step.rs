@@ -13,7 +13,7 @@ use crate::{Cause, Entity, Error, Handle, Kinds, Step};
 
 /// What an entity meets during a step, besides other entities.
 pub(crate) struct Surroundings<'a> {
-    pub walls: Walls<'a>,
+    pub walls: &'a Walls<'a>,
     pub events: &'a mut Events,
     pub step: Step,
     /// Whether new entities may start to coast.
@@ -50,7 +50,9 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
         if self.camera.is_snapping() && self.camera.target().is_some() {
             self.move_camera();
         }
-        self.sleepers.follow(&mut self.slots, &mut self.camera);
+        if !self.camera.is_noted {
+            self.sleepers.look_again(&mut self.slots, &mut self.camera);
+        }
         // What a walk has spawned is not in its place yet.
         self.slots.is_unsorted = self.walk_end != 0;
         if self.ticks as u8 & 1 != 0 || step.ticks() > 1 {
@@ -86,7 +88,8 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     #[inline(always)]
     fn step_entities(&mut self, step: Step) {
         let Self { camera, map, sleepers, events, children, slots, .. } = self;
-        let walls = map.walls_of(map.terrain.filter(|_| WALLS.has_arisen()));
+        let mut changed_walls = None;
+        let walls = map.walls(&mut changed_walls);
         let (followed, spent_shots) = (camera.target(), heapless::Vec::new());
         let (lets_coast, widened) = (slots.stop_coasting(step), Kinds::NONE);
         let around =
@@ -145,17 +148,23 @@ impl<D, const N: usize> Slots<D, N> {
     /// The same for a step of one tick, in which most entities can take a short path.
     #[inline(never)]
     fn tick_each<const EDITS: usize>(&mut self, sleepers: &mut Sleepers, around: &mut Surroundings<'_>) {
-        // A game with no walls has none of the code for them here.
-        let most_for_walls = if WALLS.has_arisen() { duties::STEERED | duties::WALLS | duties::OWN_RATE } else { 0 };
+        // In a game with no walls the optimiser sees that these are never met, and drops the code for them.
+        let among_walls = if WALLS.has_arisen() { duties::STEERED | duties::WALLS } else { 0 };
+        let on_track = if WALLS.has_arisen() { among_walls | duties::ON_TRACK } else { 0 };
+        let tracks = around.walls.tracks();
         self.visit_each(sleepers, |entity, sleepers| {
             let duties = entity.duties;
             if duties == 0 {
                 entity.coast(around);
                 return Outcome::Moved;
+            } else if duties == on_track {
+                entity.step_on_track::<EDITS>(tracks, around);
+                return Outcome::Moved;
             }
             if duties != duties::STEERED {
-                if duties <= most_for_walls {
-                    entity.step_among_walls::<EDITS>(around);
+                core::hint::cold_path();
+                if duties == among_walls {
+                    entity.step_among_walls(around);
                     return Outcome::Moved;
                 } else if duties & !duties::STEERED == duties::MORTAL && entity.life > 1 {
                     entity.life -= 1;
@@ -225,7 +234,7 @@ impl Entity {
     fn settle(&mut self, sleepers: &Sleepers, around: &mut Surroundings<'_>) -> bool {
         let blueprint = self.blueprint;
         self.figure.set_storey(storey_of(self.figure.z, around.walls.terrain()));
-        self.find_room(&around.walls);
+        self.find_room(around.walls);
         if let Some(code) = blueprint.trigger_code.filter(|_| !blueprint.reports_triggers) {
             (code.check)(self, around);
         }

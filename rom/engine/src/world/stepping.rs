@@ -5,6 +5,7 @@ use megadrive_math::Fix16;
 use super::step::Surroundings;
 use crate::entity::{FULL_PACE, duties, flags};
 use crate::figure::{FULL_RATE, StepChange, as_long};
+use crate::terrain::Tracks;
 use crate::{Cause, Entity, Step};
 
 #[inline(always)]
@@ -65,14 +66,27 @@ impl Entity {
         }
     }
 
-    /// One tick, for an entity whose only duties are walls and its own rate of animation.
+    /// One tick, for a walker with no other duties that is on a track.
     #[inline(always)]
-    pub(super) fn step_among_walls<const EDITS: usize>(&mut self, around: &mut Surroundings<'_>) {
+    pub(super) fn step_on_track<const EDITS: usize>(&mut self, tracks: Tracks, around: &mut Surroundings<'_>) {
         self.animate(self.rate, around);
         self.figure.previous = self.pixel();
-        if !self.keep_track_for_one_tick::<EDITS>(&around.walls) {
+        let keeps = match EDITS {
+            0 => self.keep_track_for_one_tick::<false>(tracks, around.walls),
+            _ => self.keep_track_for_one_tick::<true>(tracks, around.walls),
+        };
+        if !keeps {
+            core::hint::cold_path();
             self.advance_one_tick(around);
         }
+    }
+
+    /// One tick, for any other entity whose only duty is walls.
+    #[inline(never)]
+    pub(super) fn step_among_walls(&mut self, around: &mut Surroundings<'_>) {
+        self.animate(self.rate, around);
+        self.figure.previous = self.pixel();
+        self.advance_one_tick(around);
     }
 
     #[inline(never)]
@@ -154,10 +168,7 @@ impl Entity {
     }
 
     #[cold]
-    fn finish_change(&mut self, mut outcome: StepChange, around: &mut Surroundings<'_>) {
-        while outcome == StepChange::DueAgain {
-            outcome = self.figure.change_step();
-        }
+    fn finish_change(&mut self, outcome: StepChange, around: &mut Surroundings<'_>) {
         if outcome == StepChange::Ended && !self.has(flags::FINISHED) {
             self.finish(around.events);
         }

@@ -53,22 +53,19 @@ impl Canvas for Painter<'_, '_> {
         // From a cached offset and a place in the world to a place in a batch.
         let mut lens = self.lens;
         lens.corner = lens.corner.wrapping_add(Point::new(ORIGIN, ORIGIN) - Frame::BATCH_CORNER);
-        while let Some(first) = figures.clone().next() {
-            if first.cache.size.get() == DrawCache::STALE {
-                self.resolve(first);
-            }
-            let special = if first.cache.size.get() & DrawCache::SPECIAL != 0 {
-                figures.next()
-            } else if self.frame.room_left() == 0 {
-                sit_out(self.frame, &mut figures, lens)
-            } else {
-                match lens.interpolates() {
-                    true => draw_plain(self.frame, &mut figures, lens, Lens::between_steps),
-                    false => draw_plain(self.frame, &mut figures, lens, Lens::now),
+        while !figures.is_empty() {
+            match (self.frame.room_left(), lens.interpolates()) {
+                (0, _) => {
+                    sit_out(self.frame, &mut figures, lens);
+                    // The next has its turn, so room is made for it.
+                    if let Some(figure) = figures.next_if(|figure| figure.cache.size.get() != DrawCache::STALE) {
+                        self.draw_special(figure);
+                    }
                 }
-                None
-            };
-            special.inspect(|figure| self.draw_special(figure));
+                (_, true) => draw_plain(self.frame, &mut figures, lens, Lens::between_steps),
+                (_, false) => draw_plain(self.frame, &mut figures, lens, Lens::now),
+            }
+            self.draw_specials(&mut figures);
         }
     }
 }
@@ -78,30 +75,30 @@ impl Canvas for Painter<'_, '_> {
 fn draw_plain(frame: &mut Frame<'_>, figures: &mut Figures<'_>, lens: Lens, place: impl Fn(&Lens, &Figure) -> Point) {
     let (room, context) = (frame.room_left(), (lens, frame.screen()));
     let batch = figures.take_while_at_most(room, frame.batch(), context, move |batch, (lens, screen), figure| {
-        let at = place(&lens, figure).wrapping_add(offset(&figure.cache));
-        if !screen.may_show(at) {
-            return figure.cache.size.get() < DrawCache::METASPRITE;
+        let (size, at) = (figure.cache.size.get(), || place(&lens, figure).wrapping_add(offset(&figure.cache)));
+        if size & DrawCache::SPECIAL != 0 {
+            core::hint::cold_path();
+            return size == DrawCache::INVISIBLE || size < DrawCache::METASPRITE && !screen.may_show(at());
         }
-        let size = figure.cache.size.get();
-        size & DrawCache::SPECIAL == 0 && {
+        let at = at();
+        if screen.may_show(at) {
             // SAFETY: no more come here than there was room for.
             unsafe { batch.draw(figure.cache.cell.get(), size, at) };
-            true
         }
+        true
     });
     // SAFETY: it is this frame's batch, and nothing else has been drawn.
     unsafe { frame.end_batch(batch) };
 }
 
-/// Passes over the figures that are not to be shown in this frame, now that the room has run out, and returns the next.
+/// Passes over the figures that are not to be shown in this frame, now that the room has run out.
 #[inline(never)]
-fn sit_out<'a>(frame: &Frame<'_>, figures: &mut Figures<'a>, lens: Lens) -> Option<&'a Figure> {
+fn sit_out(frame: &Frame<'_>, figures: &mut Figures<'_>, lens: Lens) {
     figures.take_while_at_most(u16::MAX, (), (lens, frame.screen()), |(), (lens, screen), figure| {
         // Whether it is in view at all is judged by where it is now, since it is not drawn.
         figure.cache.size.get() & DrawCache::SPECIAL == 0
             && (!screen.may_show(lens.now(figure).wrapping_add(offset(&figure.cache))) || Frame::sit_out())
     });
-    figures.next()
 }
 
 /// From a figure's position to its sprite, in the VDP's terms.
@@ -128,6 +125,36 @@ impl<'a, 'f> Painter<'a, 'f> {
             right: if right >= width { i16::MAX } else { right },
             bottom: if bottom >= height { i16::MAX } else { bottom },
         });
+    }
+
+    /// Draws figures until the next is one that the quick loop can take.
+    #[inline(always)]
+    fn draw_specials(&mut self, figures: &mut Figures<'_>) {
+        while let Some(figure) = figures.clone().next() {
+            if figure.cache.size.get() == DrawCache::STALE {
+                self.resolve_all(figures.clone());
+            }
+            if figure.cache.size.get() & DrawCache::SPECIAL == 0 {
+                break;
+            }
+            figures.next();
+            self.draw_special(figure);
+        }
+    }
+
+    /// Resolves the stale figures that come next. They are often several of one sheet, as the sparks of an explosion are.
+    #[inline(never)]
+    fn resolve_all(&self, figures: Figures<'_>) {
+        let mut last = None;
+        for figure in figures {
+            if figure.cache.size.get() != DrawCache::STALE {
+                break;
+            }
+            if !last.is_some_and(|last| figure.take_after(last)) && !self.resolve(figure) {
+                break;
+            }
+            last = Some(figure);
+        }
     }
 
     /// Draws any figure that has been [resolved](Self::resolve), as far as it can be.

@@ -69,7 +69,7 @@ impl Party<'_> {
             push += contact.slide(overshoot.to_fix32()) - overshoot.to_fix32();
         }
         let pixels = |length: Fix32| (if is_shared { length >> 1 } else { length }).round() as i16;
-        self.entity.shove(&around.walls, Point::new(pixels(push.x), pixels(push.y)));
+        self.entity.shove(around.walls, Point::new(pixels(push.x), pixels(push.y)));
         let velocity = self.entity.velocity;
         self.entity.velocity = if self.bounces() { contact.bounce(velocity) } else { contact.slide(velocity) };
         self.entity.duties |= duties::STEERED;
