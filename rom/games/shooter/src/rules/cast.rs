@@ -44,7 +44,7 @@ pub struct Stats {
     pub habit: Habit,
     /// Ticks until it next acts.
     pub timer: u8,
-    /// Steps for which it still shows that it was hit.
+    /// Turns of the foes for which it still shows that it was hit.
     pub flash: u8,
     pub points: u16,
     /// Whether it leaves a gem behind.

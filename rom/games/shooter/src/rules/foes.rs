@@ -15,8 +15,8 @@ pub(super) struct Targets {
 }
 
 impl Game {
-    /// Lets the foes act, and lists those on screen.
-    pub(super) fn move_foes(&mut self, ticks: u8, targets: &mut Targets) {
+    /// Lets the foes act, and lists those on screen. This is done every two ticks.
+    pub(super) fn move_foes(&mut self, targets: &mut Targets) {
         let (view, drift) = (self.world.camera.view(), Fix16::from_int(self.way_left().min(1)));
         let mut ready = None;
         for foe in self.world.awake_mut().filter(|entity| entity.kind() == kind::FOE) {
@@ -41,12 +41,12 @@ impl Game {
             }
             match foe.data.timer {
                 0 => {}
-                1 => ready = Some(foe),
-                timer => foe.data.timer = (timer - ticks).max(1),
+                1 | 2 => ready = Some(foe),
+                _ => foe.data.timer -= 2,
             }
         }
 
-        // One foe acts in a step, and any others wait their turn. So no frame has to pay for several rings of bullets.
+        // One foe acts at a time, and any others wait their turn. So no frame has to pay for several rings of bullets.
         if let Some(foe) = ready {
             let gun = Gun { bullets: &mut self.bullets, muzzle: foe.pixel() + Point::new(-8, 0), drift };
             let aim = (self.ship.place - gun.muzzle).angle();

@@ -8,8 +8,8 @@ use super::foes::Targets;
 use super::{Game, Pilot, kind};
 use crate::assets::{palettes, sounds};
 
-/// A foe that is hit shows in the colours of fire for this many steps.
-const FLASH_TIME: u8 = 2;
+/// A foe that is hit shows in the colours of fire for this many of its turns.
+const FLASH_TIME: u8 = 1;
 
 impl Game {
     /// The ship's blueprint has the engine report the gems and foes that it touches.
@@ -24,7 +24,8 @@ impl Game {
         }
     }
 
-    /// Projectiles are not entities. A pool is given the boxes that it can hit, and says which of them it did.
+    /// Projectiles are not entities. A pool is given the boxes that it can hit, and says which of them it did. A shot
+    /// and a foe together are longer than they close in two ticks, so none gets through in the steps with no boxes.
     pub(super) fn move_shots(&mut self, step: Step, targets: &Targets) {
         let mut struck = heapless::Vec::<Handle, 8>::new();
         self.shots.step(step, self.world.camera.view(), &targets.boxes, |index, _| {
@@ -35,10 +36,18 @@ impl Game {
         }
     }
 
-    /// The bullets and the rock can both hit the ship.
+    pub(super) fn touch_rock(&mut self) {
+        if self
+            .ship_entity()
+            .and_then(|ship| ship.hit_box())
+            .is_some_and(|ship| self.world.is_solid(ship, cast::SHIP_Z))
+        {
+            self.wound_ship();
+        }
+    }
+
     pub(super) fn move_bullets(&mut self, step: Step) {
-        let ship = self.ship_entity().and_then(|ship| ship.hit_box());
-        let mut is_hit = ship.is_some_and(|ship| self.world.is_solid(ship, cast::SHIP_Z));
+        let (ship, mut is_hit) = (self.ship_entity().and_then(|ship| ship.hit_box()), false);
         self.bullets.step(step, self.world.camera.view(), ship.as_slice(), |_, _| is_hit = true);
         if is_hit {
             self.wound_ship();

@@ -1,4 +1,4 @@
-//! The rules. [`Game::step`] plays one frame: the script sends in foes, the pad steers the ship, the engine
+//! The rules. [`Game::step`] plays one tick: the script sends in foes, the pad steers the ship, the engine
 //! moves everything, and then the foes act and the bullets fly.
 
 mod cast;
@@ -101,13 +101,11 @@ impl Game {
         mission.start(waves::mission);
     }
 
-    /// Plays a step with these buttons held. Times count in ticks, or sixtieths of a second. At 50 Hz one step in five
-    /// has two of those.
+    /// Plays a tick, or a sixtieth of a second, with these buttons held.
     pub fn step(&mut self, step: Step, mut mission: Pin<&mut Mission>, buttons: Buttons) {
-        let ticks = step.ticks() as u8;
-        mission.step_by(step.ticks(), self, buttons);
-        self.scroll(ticks);
-        self.steer_ship(ticks, buttons);
+        mission.step(self, buttons);
+        self.scroll();
+        self.steer_ship(buttons);
         self.move_kraken();
 
         // An error only says that some events are put off to the next step.
@@ -118,19 +116,23 @@ impl Game {
             }
         }
 
+        // At 50 Hz one frame in five has two steps. What can wait is done in every other step, so only once there.
         let mut targets = Targets::default();
-        self.move_foes(ticks, &mut targets);
+        if self.world.ticks().is_multiple_of(2) {
+            self.move_foes(&mut targets);
+        } else {
+            self.touch_rock();
+        }
         self.move_shots(step, &targets);
         self.move_bullets(step);
     }
 
-    /// Moves the camera a pixel a tick, until it reaches the end of the map, and carries the ship along.
-    fn scroll(&mut self, ticks: u8) {
-        let pixels = self.way_left().min(ticks.into());
-        if pixels > 0 {
-            self.world.camera.pan(pixels, 0);
+    /// Moves the camera a pixel, until it reaches the end of the map, and carries the ship along.
+    fn scroll(&mut self) {
+        if self.way_left() > 0 {
+            self.world.camera.pan(1, 0);
             if let Some(ship) = self.ship.handle.and_then(|ship| self.world.get_mut(ship)) {
-                ship.set_position(ship.position() + Point::new(pixels, 0).to_fix32());
+                ship.set_position(ship.position() + Point::new(1, 0).to_fix32());
             }
         }
     }

@@ -74,7 +74,7 @@ impl Ship {
 }
 
 impl Game {
-    pub(super) fn steer_ship(&mut self, ticks: u8, buttons: Buttons) {
+    pub(super) fn steer_ship(&mut self, buttons: Buttons) {
         let camera = self.world.camera.view().left();
         let Some(entity) = self.ship.handle.and_then(|ship| self.world.get_mut(ship)) else { return };
         let place = entity.pixel();
@@ -92,7 +92,7 @@ impl Game {
         });
 
         if self.ship.safe > 0 {
-            self.ship.safe = self.ship.safe.saturating_sub(ticks);
+            self.ship.safe -= 1;
             entity.set_visible(self.ship.safe & 4 == 0);
         }
         let before = core::mem::replace(&mut self.ship.place, place);
@@ -100,7 +100,7 @@ impl Game {
             self.emit(&cast::SPLASH, Point::new(place.x, SEA_LEVEL));
         }
 
-        self.ship.reload = self.ship.reload.saturating_sub(ticks);
+        self.ship.reload = self.ship.reload.saturating_sub(1);
         if self.ship.reload == 0 && buttons & (Buttons::A | Buttons::B | Buttons::C) != Buttons::NONE {
             self.fire_volley(place + Point::new(10, 0));
         }

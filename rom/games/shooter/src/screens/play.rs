@@ -44,8 +44,7 @@ impl Screen {
             sea: Sea::new(video),
             stage: Stage::new(video, &game.world).unwrap(),
             hud: Hud::new(video, best),
-            // A fixed clock takes two steps in some frames at 50 Hz, and a full screen leaves no time for that.
-            clock: Clock::per_frame(),
+            clock: Clock::fixed(),
             music: None,
             is_paused: false,
         };
