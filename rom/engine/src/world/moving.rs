@@ -18,16 +18,21 @@ use crate::{Cause, Entity, OnMap, Step};
 pub(crate) struct WallCode {
     /// Accelerates it downwards and moves it, for a step of that length.
     pub advance: fn(&mut Entity, &mut Surroundings<'_>, i16),
+    /// Takes back what the walls forbid of a move that it has just made through the air.
+    pub meet_walls: fn(&mut Entity, &mut Surroundings<'_>),
     pub find_room: fn(&mut Entity, &Walls<'_>),
 }
 
 impl WallCode {
     pub const fn of(on_map: OnMap) -> Option<Self> {
+        let meet_walls = Entity::meet_walls;
         Some(match on_map {
             OnMap::Pass => return None,
-            OnMap::Walk => Self { advance: Entity::walk_or_fall, find_room: Entity::leave_walls },
-            OnMap::Slide | OnMap::Bounce => Self { advance: Entity::travel, find_room: Entity::leave_walls },
-            OnMap::Despawn => Self { advance: Entity::travel, find_room: |_, _| {} },
+            OnMap::Walk => Self { advance: Entity::walk_or_fall, meet_walls, find_room: Entity::leave_walls },
+            OnMap::Slide | OnMap::Bounce => {
+                Self { advance: Entity::travel, meet_walls, find_room: Entity::leave_walls }
+            }
+            OnMap::Despawn => Self { advance: Entity::travel, meet_walls, find_room: |_, _| {} },
         })
     }
 }
@@ -232,6 +237,23 @@ impl Entity {
         self.figure.advance(self.velocity, length);
         self.touching = Sides(0);
         self.leave_track();
+        if !self.is_surely_clear() {
+            self.meet_walls(around);
+        }
+    }
+
+    /// Whether it has stayed in its pixel or in the open, as far as shows without a look at the map.
+    #[inline(always)]
+    pub(super) fn is_surely_clear(&self) -> bool {
+        match self.flags & (flags::UNSURE | flags::DROPPING | flags::IN_THE_OPEN) {
+            flags::IN_THE_OPEN => !self.enters_block(true),
+            0 => self.pixel() == self.figure.previous,
+            _ => false,
+        }
+    }
+
+    #[inline(never)]
+    fn meet_walls(&mut self, around: &mut Surroundings<'_>) {
         if self.pixel() != self.figure.previous
             && let Some(storey) = around.walls.storey(self.figure.storey())
             && !self.is_in_the_open(storey)
@@ -256,22 +278,22 @@ impl Entity {
     /// Whether it has made a short move with no wall anywhere near.
     #[inline(always)]
     fn is_in_the_open(&mut self, storey: Storey<'_>) -> bool {
-        let (body, from, to) = (&self.blueprint.body, self.figure.previous, self.pixel());
-        let was_open = self.has(flags::IN_THE_OPEN);
         // It can leave the open only as its leading edge enters a block, and reach it as its trailing edge does.
-        let enters_block = |from: i16, to: i16, low: i16, high: i16| {
+        let stays_near_walls = !self.has(flags::IN_THE_OPEN | flags::UNSURE) && !self.enters_block(false);
+        !stays_near_walls && self.look_around(storey)
+    }
+
+    /// Whether its move has taken a leading edge of its body, or else a trailing one, into another block.
+    #[inline(always)]
+    fn enters_block(&self, is_leading: bool) -> bool {
+        let (body, from, to) = (&self.blueprint.body, self.figure.previous, self.pixel());
+        let enters = |from: i16, to: i16, low: &i16, high: &i16| {
             from != to && {
-                let edge = if (to < from) == was_open { low } else { high };
+                let edge = if (to < from) == is_leading { *low } else { *high };
                 (from.wrapping_add(edge) ^ to.wrapping_add(edge)) as u16 >= 16
             }
         };
-        if !enters_block(from.x, to.x, body.left, body.right)
-            && !enters_block(from.y, to.y, body.top, body.bottom)
-            && !self.has(flags::UNSURE)
-        {
-            return was_open;
-        }
-        self.look_around(storey)
+        enters(from.x, to.x, &body.left, &body.right) || enters(from.y, to.y, &body.top, &body.bottom)
     }
 
     /// Finds out whether it is now in the open, and says whether it has been for the whole of a short move.

@@ -3,6 +3,7 @@
 
 use super::slots::{Entities, SLOT, Slot, Slots};
 use crate::Entity;
+use crate::figure::Figure;
 
 /// What has come of an entity's step.
 pub(super) enum Outcome {
@@ -44,7 +45,7 @@ impl<D, const N: usize> Slots<D, N> {
                         if row == i16::MIN {
                             Self::bring_forward(base, start, next)
                         } else {
-                            Self::overtake(base, start, next, row)
+                            Self::overtake(base, start, next, &entity.figure, row)
                         }
                     }
                     Outcome::Changed => {
@@ -83,16 +84,16 @@ impl<D, const N: usize> Slots<D, N> {
     /// The same, quicker, for one that is below the `row` of the one before it, and has no greater z-index.
     ///
     /// # Safety
-    /// From `start` up to `end` there must be good slots: at least two.
+    /// From `start` up to `end` there must be good slots: at least two. `own` is the last one's figure.
     #[inline(never)]
-    unsafe fn overtake(base: *const u8, start: *mut Slot, end: *mut Slot, row: i16) -> i16 {
+    unsafe fn overtake(base: *const u8, start: *mut Slot, end: *mut Slot, own: &Figure, row: i16) -> i16 {
         // SAFETY: `hole` stays in the list.
         unsafe {
             let figure = |slot: Slot| &(*Entities::<D, N>::locate(base, slot)).figure;
             let (moving, mut hole) = (*end.sub(1), end.sub(2));
-            let (own, mut passed) = (figure(moving), *hole);
-            if figure(passed).z != own.z {
-                return own.y.pixel();
+            let (y, z, mut passed) = (own.y.pixel(), own.z, *hole);
+            if figure(passed).z != z {
+                return y;
             }
             loop {
                 *hole.add(1) = passed;
@@ -100,7 +101,7 @@ impl<D, const N: usize> Slots<D, N> {
                     break;
                 }
                 passed = *hole.sub(1);
-                if figure(passed).y.pixel() >= own.y.pixel() || figure(passed).z != own.z {
+                if figure(passed).y.pixel() >= y || figure(passed).z != z {
                     break;
                 }
                 hole = hole.sub(1);

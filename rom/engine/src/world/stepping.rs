@@ -3,7 +3,7 @@
 use megadrive_math::Fix16;
 
 use super::step::Surroundings;
-use crate::entity::{FULL_PACE, duties, flags};
+use crate::entity::{FULL_PACE, Sides, duties, flags};
 use crate::figure::{FULL_RATE, StepChange, as_long};
 use crate::terrain::Tracks;
 use crate::{Cause, Entity, Step};
@@ -86,7 +86,19 @@ impl Entity {
     pub(super) fn step_among_walls(&mut self, around: &mut Surroundings<'_>) {
         self.animate(self.rate, around);
         self.figure.previous = self.pixel();
-        self.advance_one_tick(around);
+        if self.touching.below() {
+            return self.advance_one_tick(around);
+        }
+        if as_long(&self.acceleration) != 0 {
+            self.accelerate();
+        }
+        self.figure.advance_one_tick(&self.velocity);
+        self.touching = Sides(0);
+        if !self.is_surely_clear()
+            && let Some(code) = &self.blueprint.wall_code
+        {
+            (code.meet_walls)(self, around);
+        }
     }
 
     #[inline(never)]

@@ -27,6 +27,8 @@ impl TriggerCode {
 struct Visitor {
     body: Edges,
     storey: u8,
+    /// The trigger that it is in, if it is known to be in just one. That spares a second search.
+    only: Option<&'static Trigger>,
 }
 
 /// The triggers that a body may be in, by their indices.
@@ -116,7 +118,7 @@ impl Entity {
     #[inline(never)]
     fn look_for_triggers(&mut self, around: &mut Surroundings<'_>) {
         let Some(terrain) = around.walls.terrain() else { return };
-        let now = Visitor { body: self.blueprint.body.moved(self.pixel()), storey: self.figure.storey() };
+        let now = Visitor { body: self.blueprint.body.moved(self.pixel()), storey: self.figure.storey(), only: None };
         self.course.visit_mut().pace = FULL_PACE;
         if !self.has(flags::IN_TRIGGER) {
             self.note_visit(clearance(terrain, &now.body));
@@ -129,13 +131,13 @@ impl Entity {
 
     #[inline(never)]
     fn visit_triggers(&mut self, around: &mut Surroundings<'_>, terrain: &'static Terrain, now: Visitor) {
-        let mut is_in_any = false;
+        let (mut is_in_any, mut only) = (false, None);
         now.for_each_trigger(terrain, &mut |trigger| {
-            is_in_any = true;
+            (only, is_in_any) = ((!is_in_any).then_some(trigger), true);
             self.obey(terrain, trigger, &now.body);
         });
         if self.blueprint.reports_triggers && (is_in_any || self.has(flags::IN_TRIGGER)) {
-            self.report_triggers(around, is_in_any.then_some(now));
+            self.report_triggers(around, is_in_any.then_some(Visitor { only, ..now }));
         }
     }
 
@@ -173,9 +175,12 @@ impl Entity {
             return true;
         };
         let body = self.blueprint.body.moved(self.course.visit().place);
-        let before = self.has(flags::IN_TRIGGER).then_some(Visitor { body, storey: self.course.visit().note });
-        let for_each = |visitor: &Option<Visitor>, visit: &mut dyn FnMut(&'static Trigger)| {
-            visitor.inspect(|visitor| visitor.for_each_trigger(terrain, visit));
+        let before =
+            self.has(flags::IN_TRIGGER).then_some(Visitor { body, storey: self.course.visit().note, only: None });
+        let for_each = |visitor: &Option<Visitor>, visit: &mut dyn FnMut(&'static Trigger)| match visitor {
+            Some(Visitor { only: Some(trigger), .. }) => visit(trigger),
+            Some(visitor) => visitor.for_each_trigger(terrain, visit),
+            None => {}
         };
         if !events.has_room(RESERVE) {
             let mut changes = 0;

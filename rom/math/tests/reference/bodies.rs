@@ -177,3 +177,31 @@ fn two_bodies_meet_as_their_response_says() {
         assert_eq!(ball.collider().contact(&other.collider()).unwrap().depth().floor(), i32::from(x - 51) * 2);
     }
 }
+
+/// A space has a quicker way to the contacts of balls.
+#[test]
+fn two_bodies_have_the_contact_of_their_shapes() {
+    let (rng, mut total) = (&mut Rng::new(11), 0);
+    for _ in 0..20_000 {
+        let most = [4, 12, 40][usize::from(rng.below(3))];
+        let [a, b] = [(); 2].map(|()| {
+            let (corner, size) = (Point::new(rng.between(-4, 4), rng.between(-4, 4)), rng.between(0, most));
+            let shape = match rng.below(3) {
+                0 => Shape::Rect(Rect::new(corner.x, corner.y, size, rng.between(0, most))),
+                _ => Shape::Circle(Circle::new(corner, size)),
+            };
+            Body::new(shape, Point::new(rng.between(-most, most), rng.between(-most, most)), ())
+        });
+        let (expected, mut found, mut space) = (a.collider().contact(&b.collider()), None, Space::<2>::new(None));
+        for x in [1000, 2000] {
+            space.spawn(Body::new(Point::ZERO, Point::new(x, 0), ())).unwrap();
+        }
+        space.bodies_mut().clone_from_slice(&[a, b]);
+        space.step(Response::Pass, |_, _, contact| found = Some(contact));
+        assert_eq!(found, expected, "{:?}", space.bodies());
+        let [a, b] = space.bodies() else { panic!() };
+        assert_eq!(found.is_some(), a.collider().hits(&b.collider()));
+        total += u32::from(found.is_some());
+    }
+    assert!((5000..15_000).contains(&total), "{total}");
+}

@@ -1,7 +1,8 @@
 use std::collections::{HashMap, HashSet};
 
 use megadrive::engine::{Blueprint, Cause, Clock, Emitter, Error, Event};
-use megadrive::math::{Angle, Fix16, Point, Rect};
+use megadrive::formats::{self, Animation};
+use megadrive::math::{Angle, Fix16, Point, Rect, Vec2};
 
 use crate::assets::maps::bridge::TERRAIN;
 use crate::assets::sprites::{knight, squire};
@@ -109,6 +110,58 @@ fn behaviour_can_spawn_and_despawn() {
     });
     assert_eq!(visited, [handles[0], handles[2]]);
     assert!(world.awake().map(|entity| entity.pixel().y).eq([30, 25, 25, 10]));
+}
+
+#[test]
+fn a_walk_ends_when_the_world_is_cleared() {
+    let mut world = Box::<World>::default();
+    let handles = [30, 20, 10].map(|y| world.put(&DOT, 0, y, 0));
+    let mut visited = Vec::new();
+    world.for_each_awake(|world, handle| {
+        visited.push(handle);
+        world.clear();
+        [1, 2, 3].into_iter().for_each(|y| _ = world.put(&DOT, 0, y, 0));
+        assert!(world.get(handle).is_none());
+    });
+    assert_eq!(visited, handles[..1]);
+    assert!(world.awake().map(|entity| entity.pixel().y).eq([3, 2, 1]));
+}
+
+/// The model counts 16ths of a tick. Some animations have hundreds of steps, and some steps last for a minute.
+#[test]
+fn an_animation_that_a_game_puts_together_plays_by_its_own_fields() {
+    let mut random = fastrand::Rng::with_seed(8);
+    for round in 0..60 {
+        let count = [1, 2, 5, 127, 128, 129, 300][round % 7];
+        let mut ticks = || if random.usize(..4 * count) == 0 { random.u16(1020..3100) } else { random.u16(1..4) };
+        let steps =
+            &*Vec::from_iter((0..count).map(|_| formats::Step { ticks: ticks(), ..knight::WALK.steps[0] })).leak();
+        let (looping, loop_start) = (round % 4 != 0, if random.bool() { 0 } else { random.usize(..count) });
+        let animation = Animation { steps, looping, loop_start: loop_start as u16, ..knight::WALK };
+
+        let (mut world, rate) = (megadrive::engine::World::<(), 1, 0>::new(), [16, 16, 23, 100][random.usize(..4)]);
+        let entity =
+            world.spawn(leak(Blueprint::new(THING, Box::leak(Box::new(animation)))), Vec2::ZERO, 0, ()).unwrap();
+        entity.set_animation_speed(Fix16::from_bits(4 * rate as i16));
+        let (handle, mut step, mut time, mut is_finished) = (entity.handle(), 0, 0, false);
+        for tick in 0..4000 {
+            world.step(megadrive::engine::Step::ONE).unwrap();
+            time += rate;
+            while !is_finished && time >= 16 * u32::from(steps[step].ticks) {
+                time -= 16 * u32::from(steps[step].ticks);
+                is_finished = step + 1 == count && !looping;
+                step = if step + 1 < count {
+                    step + 1
+                } else if looping {
+                    loop_start
+                } else {
+                    step
+                };
+            }
+            let entity = world.get(handle).unwrap();
+            assert_eq!((entity.animation_step(), entity.is_finished()), (step as u16, is_finished), "{round}, {tick}");
+        }
+    }
 }
 
 #[test]
