@@ -115,7 +115,7 @@ impl Direction {
         const SMALL: i32 = 1 << 13;
         let (x, y) = if (x.wrapping_add(SMALL) | y.wrapping_add(SMALL)) as u32 >= 2 * SMALL as u32 {
             core::hint::cold_path();
-            self.subtract_long_part::<SHIFT>(x, y, only_against)
+            self.subtract_large_part::<SHIFT>(x, y, only_against)
         } else if only_against && part >= 0 {
             return vector;
         } else {
@@ -123,6 +123,16 @@ impl Direction {
             (less(x, self.x), less(y, self.y))
         };
         Vec2::new(T::saturated(x), T::saturated(y))
+    }
+
+    #[inline(never)]
+    fn subtract_large_part<const SHIFT: u32>(self, x: i32, y: i32, only_against: bool) -> (i32, i32) {
+        let part = self.low_projection::<SHIFT>(x, y);
+        if !(fits_word(x) && fits_word(y)) {
+            return self.subtract_long_part::<SHIFT>(x, y, only_against);
+        }
+        let (dx, dy) = if only_against && part >= 0 { (0, 0) } else { self.times(part) };
+        (x - dx, y - dy)
     }
 
     #[inline(never)]

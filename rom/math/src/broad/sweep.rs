@@ -102,12 +102,15 @@ impl<const N: usize> Sweep<N> {
         unsafe {
             let (mut next, end) = (start, start.add(self.count.into()));
             loop {
-                next = sort_while_placed(start, next, end, |offset| place(item(offset)));
+                let count = (end.byte_offset_from_unsigned(next) as u16) / size_of::<Entry>() as u16;
+                next = sort_while_placed(start, next, count, |offset| place(item(offset)));
                 if next == end {
                     return Ok(());
                 }
                 (*next).set_edges(settle(item((*next).offset)));
-                insert(start, next);
+                if next != start && (*next).left < (*next.sub(1)).left {
+                    insert(start, next);
+                }
                 next = next.add(1);
             }
         }
@@ -145,22 +148,22 @@ impl<const N: usize> Sweep<N> {
     }
 }
 
-/// Goes on sorting from `next`, until it comes to `end` or to an entry for which `place` gives no edges, and returns
-/// that. It calls nothing, so its loop keeps to registers.
+/// Goes on sorting from `next`, for so many entries or until `place` gives no edges for one, and returns where it
+/// stopped. It calls nothing, so its loop keeps to registers.
 ///
 /// # Safety
-/// From `start` up to `end` there must be at most 255 entries, which are sorted up to `next`.
+/// From `start` up to `next` there must be sorted entries, and then so many more.
 #[inline(never)]
 unsafe fn sort_while_placed(
     start: *mut Entry,
     mut next: *mut Entry,
-    end: *mut Entry,
+    count: u16,
     place: impl Fn(u16) -> Option<Edges>,
 ) -> *mut Entry {
-    // SAFETY: by the caller's promise.
+    // SAFETY: by the caller's promise. The first entry is never moved, as nothing is less than `i16::MIN`.
     unsafe {
         let mut furthest = if next == start { i16::MIN } else { (*next.sub(1)).left };
-        while next != end {
+        for _ in 0..count {
             let Some(edges) = place((*next).offset) else { break };
             (*next).set_edges(edges);
             next = next.add(1);
@@ -175,18 +178,21 @@ unsafe fn sort_while_placed(
     next
 }
 
-/// Moves an entry to its place among the sorted ones before it.
+/// Moves an entry that is left of the one before it to its place among the sorted ones.
 ///
 /// # Safety
-/// From `start` up to and with `place` there must be entries.
+/// From `start` up to and with `place` there must be at least two entries.
 #[inline(always)]
 unsafe fn insert(start: *mut Entry, mut place: *mut Entry) {
     // SAFETY: `place` stays among those.
     unsafe {
         let moving = *place;
-        while place != start && (*place.sub(1)).left > moving.left {
+        loop {
             *place = *place.sub(1);
             place = place.sub(1);
+            if place == start || (*place.sub(1)).left <= moving.left {
+                break;
+            }
         }
         *place = moving;
     }

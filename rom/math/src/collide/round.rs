@@ -75,24 +75,19 @@ fn away(offset: Point, reach: i16) -> Option<Contact> {
         // Any way will do, so long as shapes with the same middle come apart.
         return Some(Contact { normal: Direction::UP, depth: Fix32::from_pixel(reach) });
     }
-    away_if_small(offset, reach).unwrap_or_else(|| away_if_large(offset, reach))
+    reaches(offset, reach).then(|| {
+        let measured = Measured::of(offset);
+        Contact { normal: measured.direction, depth: Fix32::from_pixel(reach) - measured.length() }
+    })
 }
 
-/// [`away`] for an offset other than (0, 0), if all is as small as it mostly is between sprites.
+/// [`away`] for an offset other than (0, 0), if all is as small as it mostly is between sprites. It calls nothing.
 #[inline(always)]
 pub fn away_if_small(offset: Point, reach: i16) -> Option<Option<Contact>> {
     let (normal, length) = Measured::of_small(offset).filter(|_| (reach as u16) < 64)?;
     // A length that is over the reach is over it by several steps, so rounding it down turns no miss into a hit.
     let depth = ((reach as u16) << Fix32::FRACTION_BITS).checked_sub(length);
     Some(depth.map(|depth| Contact { normal, depth: Fix32::from_bits(depth.into()) }))
-}
-
-#[inline(never)]
-fn away_if_large(offset: Point, reach: i16) -> Option<Contact> {
-    reaches(offset, reach).then(|| {
-        let measured = Measured::of(offset);
-        Contact { normal: measured.direction, depth: Fix32::from_pixel(reach) - measured.length() }
-    })
 }
 
 /// A circle's contact, from that of its middle.
