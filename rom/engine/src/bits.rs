@@ -10,19 +10,22 @@ pub static LOWEST: [u8; 256] = {
     table
 };
 
-/// The numbers of the bits that are set, lowest first.
+/// The numbers of the bits that are set, lowest first. Games number their kinds from 0, so shifting beats the table.
 #[inline(always)]
 pub fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
-    let mut skipped = 0u8;
+    let mut next = 0u8;
     core::iter::from_fn(move || {
-        if bits == 0 {
-            return None;
+        while bits != 0 {
+            while bits as u8 == 0 {
+                core::hint::cold_path();
+                (bits, next) = (bits >> 8, next + 8);
+            }
+            let (is_set, number) = (bits & 1 != 0, next);
+            (bits, next) = (bits >> 1, next + 1);
+            if is_set {
+                return Some(usize::from(number % 32));
+            }
         }
-        while bits as u8 == 0 {
-            (bits, skipped) = (bits >> 8, skipped + 8);
-        }
-        let number = (LOWEST[usize::from(bits as u8)] + skipped) % 32;
-        bits &= bits - 1;
-        Some(number.into())
+        None
     })
 }

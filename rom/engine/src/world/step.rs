@@ -162,11 +162,12 @@ impl<D, const N: usize> Slots<D, N> {
                 return Outcome::Moved;
             }
             if duties != duties::STEERED {
-                core::hint::cold_path();
                 if duties == among_walls {
                     entity.step_among_walls(around);
                     return Outcome::Moved;
-                } else if duties & !duties::STEERED == duties::MORTAL && entity.life > 1 {
+                }
+                core::hint::cold_path();
+                if duties & !duties::STEERED == duties::MORTAL && entity.life > 1 {
                     entity.life -= 1;
                 } else if duties & !duties::STEERED == duties::OWN_RATE {
                     // The short path lets a tick pass at the full rate.

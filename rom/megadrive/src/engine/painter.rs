@@ -62,8 +62,8 @@ impl Canvas for Painter<'_, '_> {
                         self.draw_special(figure);
                     }
                 }
-                (_, true) => draw_plain(self.frame, &mut figures, lens, Lens::between_steps),
-                (_, false) => draw_plain(self.frame, &mut figures, lens, Lens::now),
+                (_, true) => draw_plain::<true>(self.frame, &mut figures, lens),
+                (_, false) => draw_plain::<false>(self.frame, &mut figures, lens),
             }
             self.draw_specials(&mut figures);
         }
@@ -72,15 +72,20 @@ impl Canvas for Painter<'_, '_> {
 
 /// Draws figures for as long as each is one hardware sprite and there is sure to be room.
 #[inline(always)]
-fn draw_plain(frame: &mut Frame<'_>, figures: &mut Figures<'_>, lens: Lens, place: impl Fn(&Lens, &Figure) -> Point) {
+fn draw_plain<const INTERPOLATES: bool>(frame: &mut Frame<'_>, figures: &mut Figures<'_>, lens: Lens) {
+    #[inline(always)]
+    fn corner<const INTERPOLATES: bool>(lens: Lens, figure: &Figure) -> Point {
+        if INTERPOLATES { lens.between_steps(figure) } else { lens.now(figure) }.wrapping_add(offset(&figure.cache))
+    }
     let (room, context) = (frame.room_left(), (lens, frame.screen()));
     let batch = figures.take_while_at_most(room, frame.batch(), context, move |batch, (lens, screen), figure| {
-        let (size, at) = (figure.cache.size.get(), || place(&lens, figure).wrapping_add(offset(&figure.cache)));
+        let size = figure.cache.size.get();
         if size & DrawCache::SPECIAL != 0 {
             core::hint::cold_path();
-            return size == DrawCache::INVISIBLE || size < DrawCache::METASPRITE && !screen.may_show(at());
+            return size == DrawCache::INVISIBLE
+                || size < DrawCache::METASPRITE && !screen.may_show(corner::<INTERPOLATES>(lens, figure));
         }
-        let at = at();
+        let at = corner::<INTERPOLATES>(lens, figure);
         if screen.may_show(at) {
             // SAFETY: no more come here than there was room for.
             unsafe { batch.draw(figure.cache.cell.get(), size, at) };
