@@ -271,9 +271,11 @@ impl Figure {
     fn loop_of(animation: &'static Animation) -> Option<(NonNull<Step>, i8)> {
         let (start, count) = (animation.loop_start, animation.steps.len() as u16);
         let first = NonNull::from(animation.steps).cast::<Step>();
-        // SAFETY: the start is one of the steps.
-        (animation.looping && start < count)
-            .then(|| (if start == 0 { first } else { unsafe { first.add(start.into()) } }, ahead_of(count - 1 - start)))
+        (animation.looping && start < count).then(|| {
+            // SAFETY: the start is one of the steps.
+            let step = if start == 0 { first } else { unsafe { first.add(start.into()) } };
+            (step, ahead_of(count - 1 - start))
+        })
     }
 
     #[cold]

@@ -29,9 +29,11 @@ static FROM: [u16; 16] = {
 impl Walls<'_> {
     #[inline(always)]
     pub fn storey(&self, number: u8) -> Option<Storey<'_>> {
-        // SAFETY: there are so many storeys.
-        (u16::from(number) < self.storey_count)
-            .then(|| Storey { walls: self, rows: unsafe { *self.storeys.add(number.into()) }.as_ptr() })
+        (u16::from(number) < self.storey_count).then(|| {
+            // SAFETY: there are so many storeys.
+            let rows = unsafe { *self.storeys.add(number.into()) };
+            Storey { walls: self, rows: rows.as_ptr() }
+        })
     }
 }
 

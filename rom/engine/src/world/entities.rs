@@ -140,6 +140,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
         let (count, epoch) = (self.slots.awake.len() as u16, self.epoch);
         let outer_end = core::mem::replace(&mut self.walk_end, count * SLOT);
         let mut index = 0;
+        #[expect(clippy::explicit_counter_loop, reason = "counting the turns in a word makes a quicker loop")]
         for _ in 0..count {
             // SAFETY: this place in the list has held a slot, and a slot stays good even if the list has since shrunk.
             let slot = unsafe { *self.slots.awake.as_ptr().add(index) };
