@@ -144,6 +144,16 @@ impl Camera {
     }
 
     /// Cuts to its target in the next step, and follows it again.
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// fn teleport(world: &mut World, hero: Handle, door: Point) {
+    ///     if let Some(hero) = world.get_mut(hero) {
+    ///         hero.set_position(door.to_fix32());
+    ///     }
+    ///     world.camera.snap();
+    /// }
+    /// ```
     pub fn snap(&mut self) -> &mut Self {
         (self.mode, self.pan) = (Mode::Snapping, Point::ZERO);
         self

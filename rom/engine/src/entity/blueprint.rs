@@ -290,6 +290,12 @@ impl Blueprint {
     }
 
     /// It does not sleep, however far it is from the camera.
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// // It goes on working while it is off screen.
+    /// static TIMER: Blueprint = Blueprint::invisible(Kind::new(0)).always_awake();
+    /// ```
     pub const fn always_awake(self) -> Self {
         Self { is_always_awake: true, ..self }
     }

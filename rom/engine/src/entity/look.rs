@@ -68,6 +68,14 @@ impl<D> Entity<D> {
     }
 
     /// Whether its animation does not loop, and has shown its last step in full.
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// fn end_attack(hero: &mut Entity<bool>) {
+    ///     let is_attacking = hero.data && !hero.is_finished();
+    ///     hero.data = is_attacking;
+    /// }
+    /// ```
     #[doc(alias("SPR_isAnimationDone"))]
     #[inline]
     pub fn is_finished(&self) -> bool {

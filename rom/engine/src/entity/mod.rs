@@ -275,6 +275,15 @@ impl<D> Entity<D> {
     }
 
     /// Lets it fall through one-way platforms in the next step.
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// fn steer(hero: &mut Entity<()>, presses_down: bool) {
+    ///     if presses_down {
+    ///         hero.drop_through();
+    ///     }
+    /// }
+    /// ```
     #[inline]
     pub fn drop_through(&mut self) {
         self.flags |= flags::DROPPING;

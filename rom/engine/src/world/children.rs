@@ -214,6 +214,15 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     }
 
     /// Lets a child move by itself again, and says whether it had a parent.
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// fn break_off(world: &mut World, arm: Handle) {
+    ///     if world.parent(arm).is_some() {
+    ///         world.detach(arm);
+    ///     }
+    /// }
+    /// ```
     pub fn detach(&mut self, child: Handle) -> bool {
         let index = self.slots.entities.find(child).and_then(|child| self.children.position(child));
         index.map(|index| self.children.list.remove(index)).is_some()

@@ -97,6 +97,13 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     }
 
     /// The entities that are awake, from front to back.
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// fn foes_in_play(world: &World, foe: Kind) -> usize {
+    ///     world.awake().filter(|entity| entity.kind() == foe).count()
+    /// }
+    /// ```
     #[inline]
     pub fn awake(&self) -> impl Iterator<Item = &Entity<D>> {
         self.slots.listed().filter(|entity| entity.is_awake())

@@ -9,6 +9,13 @@ use crate::{Entity, Error};
 
 impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World<D, ENTITIES, PARTICLES, EDITS> {
     /// Whether a box holds any wall of the storey at a z-index, or reaches off the map. One-way platforms do not count.
+    ///
+    /// ```
+    /// # use megadrive_engine::*; use megadrive_math::*;
+    /// fn is_in_rock(world: &World, ship: &Entity<()>) -> bool {
+    ///     ship.hit_box().is_some_and(|area| world.is_solid(area, 0))
+    /// }
+    /// ```
     pub fn is_solid(&self, area: Rect, z: i16) -> bool {
         self.holds(false, area, z)
     }
