@@ -39,8 +39,6 @@ enum State {
     Closed,
     /// It has yet to show an empty box.
     Starting,
-    /// Its panel has taken its place, and has yet to be drawn there.
-    Framing,
     Typing,
     /// The rest of the page comes at a line a frame.
     Hurrying,
@@ -78,6 +76,8 @@ pub struct Dialogue {
     state: State,
     /// Whether the box has taken its place on its plane.
     is_shown: bool,
+    /// Whether its panel has taken its place, and has yet to be drawn there.
+    lacks_frame: bool,
     /// The lines of this page that have been begun, or all if it has ended.
     lines_begun: u16,
     /// Glyphs a second, and their sum over the frames since the last glyph.
@@ -125,6 +125,7 @@ impl Dialogue {
         Ok(Self {
             state: State::Closed,
             is_shown: false,
+            lacks_frame: false,
             lines_begun: 0,
             speed: 60,
             credit: 0,
@@ -167,8 +168,6 @@ impl Dialogue {
 
     /// Ends any speech, and has the next update close the box.
     pub fn close(&mut self) {
-        // A panel that has yet to be drawn has covered nothing.
-        self.is_shown &= self.state != State::Framing;
         self.state = if self.is_shown { State::Closing(0) } else { State::Closed };
     }
 
@@ -191,8 +190,7 @@ impl Dialogue {
 
     pub(crate) fn begin(&mut self, speech: impl Speech, choices: &'static [&'static str]) -> u8 {
         speech.give(&mut self.words);
-        let state = if self.state == State::Framing { State::Framing } else { State::Starting };
-        (self.state, self.choices, self.writer.ink) = (state, choices, 0);
+        (self.state, self.choices, self.writer.ink) = (State::Starting, choices, 0);
         self.number = self.number.wrapping_add(1);
         self.answer.take_if(|(number, _)| *number == self.number);
         self.number
@@ -212,10 +210,6 @@ impl Dialogue {
             State::Typing | State::Hurrying => return self.type_more(video, pad),
             State::Choosing => return self.choose(video, pad),
             State::Starting => self.start(video),
-            State::Framing => {
-                self.panel.iter().for_each(|panel| panel.queue(video));
-                self.start_page(video);
-            }
             State::Waiting(_) if pad.pressed(NEXT) => return Some(self.turn_page(video)),
             State::Waiting(frames) => {
                 if frames % BLINK == 0 {
@@ -246,14 +240,18 @@ impl Dialogue {
             let mut place = self.area.on_screen(video);
             if let Some(panel) = &mut self.panel {
                 panel.cover(video, place);
-                (place, self.state) = (panel.inner(), State::Framing);
+                (place, self.lacks_frame) = (panel.inner(), true);
             }
             (self.text.area.column, self.text.area.row) = (place.column, place.row);
+            // Reading VRAM in the picture is slow, so the drawing is left to the next frame.
+            if self.lacks_frame {
+                return;
+            }
         }
-        // Reading VRAM in the picture is slow, so the drawing is left to the next frame.
-        if self.state != State::Framing {
-            self.start_page(video);
+        if core::mem::take(&mut self.lacks_frame) {
+            self.panel.iter().for_each(|panel| panel.queue(video));
         }
+        self.start_page(video);
     }
 
     fn start_page(&mut self, video: &mut Video) {

@@ -2,14 +2,15 @@ use core::cell::Cell;
 
 use super::Area;
 use crate::formats::Image;
-use crate::video::picture::plane::Rectangle;
-use crate::video::{Error, LoadedImage, TileBlock, TileCell, Video};
+use crate::video::picture::plane::{Rectangle, SavedCells};
+use crate::video::{Error, LoadedImage, TileCell, Video};
 
 /// A frame of any size, made from a nine-slice image, which puts back the cells that it covered.
 ///
 /// The image is cut into thirds each way. Its corners are drawn once, and its edges and its middle repeat. A panel is
 /// drawn at once and with priority, and keeps what it covers in VRAM. Close panels that overlap in the reverse order
-/// of their opening, and do not scroll a map under an open one.
+/// of their opening, and do not scroll a map under an open one. A map's cell that is changed under a panel shows
+/// when that closes.
 ///
 /// ```
 /// use megadrive::formats::Image;
@@ -28,7 +29,7 @@ use crate::video::{Error, LoadedImage, TileBlock, TileCell, Video};
 #[must_use = "dropping it frees its tiles and leaves its cells: `close` it"]
 pub struct Panel {
     image: LoadedImage,
-    covered: TileBlock,
+    covered: SavedCells,
     area: Area,
 }
 
@@ -76,14 +77,15 @@ impl Panel {
         if area.columns < image.columns / 3 * 2 || area.rows < image.rows / 3 * 2 {
             return Err(Error::AreaTooSmall(image.columns / 3 * 2, image.rows / 3 * 2));
         }
-        let covered = video.allocate_tiles((area.columns * area.rows).div_ceil(16))?;
+        let covered = SavedCells::new(video, area.columns * area.rows)?;
         Ok(Self { image: video.load_image(image)?, covered, area })
     }
 
     /// Moves its top left corner to that of `place`, and sets aside the cells there.
     pub(super) fn cover(&mut self, video: &mut Video, place: Area) {
         self.area = Area { column: place.column, row: place.row, ..self.area };
-        video.save_cells(self.rectangle(), &self.covered);
+        let Area { plane, column, row, columns, rows } = self.area;
+        self.covered.save(video, Rectangle { plane, column, row, columns, rows });
     }
 
     /// Draws it with the next commit.
@@ -114,11 +116,6 @@ impl Panel {
     }
 
     pub(super) fn hide(&self, video: &mut Video) {
-        video.restore_cells(self.rectangle(), &self.covered);
-    }
-
-    fn rectangle(&self) -> Rectangle {
-        let Area { plane, column, row, columns, rows } = self.area;
-        Rectangle { plane, column, row, columns, rows }
+        self.covered.restore(video);
     }
 }

@@ -133,6 +133,41 @@ fn ordinary_scrolling_is_not_held_up_by_sprites_drawn_first() {
 }
 
 #[test]
+fn cells_and_maps_find_room_beside_sprites_that_wait() {
+    // Large and compressed frames leave room whenever they are drawn. Others do for what is queued before them.
+    for (sheet, count, sprites_go_first) in
+        [(&PACKED_GIANT, 3, true), (&ROBOT, 20, true), (&GIANT, 2, true), (&AIRSHIP, 20, false)]
+    {
+        let (mut console, machine) = console();
+        let video = &mut console.video;
+        let mut map = video.load_map(&WORLD).unwrap();
+        map.scroll_to(video, 0, 0);
+        let mut sprites: Vec<_> = (0..count).map(|_| video.streamed_sprite(sheet).unwrap()).collect();
+        video.commit();
+        let mut waited = 0;
+        for tick in 1..40 {
+            let mut frame = video.frame();
+            for is_sprites_turn in [sprites_go_first, !sprites_go_first] {
+                if is_sprites_turn {
+                    for sprite in &mut sprites {
+                        sprite.set_frame(tick % 4);
+                        frame.draw(sprite, 50, 50);
+                    }
+                } else {
+                    assert!(map.scroll_to(&mut frame, tick * 16, tick * 16), "the map is held up at {tick}");
+                    let bar = [TileCell::from_bits(tick); 32];
+                    (0..3).for_each(|row| frame.queue_cells(Plane::Window, 0, row, &bar).unwrap());
+                }
+            }
+            frame.commit();
+            assert_eq!(machine.cell(Plane::Window, 31, 2), TileCell::from_bits(tick));
+            waited += u16::from(video.report().uploads_waiting != 0);
+        }
+        assert!(waited > 20, "the sprites waited only {waited} times");
+    }
+}
+
+#[test]
 fn uploads_keep_their_order_and_background_ones_go_last() {
     static ONES: [u16; 2000] = [1; 2000];
     static TWOS: [u16; 10_000] = [2; 10_000];

@@ -26,10 +26,11 @@ fn rectangles_of_any_size_and_place_reach_the_plane_when_they_should() {
         video.set_plane_size(size.0, size.1).unwrap();
         let image = video.load_image(&NIGHT).unwrap();
         let mut expected = vec![vec![TileCell::BLANK; size.0.into()]; size.1.into()];
-        for turn in 0..80 {
+        for turn in 0..140 {
             let (column, row, is_queued) = (random.u16(..200), random.u16(..100), random.bool());
             let (before, cell) = (expected.clone(), TileCell::from_bits(random.u16(..)));
-            let (columns, rows) = (random.u16(..=size.0.min(45)), random.u16(..=28));
+            // Narrow images are drawn in a way of their own.
+            let (columns, rows) = (random.u16(..=if turn < 80 { size.0.min(45) } else { 5 }), random.u16(..=28));
             if turn % 2 == 0 {
                 (0..columns * rows).for_each(|at| put(&mut expected, column + at % columns, row + at / columns, cell));
                 if is_queued {

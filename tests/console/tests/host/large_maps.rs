@@ -3,7 +3,7 @@
 use console_tests::Art;
 use examples::assets::maps::{BANDED_ISLES, CLOUDS, ISLES, REFLECTION, WORLD};
 use megadrive::testing::{Machine, console, pal_console};
-use megadrive::video::{Band, Color, Error, Plane, Upload, Video};
+use megadrive::video::{Band, Color, Error, Plane, TileCell, Upload, Video};
 
 /// Compares a pixel of each cell on screen, and those at its far edges, with `expected` of the screen's pixel.
 #[track_caller]
@@ -234,6 +234,34 @@ fn a_map_of_whole_blocks_repeats_across_its_seams() {
                     |right: i32, down: i32| art.get((x + right).rem_euclid(width), (y + down).rem_euclid(height));
                 assert_shows(&machine, video, tick, pixel);
             }
+        }
+    }
+}
+
+#[test]
+fn changes_show_in_every_copy_of_a_map_of_whole_blocks() {
+    let (mut console, machine) = console();
+    let (video, mut random) = (&mut console.video, fastrand::Rng::with_seed(4));
+    let mut map = video.load_map(&REFLECTION).unwrap().repeating(true, true).editable::<40>();
+    let (columns, rows) = (REFLECTION.width / 8, REFLECTION.height / 8);
+    let mut expected = Vec::from_iter((0..columns * rows).map(|at| map.cell(0, at % columns, at / columns).unwrap()));
+    let (mut x, mut y, mut step) = (0, 0, (0, 0));
+    for tick in 0..200 {
+        if tick % 10 == 0 {
+            step = (random.i32(-24..=24), random.i32(-24..=24));
+            let (at, cell) = (random.u16(..columns * rows), TileCell::from_bits(random.u16(..)));
+            map.set_cell(video, 0, at % columns, at / columns, cell).unwrap();
+            expected[usize::from(at)] = cell;
+        }
+        (x, y) = (x + step.0, y + step.1);
+        assert!(map.scroll_to(video, x, y));
+        video.commit();
+        let (left, top) = machine.plane_position(Plane::A, 0, 0);
+        for (right, down) in (0..40 * 28).map(|at| (at % 40, at / 40)) {
+            let column = ((x >> 3) + i32::from(right)).rem_euclid(columns.into());
+            let row = ((y >> 3) + i32::from(down)).rem_euclid(rows.into());
+            let shown = machine.cell(Plane::A, left / 8 + right, top / 8 + down);
+            assert_eq!(shown, expected[(row * i32::from(columns) + column) as usize], "at {tick}");
         }
     }
 }

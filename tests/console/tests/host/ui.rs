@@ -4,11 +4,12 @@ use console_tests::{Art, Lettering, NAVY, nine_slice};
 use examples::assets::fonts::{HEADING, SHADOWED, STORY};
 use examples::assets::images::{FRAME, NIGHT};
 use examples::assets::languages;
+use examples::assets::maps::WORLD;
 use megadrive::Console;
 use megadrive::input::{Buttons, Pad};
 use megadrive::testing::{Machine, console, pal_console};
 use megadrive::ui::{Align, Area, Cursor, Dialogue, DialogueEvent, Menu, MenuEvent, Panel, TextBox, text_width};
-use megadrive::video::{Error, Plane, TextBuffer, TileCell};
+use megadrive::video::{Error, Plane, TextBuffer, TileCell, Upload};
 
 const BOX: Area = Area::new(Plane::A, 3, 4, 14, 4);
 
@@ -172,6 +173,75 @@ fn panels_put_back_what_they_covered_even_cells_that_were_queued() {
     video.commit();
     assert!(cells(&machine) == before);
     assert_eq!(video.free_tiles(), free);
+}
+
+#[test]
+fn a_maps_changes_stay_under_panels_until_they_close() {
+    let (mut console, machine) = console();
+    let (video, mut random) = (&mut console.video, fastrand::Rng::with_seed(3));
+    let mut map = video.load_map(&WORLD).unwrap().editable::<300>();
+    // The view and the first panel cross both edges of the plane.
+    map.scroll_to(video, 400, 160);
+    video.commit();
+    let areas = [Area::new(Plane::A, 55, 26, 20, 9), Area::new(Plane::A, 6, 0, 10, 8)];
+    let [lower, upper] = areas.map(|area| Panel::open(video, &FRAME, area).unwrap());
+    let mut expected = cells(&machine);
+    let mut changes = Vec::new();
+    // One vblank cannot take so many.
+    for _ in 0..300 {
+        let (column, row, cell) = (random.u16(50..90), random.u16(20..48), TileCell::from_bits(random.u16(..)));
+        map.set_cell(video, 0, column, row, cell).unwrap();
+        changes.push((usize::from(row % 32 * 64 + column % 64), cell));
+        let covers = |area: &Area| (column - area.column) % 64 < area.columns && (row + 32 - area.row) % 32 < area.rows;
+        if !(column >= 55 && areas.iter().any(covers)) {
+            expected[usize::from(row % 32 * 64 + column % 64)] = cell;
+        }
+    }
+    map.scroll_to(video, 400, 160);
+    video.commit();
+    assert!(cells(&machine) == expected);
+
+    upper.close(video);
+    lower.close(video);
+    let shown = cells(&machine);
+    changes.iter().for_each(|&(at, cell)| expected[at] = cell);
+    assert!(changes.iter().all(|&(at, _)| shown[at] == expected[at]));
+}
+
+#[test]
+fn a_panel_that_a_maps_jump_has_wiped_out_leaves_no_old_cells() {
+    let (mut console, machine) = console();
+    let video = &mut console.video;
+    let mut map = video.load_map(&WORLD).unwrap();
+    map.scroll_to(video, 0, 0);
+    video.commit();
+    video.fill_cells(Plane::A, 0, 0, 40, 28, TileCell::from_bits(1));
+    let panel = Panel::open(video, &FRAME, BOX).unwrap();
+    map.scroll_to(video, 1024, 512);
+    video.commit();
+    panel.close(video);
+    map.scroll_to(video, 1024, 512);
+    video.commit();
+    for (column, row) in (0..40 * 28).map(|at| (128 + at % 40, 64 + at / 40)) {
+        assert_eq!(Some(machine.cell(Plane::A, column, row)), map.cell(0, column, row));
+    }
+}
+
+#[test]
+fn a_panel_waits_only_for_queued_cells_in_its_own_rows() {
+    static COLUMN: [u16; 4] = [1; 4];
+    let area = Area::new(Plane::A, 3, 30, 14, 4);
+    // Each is the first row of four.
+    for (row, waits) in [(2, false), (26, false), (1, true), (27, true)] {
+        let (mut console, _) = console();
+        let video = &mut console.video;
+        video.commit();
+        video.queue(Upload::words(0xC000 + row * 128, &COLUMN).step(128)).unwrap();
+        video.queue_fill(Plane::B, 0, 30, 4, 4, TileCell::from_bits(1)).unwrap();
+        let before = video.frames_shown();
+        let _panel = Panel::open(video, &FRAME, area).unwrap();
+        assert_eq!(video.frames_shown() != before, waits, "row {row}");
+    }
 }
 
 #[test]

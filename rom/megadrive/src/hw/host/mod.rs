@@ -203,6 +203,10 @@ impl Transfer {
         self.command.address()
     }
 
+    pub fn last_address(&self) -> u16 {
+        self.address().wrapping_add((self.words.len() as u16).wrapping_sub(1).wrapping_mul(self.step.into()))
+    }
+
     pub fn set(&mut self, source: Source<'_>, Command(first, second): Command, step: u8) {
         assert!((1..=source.left_in_block()).contains(&source.len()), "a console would botch this transfer");
         assert!(second & Command::DMA != 0, "the command starts no transfer");

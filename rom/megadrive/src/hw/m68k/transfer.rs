@@ -25,6 +25,11 @@ impl Transfer {
         self.command.address()
     }
 
+    pub fn last_address(&self) -> u16 {
+        let [step, .., high, low] = self.registers;
+        self.address().wrapping_add((high << 8 | low & 0xFF).wrapping_sub(1).wrapping_mul(step & 0xFF))
+    }
+
     /// `source` holds from 1 to 65,535 words within one 128 KiB block. They are read when the transfer is sent.
     /// `command` is a [`Command::dma`].
     #[inline(always)]

@@ -38,6 +38,11 @@ impl Plane {
 /// The usual nametable is 64x32 cells in the last 16 KiB of VRAM, and its addresses are worked out with constants.
 const USUAL_TABLES: u16 = 0xC000;
 
+#[inline(always)]
+fn usual_offset(column: u16, row: u16) -> u16 {
+    (((row & 31) << 6) + (column & 63)) * 2
+}
+
 /// The most cells to write with interrupts masked. In mid-picture they take less than a frame, so no vblank goes uncounted.
 const MOST_MASKED: u16 = 1280;
 
@@ -177,12 +182,31 @@ impl Nametable {
         if self.usual == 0 {
             return self.write_cell_anywhere(column, row, word);
         }
-        let command = Command::write(Memory::Vram, USUAL_TABLES)
-            .with_first_word(self.usual)
-            .plus((((row & 31) << 6) + (column & 63)) * 2);
-        // No interrupt can split a long, and none that may come now moves the VDP's address.
-        hw::write_whole_command(command);
+        self.point_at(usual_offset(column, row));
         hw::write_data(word);
+    }
+
+    /// `usual` must be set.
+    #[inline(always)]
+    fn point_at(&self, offset: u16) {
+        // No interrupt can split a long, and none that may come now moves the VDP's address.
+        hw::write_whole_command(Command::write(Memory::Vram, USUAL_TABLES).with_first_word(self.usual).plus(offset));
+    }
+
+    /// Calls `write_row` for each row of a rectangle, with the data port pointing at its first cell, and says so. It does
+    /// nothing if the rectangle is empty across or crosses the right edge, or if single cells take the slow path.
+    #[inline(always)]
+    pub fn try_write_rows(&self, column: u16, row: u16, columns: u16, rows: u16, mut write_row: impl FnMut()) -> bool {
+        if self.usual == 0 || columns.wrapping_sub(1) > !column & 63 {
+            return false;
+        }
+        let mut offset = usual_offset(column, row);
+        for _ in 0..rows {
+            self.point_at(offset);
+            write_row();
+            offset = (offset + 128) % 4096;
+        }
+        true
     }
 
     /// [`Self::write_cell`] for any nametable, in less code.

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::TileBlock;
-use super::dma::{STAGING, STAGING_WORDS};
+use super::dma::{MOST_STAGED_TILES, STAGING};
 use crate::formats::Tile;
 use crate::hw::Source;
 use crate::video::chip::direct::{copy, fill, write_now};
@@ -35,7 +35,7 @@ impl Video {
         let (state, staging) = self.state_with(&STAGING);
         if state.mode.blanked || count == 0 {
             self.write_tiles(block, offset, tiles);
-        } else if count < STAGING_WORDS / 16 && state.queue.claim_open(count * 16, 1, count * 16 + 15) {
+        } else if count <= MOST_STAGED_TILES && state.queue.claim_open(count * 16, 1, count * 16 + 15) {
             let staged = &mut staging.tiles()[state.queue.stage_tiles(count).into()..][..tiles.len()];
             staged.copy_from_slice(tiles);
             state.queue.push_staged(Source::tiles(staged), address, 2);

@@ -75,6 +75,11 @@ fn cells(video: &mut Video) {
     time!("C.draw_image", video, video.draw_image(Plane::B, 3, 3, black_box(&image)));
     time!("C.draw_image.flipped", video, video.draw_image(Plane::B, 3, 3, black_box(&flipped)));
     time!("C.queue_image", video, video.queue_image(Plane::B, 3, 3, black_box(&image))).unwrap();
+    time!(
+        "C.draw_image.small",
+        video,
+        video.draw_image(Plane::B, 3, 3, &black_box(&image).part(black_box(2), 0, 2, 2))
+    );
 }
 
 #[inline(never)]

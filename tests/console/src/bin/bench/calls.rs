@@ -35,6 +35,7 @@ const ROWS: &[Row] = &[
     ("C.draw_image", "draw 10x10 cells of an image", None, None),
     ("C.draw_image.flipped", "the same, flipped", None, None),
     ("C.queue_image", "queue them", None, None),
+    ("C.draw_image.small", "take a part of 2x2 cells and draw it", None, None),
     ("C.scroll_to.jump", "redraw a map", None, None),
     ("C.scroll_to.still", "scroll within a cell", None, None),
     ("C.map_cell", "look up a cell of a map", None, None),

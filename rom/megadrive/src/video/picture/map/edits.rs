@@ -2,12 +2,14 @@
 
 use super::layer::{Layer, send_if_blanked};
 use super::reading::{ACROSS, DOWN};
+use super::strips::{ROW_BLOCKS, send_row};
 use super::{MapView, streaming};
+use crate::formats::Lanes;
 use crate::hw::Source;
 use crate::video::chip::TileCell;
 use crate::video::error::Error;
 use crate::video::handle::Video;
-use crate::video::resources::dma::STAGING;
+use crate::video::resources::dma::{STAGING, transfer_cost};
 
 /// A cell that the game has changed. Its place counts from the corner of its layer's margin. A view keeps them in order
 /// of column, so that the time to find some hardly grows with their number.
@@ -24,6 +26,24 @@ const _: () = assert!(SIZE.is_power_of_two());
 
 /// As many as would fill work RAM.
 pub const MOST_EDITS: usize = (u16::MAX / SIZE) as usize;
+
+/// The rows in which a layer has had edits, counted modulo 256. Most rows need no search, thanks to this.
+#[derive(Clone, Copy, Debug)]
+pub struct EditedRows([u8; 32]);
+
+impl EditedRows {
+    pub const NONE: Self = Self([0; 32]);
+
+    #[inline(always)]
+    fn insert(&mut self, row: u16) {
+        self.0[usize::from(row as u8 / 8)] |= 1 << (row % 8);
+    }
+
+    #[inline(always)]
+    pub fn may_have(&self, row: u16) -> bool {
+        self.0[usize::from(row as u8 / 8)] & 1 << (row % 8) != 0
+    }
+}
 
 /// The edits before a column, and the rest.
 #[inline(always)]
@@ -80,7 +100,7 @@ impl<const N: usize> MapView<N> {
         cell: TileCell,
     ) -> Result<(), Error> {
         let Some(plane) = self.layers.get(usize::from(layer)) else { return Ok(()) };
-        let Some(original) = plane.original_anywhere(column, row) else { return Ok(()) };
+        let Some(original) = plane.original(column, row) else { return Ok(()) };
         let word = cell.to_bits();
         if streaming::is_used()
             && (word ^ original) & streaming::TILE_BITS != 0
@@ -99,7 +119,9 @@ impl<const N: usize> MapView<N> {
             }
             (Err(index), false) => self.edits.insert(index, edit).map_err(|_| Error::TooManyEdits)?,
         }
-        self.layers[usize::from(layer)].show(video, &edit);
+        let plane = &mut self.layers[usize::from(layer)];
+        plane.edited_rows.insert(row);
+        plane.show(video, &edit);
         Ok(())
     }
 
@@ -114,7 +136,7 @@ impl<const N: usize> MapView<N> {
     /// ```
     pub fn copy_cell(&mut self, video: &mut Video, layer: u8, from: (u16, u16), to: (u16, u16)) -> Result<(), Error> {
         let Some(plane) = self.layers.get(usize::from(layer)) else { return Ok(()) };
-        let Some(mut word) = plane.original_anywhere(from.0, from.1) else { return Ok(()) };
+        let Some(mut word) = plane.original(from.0, from.1) else { return Ok(()) };
         if let Some((_, streamer)) = plane.stream().filter(|_| from != to) {
             word = (streamer.pin)(video, plane, plane.past_margin(from.0, from.1), word, &self.edits)?;
         }
@@ -175,6 +197,9 @@ impl Layer {
     #[inline(never)]
     fn edited(&self, edits: &[Edit], column: u16, row: u16) -> Option<u16> {
         let (column, row) = self.past_margin(column, row);
+        if !self.edited_rows.may_have(row) {
+            return None;
+        }
         self.edits_among(edits, column, 1).find(|edit| edit.row == row).map(|edit| edit.word)
     }
 
@@ -204,16 +229,44 @@ impl Layer {
             for (left, columns) in
                 parts_in_view(column.wrapping_sub(self.column), columns, self.table.columns(), across)
             {
-                let (column, row) = (self.column + left, self.row + top);
-                let mut fill = |y: u16, cells: &mut [u16]| {
-                    self.read_across(self.unwound(ACROSS, column), self.unwound(DOWN, row + y), cells, edits);
-                };
-                fits = fits && video.queue_rectangle(self.plane(), column, row, columns, rows, &mut fill).is_ok();
+                let place = (self.column + left, self.row + top);
+                fits = fits && (columns == 0 || rows == 0 || self.queue_part(video, place, (columns, rows), edits));
             }
         }
         if !fits {
             self.forget(video.peek());
         }
+    }
+
+    /// Queues a rectangle of the view that is not empty, and says whether it fitted.
+    #[inline(never)]
+    fn queue_part(
+        &self,
+        video: &mut Video,
+        (column, top): (u16, u16),
+        (columns, rows): (u16, u16),
+        edits: &[Edit],
+    ) -> bool {
+        let (state, staging) = video.state_with(&STAGING);
+        // Rows are staged in whole blocks.
+        let (skip, pitch) = (column & 3, ((column & 3) + columns + 3) & !3);
+        let transfers = if columns > self.table.columns_from(column) { 2 * rows } else { rows };
+        if self.repeats() || state.mode.blanked || !state.queue.claim_open(columns * rows, transfers, pitch * rows) {
+            let mut fill = |y: u16, cells: &mut [u16]| {
+                self.read_across(self.unwound(ACROSS, column), self.unwound(DOWN, top + y), cells, edits);
+            };
+            return video.queue_rectangle(self.plane(), column, top, columns, rows, &mut fill).is_ok();
+        }
+        let mut lanes = Lanes::<true, ROW_BLOCKS>::NEW;
+        for row in top..top + rows {
+            let cells = &mut staging.words()[state.queue.stage(pitch).into()..][..pitch.into()];
+            lanes.read(self.cells, column, row, self.first_tile, cells.as_chunks_mut().0);
+            if !edits.is_empty() {
+                self.patch_row(cells, column - skip, row, edits);
+            }
+            send_row(&mut state.queue, &self.table, column, row, &cells[skip.into()..][..columns.into()]);
+        }
+        true
     }
 
     /// Queues a changed cell wherever the plane holds it.
@@ -222,6 +275,12 @@ impl Layer {
             return show(video, self, edit);
         }
         let (across, down) = video.peek().mode.span;
+        if !self.repeats() {
+            if edit.column.wrapping_sub(self.column) < across && edit.row.wrapping_sub(self.row) < down {
+                self.show_at(video, edit.column, edit.row, edit.word);
+            }
+            return;
+        }
         for below in self.showings(DOWN, edit.row, self.unwound(DOWN, self.row), down) {
             for right in self.showings(ACROSS, edit.column, self.unwound(ACROSS, self.column), across) {
                 self.show_at(video, self.column + right, self.row + below, edit.word);
@@ -229,10 +288,19 @@ impl Layer {
         }
     }
 
-    /// Queues a cell of the plane. If that does not fit, the next scroll draws the plane again.
+    /// Queues a cell of the plane, unless a panel hides it. If that does not fit, the next scroll draws the plane again.
     pub fn show_at(&mut self, video: &mut Video, column: u16, row: u16, word: u16) {
         if self.late_rows.patch(video, column, row, word) {
             return;
+        }
+        if video.has_covers() {
+            if video.set_covered_cell(self.plane(), column, row, word) {
+                return;
+            }
+            // Drawing the plane again would wipe the panel out.
+            if !video.peek().queue.has_open(transfer_cost(1, 1), 1, 1) {
+                video.send_in_next_vblank();
+            }
         }
         let (state, staging) = video.state_with(&STAGING);
         if state.mode.blanked || state.queue.claim_open(1, 1, 1) {

@@ -1,6 +1,6 @@
 //! One plane of a map on one plane of the VDP, and when its cells have to change.
 
-use super::edits::Edit;
+use super::edits::{Edit, EditedRows};
 use super::late::{self, LateRows};
 use super::parallax::Parallax;
 use super::streaming::{self, Streamer};
@@ -62,6 +62,7 @@ pub struct Layer {
     pub late_rows: LateRows,
     pub rows: Lanes<'static, true, ROW_BLOCKS>,
     pub columns: Lanes<'static, false, COLUMN_BLOCKS>,
+    pub edited_rows: EditedRows,
 }
 
 impl Layer {
@@ -100,6 +101,7 @@ impl Layer {
             late_rows,
             rows: Lanes::NEW,
             columns: Lanes::NEW,
+            edited_rows: EditedRows::NONE,
         };
         if source.margin != [0; 2] {
             layer.quick_cells.disable();
@@ -187,7 +189,7 @@ impl Layer {
         }
         // New columns are far from those on screen, so some may go without the rest. The plane has few rows to spare.
         while self.column != column {
-            if self.writes_columns && self.can_patch_whole_columns(edits) && !hw::h_interrupt_is_on() {
+            if self.writes_columns && !hw::h_interrupt_is_on() {
                 let new = self.step_across(video, column);
                 self.write_whole_column(new);
                 if !edits.is_empty() {

@@ -70,9 +70,31 @@ impl Layer {
             .take_while(move |&offset| offset < count)
     }
 
-    /// Applies the edits to cells that run rightwards from a place of `cells`.
+    /// Applies the edits to cells that run rightwards from any place.
     #[inline(never)]
+    pub fn patch_across(&self, column: i32, row: i32, mut cells: &mut [u16], edits: &[Edit]) {
+        let row = self.wrap(DOWN, row);
+        if !self.edited_rows.may_have(row) {
+            return;
+        }
+        let mut column = self.wrap(ACROSS, column);
+        while !cells.is_empty() {
+            let (part, rest) = cells.split_at_mut(cells.len().min(self.left_in_period(ACROSS, column)));
+            self.patch_edited_row(part, column, row, edits);
+            (cells, column) = (rest, self.margin[ACROSS]);
+        }
+    }
+
+    /// Applies the edits to cells that run rightwards from a place of `cells`.
+    #[inline(always)]
     pub fn patch_row(&self, cells: &mut [u16], column: u16, row: u16, edits: &[Edit]) {
+        if self.edited_rows.may_have(row) {
+            self.patch_edited_row(cells, column, row, edits);
+        }
+    }
+
+    #[inline(never)]
+    fn patch_edited_row(&self, cells: &mut [u16], column: u16, row: u16, edits: &[Edit]) {
         // So many columns may have many edits, which are quicker passed over if only their rows are looked at.
         let (edits, _) = split_at_column(split_at_column(edits, column).1, column + cells.len() as u16);
         for edit in edits.iter().filter(|edit| edit.row == row && edit.layer == self.index) {

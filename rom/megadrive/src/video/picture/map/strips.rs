@@ -3,7 +3,6 @@
 use super::edits::Edit;
 use super::layer::Layer;
 use super::reading::{ACROSS, DOWN};
-use crate::formats::Lanes;
 use crate::hw::{self, Source, register};
 use crate::video::chip::Nametable;
 use crate::video::handle::Video;
@@ -51,29 +50,31 @@ impl Layer {
         });
     }
 
-    /// Whether its own places are those of the edits, if there are any.
+    /// Gives `put` the row and the word of each edit that a whole column holds.
     #[inline(always)]
-    pub fn can_patch_whole_columns(&self, edits: &[Edit]) -> bool {
-        edits.is_empty() || !self.repeats()
-    }
-
-    /// The edits in the rows that a whole column holds.
-    #[inline(always)]
-    fn column_edits<'a>(&self, column: u16, edits: &'a [Edit]) -> impl Iterator<Item = &'a Edit> + use<'a> {
+    fn for_each_column_edit(&self, column: u16, edits: &[Edit], mut put: impl FnMut(u16, u16)) {
         let top = self.row & !3;
-        self.edits_among(edits, column, 1).filter(move |edit| edit.row.wrapping_sub(top) < 32)
+        if self.repeats() {
+            for edit in self.edits_among(edits, self.wrap(ACROSS, self.unwound(ACROSS, column)), 1) {
+                self.showings(DOWN, edit.row, self.unwound(DOWN, top), 32)
+                    .for_each(|below| put(top + below, edit.word));
+            }
+        } else {
+            let edits = self.edits_among(edits, column, 1).filter(|edit| edit.row.wrapping_sub(top) < 32);
+            edits.for_each(|edit| put(edit.row, edit.word));
+        }
     }
 
     /// Follows [`Self::write_whole_column`].
     #[inline(never)]
     pub fn write_column_edits(&self, column: u16, edits: &[Edit]) {
-        self.column_edits(column, edits).for_each(|edit| self.table.write_cell(column, edit.row, edit.word));
+        self.for_each_column_edit(column, edits, |row, word| self.table.write_cell(column, row, word));
     }
 
     /// It must have been claimed.
     #[inline(always)]
     pub fn queue_column(&mut self, video: &mut Video, column: u16, edits: &[Edit]) {
-        if self.has_whole_columns && self.can_patch_whole_columns(edits) {
+        if self.has_whole_columns {
             self.queue_whole_column(video, column, edits);
         } else {
             self.queue_column_in_view(video, column, edits);
@@ -103,7 +104,7 @@ impl Layer {
         self.columns.read_ring(self.cells, column, self.row, self.first_tile, blocks);
         if !edits.is_empty() {
             let cells = blocks.as_flattened_mut();
-            self.column_edits(column, edits).for_each(|edit| cells[usize::from(edit.row % 32)] = edit.word);
+            self.for_each_column_edit(column, edits, |row, word| cells[usize::from(row % 32)] = word);
         }
         let address = (self.table.address + (column & 63) * 2) | USUAL_TABLES;
         state.queue.push_staged(Source::words(blocks.as_flattened()), address, 128);
@@ -111,10 +112,6 @@ impl Layer {
 
     #[inline(never)]
     fn queue_column_in_view(&mut self, video: &mut Video, column: u16, edits: &[Edit]) {
-        if self.has_whole_columns {
-            // The blocks are remembered in another order.
-            (self.has_whole_columns, self.writes_columns, self.columns) = (false, false, Lanes::NEW);
-        }
         let (state, staging) = video.state_with(&STAGING);
         let blocks = staging.take::<COLUMN_BLOCKS>(&mut state.queue);
         let needed = if state.mode.span.1 <= 29 { COLUMN_BLOCKS - 1 } else { COLUMN_BLOCKS };
@@ -157,7 +154,7 @@ impl Layer {
     #[inline(always)]
     pub fn read_row(&mut self, row: u16, blocks: &mut RowBlocks, edits: &[Edit]) {
         if self.repeats() {
-            if !self.repeats_by_blocks || !edits.is_empty() {
+            if !self.repeats_by_blocks {
                 let (column, row) = (self.unwound(ACROSS, self.column & !3), self.unwound(DOWN, row));
                 return self.read_across(column, row, blocks.as_flattened_mut(), edits);
             }
@@ -167,7 +164,12 @@ impl Layer {
         }
         self.rows.read(self.cells, self.column, row, self.first_tile, blocks);
         if !edits.is_empty() {
-            self.patch_row(blocks.as_flattened_mut(), self.column & !3, row, edits);
+            let (cells, column) = (blocks.as_flattened_mut(), self.column & !3);
+            if self.repeats() {
+                self.patch_across(self.unwound(ACROSS, column), self.unwound(DOWN, row), cells, edits);
+            } else {
+                self.patch_row(cells, column, row, edits);
+            }
         }
     }
 }

@@ -35,7 +35,7 @@ impl Video {
     /// For an image. Drawing one again does not undo what the game has set since.
     #[inline(always)]
     pub(crate) fn claim_backdrop(&mut self, plane: Plane, claim: Claim) {
-        if plane != Plane::Window {
+        if claim.cells != 0 && plane != Plane::Window {
             let old = self.peek_at(&CLAIMS)[usize::from(plane == Plane::B)];
             if claim.cells > old.cells || claim.cells == old.cells && claim.color != old.color {
                 self.replace_backdrop_claim(plane == Plane::B, claim);

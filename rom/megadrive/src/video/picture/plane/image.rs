@@ -4,10 +4,13 @@ use super::backdrop::Claim;
 use super::runs;
 use crate::formats::Image;
 use crate::hw;
-use crate::video::chip::{Block, Plane, TileCell};
+use crate::video::chip::{Block, Nametable, Plane, TileCell};
 use crate::video::error::Error;
 use crate::video::handle::Video;
 use crate::video::resources::TileBlock;
+
+/// The most columns of an image that is drawn with plain loops.
+const MOST_NARROW: u16 = 4;
 
 /// An image whose tiles are in VRAM. Keep it for as long as it is on screen.
 ///
@@ -58,6 +61,7 @@ impl LoadedImage {
     ///     video.draw_image(Plane::A, 1, 22, &faces.part(mood * 4, 0, 4, 4));
     /// }
     /// ```
+    #[inline]
     pub fn part(&self, column: u16, row: u16, columns: u16, rows: u16) -> Self {
         let (columns, rows) =
             (columns.min(self.columns.saturating_sub(column)), rows.min(self.rows.saturating_sub(row)));
@@ -96,12 +100,28 @@ impl LoadedImage {
     /// Fills `words` from the start of a row, which has at least so many cells.
     #[inline(always)]
     pub(super) fn copy_row(&self, row: u16, words: &mut [u16]) {
-        let mut next = words.as_mut_ptr();
+        let (count, mut next) = (words.len() as u16, words.as_mut_ptr());
+        if self.flips == 0 {
+            let first = usize::from(row) * usize::from(self.pitch);
+            return runs::copy_row(&self.cells[first..][..count.into()], self.tiles.first(), words);
+        }
         // SAFETY: it is called once for each of the words.
-        self.read_row(0, row, words.len() as u16, |cell| unsafe {
+        self.read_row(0, row, count, |cell| unsafe {
             *next = cell.to_bits();
             next = next.add(1);
         });
+    }
+
+    /// A board of small pieces takes many calls, for which cutting into blocks and strips would be most of the work.
+    #[inline(never)]
+    fn try_write_narrow(&self, table: &Nametable, column: u16, row: u16) -> bool {
+        let (mut next, base) = (self.cells.as_ptr(), self.tiles.first());
+        table.try_write_rows(column, row, self.columns, self.rows, || {
+            // SAFETY: each of its rows has all its columns.
+            let words = unsafe { core::slice::from_raw_parts(next, self.columns.into()) };
+            words.iter().for_each(|word| hw::write_data(word.wrapping_add(base)));
+            next = next.wrapping_add(self.pitch.into());
+        })
     }
 
     #[inline(always)]
@@ -119,6 +139,10 @@ impl Video {
     /// Loads an image's tiles and colours, unless they are loaded already. The colours appear with the next commit.
     /// See [`LoadedImage`] for an example.
     pub fn load_image(&mut self, image: &'static Image) -> Result<LoadedImage, Error> {
+        assert!(
+            image.cells.len() >= usize::from(image.columns) * usize::from(image.rows),
+            "the image is not the packer's"
+        );
         let tiles = self.load_shared(image, &[image.tiles], image.palettes)?;
         Ok(LoadedImage {
             cells: image.cells,
@@ -135,8 +159,18 @@ impl Video {
     ///
     /// The largest picture on the planes sets the backdrop to its [`key_color`](Image::key_color), if it has one.
     #[doc(alias("VDP_drawImage", "VDP_drawImageEx", "VDP_setTileMap", "VDP_setTileMapEx"))]
+    #[inline(always)]
     pub fn draw_image(&mut self, plane: Plane, column: u16, row: u16, image: &LoadedImage) {
         self.claim_backdrop(plane, image.backdrop);
+        if image.columns > MOST_NARROW
+            || image.flips != 0
+            || !image.try_write_narrow(self.peek().mode.table(plane), column, row)
+        {
+            self.draw_any_image(plane, column, row, image);
+        }
+    }
+
+    fn draw_any_image(&mut self, plane: Plane, column: u16, row: u16, image: &LoadedImage) {
         self.peek().mode.table(plane).for_each_block(
             column,
             row,

@@ -9,5 +9,5 @@ mod saved;
 mod window;
 
 pub use image::LoadedImage;
-pub(crate) use saved::Rectangle;
+pub(crate) use saved::{Rectangle, SavedCells};
 pub use window::Window;

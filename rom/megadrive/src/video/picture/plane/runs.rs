@@ -56,6 +56,9 @@ fn twice(word: u16) -> u32 {
     u32::from(word) << 16 | u32::from(word)
 }
 
+#[repr(C, packed(2))]
+struct Pair(u32);
+
 /// One word, twice over.
 #[derive(Clone, Copy)]
 struct Same(u32);
@@ -88,8 +91,6 @@ struct Words {
 impl Cells for Words {
     #[inline(always)]
     fn pair(&mut self) {
-        #[repr(C, packed(2))]
-        struct Pair(u32);
         // SAFETY: these are two cells of the block.
         hw::write_data_pair(unsafe { (*self.next.cast::<Pair>()).0 }.wrapping_add(self.bases));
         self.skip(2);
@@ -124,4 +125,22 @@ pub fn copy(block: &Block, words: &[u16], pitch: u16, base: u16) {
     let above_last_row = usize::from(block.rows - 1) * usize::from(pitch);
     assert!(block.columns <= pitch && above_last_row + usize::from(block.columns) <= words.len());
     write(block, Words { next: words.as_ptr(), pitch, bases: twice(base) });
+}
+
+/// Sets `out` to as many `words`, each plus `base`. No sum may overflow.
+#[inline(always)]
+pub fn copy_row(words: &[u16], base: u16, out: &mut [u16]) {
+    assert!(words.len() == out.len());
+    let (count, mut from, mut to) = (words.len() as u16, words.as_ptr(), out.as_mut_ptr());
+    // SAFETY: it reads and writes `count` words in all.
+    unsafe {
+        if count % 2 != 0 {
+            *to = (*from).wrapping_add(base);
+            (from, to) = (from.add(1), to.add(1));
+        }
+        for _ in 0..count / 2 {
+            *to.cast() = Pair((*from.cast::<Pair>()).0.wrapping_add(twice(base)));
+            (from, to) = (from.add(2), to.add(2));
+        }
+    }
 }

@@ -8,7 +8,7 @@ use super::room::may_show;
 use crate::formats::{self, SpriteSheet, Tiles};
 use crate::hw::{self, Source};
 use crate::video::handle::Video;
-use crate::video::resources::dma::{STAGING, STAGING_WORDS, transfer_cost};
+use crate::video::resources::dma::{MOST_STAGED_TILES, STAGING, transfer_cost};
 
 /// Where a sprite's tiles are within its block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub(super) enum Storage {
 const RAW_PART: u16 = 16;
 const PACKED_PART: u16 = (formats::BLOCK / 32) as u16;
 
-const _: () = assert!(SpriteSheet::MOST_PACKED_TILES * 16 + 15 <= STAGING_WORDS);
+const _: () = assert!(SpriteSheet::MOST_PACKED_TILES <= MOST_STAGED_TILES);
 
 impl Sprite {
     /// The first tile of the frame that a streamed sprite shows.
@@ -73,17 +73,22 @@ impl Sprite {
             self.arriving.set(self.frame());
         }
         let frame = self.sheet().frames[usize::from(self.arriving.get())].data;
-        let (count, part) =
-            (frame.tiles.count(), if frame.tiles.uncompressed().is_some() { RAW_PART } else { PACKED_PART });
+        let (count, is_raw) = (frame.tiles.count(), frame.tiles.uncompressed().is_some());
+        let part = if is_raw { RAW_PART } else { PACKED_PART };
+        // A packed part costs the unpacking of all before it as well, so the last takes in as much as it can.
+        let most_in_last = if is_raw { 0 } else { video.peek().queue.budget.largest_tiles().min(MOST_STAGED_TILES) };
         let (next, offset) = match self.storage.get() {
             Storage::FirstHalf => (Storage::SecondHalf, self.tiles.count() / 2),
             Storage::SecondHalf => (Storage::FirstHalf, 0),
             single => (single, 0),
         };
-        for sent in (u16::from(self.parts_sent.get()) * part..count).step_by(part.into()) {
-            if !self.queue_tiles(video, &frame.tiles, sent, part.min(count - sent), self.tiles.first() + offset) {
+        let mut sent = u16::from(self.parts_sent.get()) * part;
+        while sent < count {
+            let tiles = if count - sent <= most_in_last { count - sent } else { part.min(count - sent) };
+            if !self.queue_tiles(video, &frame.tiles, sent, tiles, self.tiles.first() + offset) {
                 return;
             }
+            sent += tiles;
             self.parts_sent.set(self.parts_sent.get() + 1);
             if next == Storage::Single {
                 self.shown.set(None);
@@ -100,7 +105,7 @@ impl Sprite {
         let ready = Source::uncompressed(tiles);
         let staged_words = if ready.is_some() { 0 } else { count * 16 + 15 };
         let mut waits = self.waits.get();
-        let granted = state.queue.claim(hw::plus_bank_switch(count * 16), 1, staged_words, &mut waits);
+        let granted = state.queue.claim_for_sprite(hw::plus_bank_switch(count * 16), staged_words, &mut waits);
         self.waits.set(waits);
         if granted {
             let source = if let Some(mut ready) = ready {

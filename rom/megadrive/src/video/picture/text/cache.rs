@@ -6,13 +6,16 @@
 use crate::formats::Font;
 use crate::hw::{self, Command, Memory};
 use crate::video::chip::direct::{Pace, bursts};
-use crate::video::chip::{Plane, TileCell};
+use crate::video::chip::{Nametable, Plane, TileCell};
 use crate::video::handle::Video;
 use crate::video::resources::dma::STAGING;
 use crate::video::resources::{TileBlock, vram};
 
 const MOST_SLOTS: usize = 128;
-const FREE: u16 = u16::MAX;
+/// Slots are found through this many chains, chosen by the low bits of their glyphs.
+const CHAINS: usize = 64;
+/// It ends a chain. The stand-in has this slot, and is in none.
+const END: u8 = 0;
 const PLANES: [Plane; 3] = [Plane::A, Plane::B, Plane::Window];
 
 /// A bit for each slot.
@@ -38,8 +41,12 @@ struct Written {
 
 #[derive(Debug)]
 pub(super) struct Cache {
-    /// The glyph in each slot, starting with the stand-in.
+    /// The glyph in each slot that has been used, starting with the stand-in.
     glyphs: heapless::Vec<u16, MOST_SLOTS, u8>,
+    /// The first slot of each chain, and of the chain of free slots; and the one that follows each slot.
+    chains: [u8; CHAINS],
+    first_free: u8,
+    next: [u8; MOST_SLOTS],
     written: [Written; 3],
     /// Those of text that is being queued, and is not in the staging yet.
     held: Slots,
@@ -50,11 +57,20 @@ pub(super) struct Cache {
 impl Cache {
     pub fn new(font: &Font) -> Self {
         let glyphs = heapless::Vec::from_array([font.stand_in]);
-        Self { glyphs, written: Default::default(), held: Slots::default(), staged_words: None }
+        Self {
+            glyphs,
+            chains: [END; CHAINS],
+            first_free: END,
+            next: [END; MOST_SLOTS],
+            written: Default::default(),
+            held: Slots::default(),
+            staged_words: None,
+        }
     }
 
     pub fn clear(&mut self) {
         self.glyphs.truncate(1);
+        (self.chains, self.first_free) = ([END; CHAINS], END);
     }
 
     /// Follows the queueing of some text.
@@ -71,37 +87,55 @@ impl Cache {
         self.held.insert(slot);
     }
 
-    /// The slot of a glyph that is about to be drawn at a place. With no room for it, that is the stand-in's.
+    /// The slot of a glyph, which is loaded if need be. With no room for it even after freeing those that have gone,
+    /// that is the stand-in's. It is `None` only if there is no room and it may not free any.
+    #[inline(always)]
     pub fn slot(
         &mut self,
         video: &mut Video,
         font: &Font,
         tiles: &TileBlock,
         glyph: u16,
-        place: (Plane, u16, u16),
-    ) -> u16 {
-        let slot = self.position(glyph).or_else(|| {
-            let slot = self.vacancy(font).or_else(|| {
-                self.free_unseen(video, font, tiles);
-                self.position(FREE)
-            })?;
-            self.glyphs[usize::from(slot)] = glyph;
-            video.write_tiles(tiles, slot * font.columns * font.rows, font.glyph_tiles(glyph));
-            Some(slot)
-        });
-        let (plane, column, row) = place;
-        let eighth = video.peek().mode.table(plane).columns() / 8;
-        self.written[plane as usize].rows[usize::from(row % 32)] |= 1 << ((column >> eighth.trailing_zeros()) % 8);
-        slot.unwrap_or(0)
+        may_free: bool,
+    ) -> Option<u16> {
+        let mut slot = self.chains[usize::from(glyph) % CHAINS];
+        while slot != END {
+            if self.glyphs[usize::from(slot)] == glyph {
+                return Some(slot.into());
+            }
+            slot = self.next[usize::from(slot) % MOST_SLOTS];
+        }
+        if glyph == font.stand_in { Some(0) } else { self.load(video, font, tiles, glyph, may_free) }
     }
 
-    fn position(&self, glyph: u16) -> Option<u16> {
-        self.glyphs.iter().position(|&cached| cached == glyph).map(|slot| slot as u16)
+    #[inline(never)]
+    fn load(&mut self, video: &mut Video, font: &Font, tiles: &TileBlock, glyph: u16, may_free: bool) -> Option<u16> {
+        let grows = self.glyphs.len() < usize::from(font.cached_glyphs) && self.glyphs.push(glyph).is_ok();
+        let slot = if grows {
+            self.glyphs.len() as u8 - 1
+        } else {
+            if self.first_free == END {
+                may_free.then(|| self.free_unseen(video, font, tiles))?;
+            }
+            let slot = self.first_free;
+            if slot == END {
+                return Some(0);
+            }
+            (self.first_free, self.glyphs[usize::from(slot)]) = (self.next[usize::from(slot)], glyph);
+            slot
+        };
+        self.next[usize::from(slot)] = core::mem::replace(&mut self.chains[usize::from(glyph) % CHAINS], slot);
+        video.write_tiles(tiles, u16::from(slot) * font.columns * font.rows, font.glyph_tiles(glyph));
+        Some(slot.into())
     }
 
-    fn vacancy(&mut self, font: &Font) -> Option<u16> {
-        let grows = self.glyphs.len() < usize::from(font.cached_glyphs) && self.glyphs.push(FREE).is_ok();
-        if grows { Some(self.glyphs.len() as u16 - 1) } else { self.position(FREE) }
+    /// Notes that glyphs start in some of the `columns` from a place, which are at least one.
+    pub fn note_place(&mut self, video: &Video, (plane, column, row): (Plane, u16, u16), columns: u16) {
+        // An eighth of 32, 64 or 128 columns is this power of two.
+        let shift = 2 + video.peek().mode.table(plane).columns() / 64;
+        let further = (((column & ((1 << shift) - 1)) + columns - 1) >> shift).min(7);
+        let eighths = (u8::MAX >> (7 - further)).rotate_left(u32::from(column >> shift) % 8);
+        self.written[plane as usize].rows[usize::from(row % 32)] |= eighths;
     }
 
     #[cold]
@@ -125,27 +159,32 @@ impl Cache {
         may_return |= self.held.0 != Slots::default().0;
         for (plane, written) in PLANES.into_iter().zip(&mut self.written) {
             let table = *video.peek().mode.table(plane);
-            let eighth = table.columns() / 8;
-            for (first_row, parts) in (0..).zip(&mut written.rows).filter(|(_, parts)| **parts != 0) {
-                for part in 0..8 {
-                    if *parts & 1 << part == 0 {
-                        continue;
-                    }
-                    let read_row = |row| read(table.cell_address(part * eighth, row), eighth, &mut note);
-                    if (first_row..table.rows()).step_by(32).map(read_row).filter(|&has_text| has_text).count() == 0
-                        && !may_return
-                    {
-                        *parts &= !(1 << part);
-                    }
+            for (first_row, parts) in (0..).zip(&mut written.rows) {
+                if *parts != 0 {
+                    let with_text = read_eighths(&table, first_row, *parts, &mut note);
+                    *parts = if may_return { *parts } else { with_text };
                 }
             }
         }
-        (0..)
-            .zip(&mut self.glyphs)
-            .skip(1)
-            .filter(|(slot, _)| !seen.contains(*slot))
-            .for_each(|(_, glyph)| *glyph = FREE);
+        self.chains = [END; CHAINS];
+        for ((slot, &glyph), next) in (1..).zip(&self.glyphs[1..]).zip(&mut self.next[1..]) {
+            let is_seen = seen.contains(slot.into());
+            let first = if is_seen { &mut self.chains[usize::from(glyph) % CHAINS] } else { &mut self.first_free };
+            *next = core::mem::replace(first, slot);
+        }
     }
+}
+
+/// [`read`] for some eighths of every 32nd row. It gives those in which `note` accepted any.
+#[inline(never)]
+fn read_eighths(table: &Nametable, first_row: u16, parts: u8, note: &mut impl FnMut(u16) -> bool) -> u8 {
+    let (eighth, mut accepted) = (table.columns() / 8, 0);
+    for part in (0..8).filter(|part| parts & 1 << part != 0) {
+        for row in (first_row..table.rows()).step_by(32) {
+            accepted |= u8::from(read(table.cell_address(part * eighth, row), eighth, note)) << part;
+        }
+    }
+    accepted
 }
 
 /// Shows words of VRAM to `note`, and says whether it accepted any.

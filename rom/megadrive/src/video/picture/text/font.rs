@@ -55,6 +55,30 @@ fn ascii_tiles(font: &Font, first_tile: u16) -> AsciiTiles {
     tiles
 }
 
+/// Looks up the printable ASCII that starts a text, as far as there is room, and says how much that was.
+#[inline(always)]
+fn copy_ascii(ascii: &AsciiTiles, text: &str, tiles: &mut [u16]) -> usize {
+    let (most, start) = (text.len().min(tiles.len()) as u16, text.as_ptr());
+    let (mut byte, mut tile) = (start, tiles.as_mut_ptr());
+    // SAFETY: there are `most` bytes, and a tile for each. A count of words makes a quicker loop than two slices.
+    unsafe {
+        for _ in 0..most {
+            let Some(&found) = ascii.get(usize::from((*byte).wrapping_sub(32))) else { break };
+            *tile = found;
+            (byte, tile) = (byte.add(1), tile.add(1));
+        }
+        byte.offset_from_unsigned(start)
+    }
+}
+
+/// A text's first character and the rest, unless that character moves the pen.
+#[inline(always)]
+pub(super) fn next_on_line(text: &str) -> Option<(char, &str)> {
+    let mut characters = text.chars();
+    let character = characters.next().filter(|character| !matches!(character, '\n' | '\r'))?;
+    Some((character, characters.as_str()))
+}
+
 impl Video {
     /// Loads a font's colours, and its glyphs or room for them, at once. See [`LoadedFont`] for an example.
     #[doc(alias = "VDP_loadFont")]
@@ -117,27 +141,52 @@ impl LoadedFont {
         }
     }
 
+    /// [`Self::lay_out`] as far as the text is printable ASCII, in a font whose glyphs are all loaded.
     #[inline(always)]
-    pub(super) fn ascii_tiles(&self) -> Option<&AsciiTiles> {
-        if let Glyphs::Resident(tiles) = &self.glyphs { Some(tiles) } else { None }
+    pub(super) fn look_up_ascii(&self, text: &str, tiles: &mut [u16]) -> usize {
+        if let Glyphs::Resident(ascii) = &self.glyphs { copy_ascii(ascii, text, tiles) } else { 0 }
     }
 
-    /// The first tile of a character that goes at a place. It is loaded if need be.
-    pub(super) fn first_tile(
+    /// Fills `tiles` with the first tiles of the glyphs that start a text, which go at a place. It stops at a line's end,
+    /// and where a large font has to free glyphs while some are neither written nor `are_queued`. It returns their
+    /// number and the rest of the text.
+    #[inline(never)]
+    pub(super) fn lay_out<'t>(
         &mut self,
         video: &mut Video,
-        character: char,
+        mut text: &'t str,
         place: (Plane, u16, u16),
-        is_queued: bool,
-    ) -> u16 {
-        let mut slot = self.font.glyph(character);
-        if let Glyphs::Cached(cache) = &mut self.glyphs {
-            slot = cache.slot(video, self.font, &self.tiles, slot, place);
-            if is_queued {
-                cache.hold(slot);
+        are_queued: bool,
+        tiles: &mut [u16],
+    ) -> (u16, &'t str) {
+        let (font, first, mut count) = (self.font, self.tiles.first(), 0);
+        let size = font.columns * font.rows;
+        match &mut self.glyphs {
+            Glyphs::Resident(ascii) => loop {
+                let plain = copy_ascii(ascii, text, &mut tiles[count..]);
+                (count, text) = (count + plain, text.get(plain..).unwrap_or(""));
+                let (Some((character, rest)), Some(tile)) = (next_on_line(text), tiles.get_mut(count)) else { break };
+                (*tile, count, text) = (first + font.glyph(character) * size, count + 1, rest);
+            },
+            Glyphs::Cached(cache) => {
+                for tile in tiles {
+                    let Some((character, rest)) = next_on_line(text) else { break };
+                    let Some(slot) =
+                        cache.slot(video, font, &self.tiles, font.glyph(character), are_queued || count == 0)
+                    else {
+                        break;
+                    };
+                    if are_queued {
+                        cache.hold(slot);
+                    }
+                    (*tile, count, text) = (first + slot * size, count + 1, rest);
+                }
+                if count != 0 {
+                    cache.note_place(video, place, (count as u16 - 1) * font.columns + 1);
+                }
             }
         }
-        self.tiles.first() + slot * self.font.columns * self.font.rows
+        (count as u16, text)
     }
 
     /// Says that the cells of all glyphs so far have been queued.

@@ -1,10 +1,14 @@
 use core::fmt;
 
+use super::font::next_on_line;
 use super::{LoadedFont, Number, builtin_font, digits, wrap};
 use crate::hw;
 use crate::video::chip::{Nametable, Plane, TileCell, direct};
 use crate::video::error::Error;
 use crate::video::handle::Video;
+
+/// The most glyphs that are looked up before they are written.
+const RUN: usize = 32;
 
 /// Writes text to a plane, at once, moving right as it goes. A `\n` takes it to the next row, under where it began.
 ///
@@ -185,7 +189,8 @@ impl<'a> Pen<'a> {
         // Every character but ASCII is the stand-in, so first bytes are all that is needed.
         for &byte in text.as_bytes().iter().filter(|&&byte| byte & 0xC0 != 0x80) {
             if !self.obey(byte.into()) {
-                self.put(0, 0, builtin_font::tile(byte.into()));
+                let word = self.style.to_bits() | builtin_font::tile(byte.into());
+                self.video.peek().mode.table(self.plane).write_cell_anywhere(self.column, self.row, word);
                 self.column = self.column.wrapping_add(1);
             }
         }
@@ -199,18 +204,18 @@ impl<'a> Pen<'a> {
         matches!(character, '\n' | '\r')
     }
 
+    /// Obeys a text's first character if that moves the pen, and returns what is left.
+    #[inline(always)]
+    fn obey_first<'t>(&mut self, text: &'t str) -> &'t str {
+        match text.as_bytes().first() {
+            Some(&byte) if self.obey(byte.into()) => &text[1..],
+            _ => text,
+        }
+    }
+
     fn new_line(&mut self) {
         let height = self.font.as_ref().map_or(1, |font| font.font.rows);
         (self.column, self.row) = (self.margin, self.row.wrapping_add(height));
-    }
-
-    fn put(&mut self, right: u16, down: u16, tile: u16) {
-        let table = self.video.peek().mode.table(self.plane);
-        table.write_cell_anywhere(
-            self.column.wrapping_add(right),
-            self.row.wrapping_add(down),
-            self.style.to_bits() | tile,
-        );
     }
 }
 
@@ -247,50 +252,76 @@ fn print_plain_number(table: &Nametable, column: u16, row: u16, style: TileCell,
     })
 }
 
-/// Writes as much printable ASCII as starts the text and fits before the plane's edge, and returns the rest.
-fn print_ascii<'t>(pen: &mut Pen<'_>, text: &'t str) -> &'t str {
-    let Some(font) = &pen.font else { return text };
-    let Some(tiles) = font.ascii_tiles() else { return text };
-    let (table, columns) = (pen.video.peek().mode.table(pen.plane), font.font.columns);
-    let room = usize::from(table.columns_from(pen.column).checked_div(columns).unwrap_or(0));
-    let bytes = &text.as_bytes()[..room.min(text.len())];
-    let bytes = &bytes[..bytes.iter().position(|&byte| (byte as i8) < 32).unwrap_or(bytes.len())];
-    if !direct::fit_now((bytes.len() as u16 + 4) * columns * font.font.rows * 2) {
-        return text;
+/// Writes the commonest text, a short one in ASCII whose glyphs are all loaded and one cell wide, and says so.
+#[inline(always)]
+fn print_ascii(pen: &mut Pen<'_>, text: &str) -> bool {
+    let Some(font) = pen.font.as_ref().filter(|font| font.font.columns == 1) else { return false };
+    let (table, mut tiles, count) = (pen.video.peek().mode.table(pen.plane), [0; RUN], text.len() as u16);
+    if font.look_up_ascii(text, &mut tiles) != text.len() {
+        return false;
     }
-    let tile = |byte: u8| tiles.get(usize::from(byte.wrapping_sub(32))).copied().unwrap_or(0);
-    for down in (0..font.font.rows).filter(|_| !bytes.is_empty()) {
-        let base = pen.style.to_bits() + down * columns;
-        table.write_at(pen.column, pen.row.wrapping_add(down), || {
-            if columns == 1 {
-                bytes.iter().for_each(|&byte| hw::write_data(base + tile(byte)));
-            } else {
-                bytes.iter().for_each(|&byte| (0..columns).for_each(|right| hw::write_data(base + tile(byte) + right)));
-            }
-        });
+    let (tiles, mut base) = (&tiles[..count.into()], pen.style.to_bits());
+    let is_written = table.try_write_rows(pen.column, pen.row, count, font.font.rows, || {
+        tiles.iter().for_each(|tile| hw::write_data(base + tile));
+        base += 1;
+    });
+    if is_written {
+        pen.column = pen.column.wrapping_add(count);
     }
-    pen.column = pen.column.wrapping_add(bytes.len() as u16 * columns);
-    text.get(bytes.len()..).unwrap_or("")
+    is_written
 }
 
-fn print_with_font(pen: &mut Pen<'_>, mut text: &str) {
-    loop {
-        let mut rest = print_ascii(pen, text).chars();
-        let Some(character) = rest.next() else { return };
-        text = rest.as_str();
-        if !pen.obey(character)
-            && let Some(font) = &mut pen.font
-        {
-            let (columns, rows) = (font.font.columns, font.font.rows);
-            let mut tile = font.first_tile(pen.video, character, (pen.plane, pen.column, pen.row), false);
-            for down in 0..rows {
-                for right in 0..columns {
-                    pen.put(right, down, tile);
-                    tile += 1;
-                }
-            }
-            pen.column = pen.column.wrapping_add(columns);
+fn print_with_font(pen: &mut Pen<'_>, text: &str) {
+    if !print_ascii(pen, text) {
+        print_in_runs(pen, text);
+    }
+}
+
+#[inline(never)]
+fn print_in_runs(pen: &mut Pen<'_>, mut text: &str) {
+    let mut tiles = [0; RUN];
+    while let (false, Some(font)) = (text.is_empty(), &mut pen.font) {
+        let (columns, rows) = (font.font.columns, font.font.rows);
+        let count;
+        (count, text) = font.lay_out(pen.video, text, (pen.plane, pen.column, pen.row), false, &mut tiles);
+        let (table, tiles) = (pen.video.peek().mode.table(pen.plane), &tiles[..count.into()]);
+        for down in 0..rows {
+            write_glyph_row(
+                table,
+                (pen.column, pen.row.wrapping_add(down)),
+                tiles,
+                columns,
+                pen.style.to_bits() + down * columns,
+            );
         }
+        pen.column = pen.column.wrapping_add(count * columns);
+        text = pen.obey_first(text);
+    }
+}
+
+/// Writes one row of the cells of glyphs that are `columns` wide. `base` is added to their first `tiles`.
+#[inline(never)]
+fn write_glyph_row(table: &Nametable, (column, row): (u16, u16), tiles: &[u16], columns: u16, base: u16) {
+    let count = tiles.len() as u16 * columns;
+    if count > table.columns_from(column) || !direct::fit_now(count) {
+        return write_glyph_row_slowly(table, (column, row), tiles, columns, base);
+    }
+    table.write_at(column, row, || {
+        if columns == 1 {
+            tiles.iter().for_each(|tile| hw::write_data(base + tile));
+        } else {
+            tiles.iter().for_each(|tile| (0..columns).for_each(|right| hw::write_data(base + tile + right)));
+        }
+    });
+}
+
+/// The same across the plane's edge, or between H-interrupts.
+#[cold]
+#[inline(never)]
+fn write_glyph_row_slowly(table: &Nametable, (mut column, row): (u16, u16), tiles: &[u16], columns: u16, base: u16) {
+    for word in tiles.iter().flat_map(|tile| (0..columns).map(move |right| base + tile + right)) {
+        table.write_cell_anywhere(column, row, word);
+        column = column.wrapping_add(1);
     }
 }
 
@@ -312,30 +343,29 @@ fn print_queued(pen: &mut Pen<'_>, text: &str) {
 
 /// Queues each line as rectangles of up to 32 columns, which every plane holds.
 #[inline(never)]
-fn print_queued_slowly(pen: &mut Pen<'_>, text: &str) {
+fn print_queued_slowly(pen: &mut Pen<'_>, mut text: &str) {
     let (columns, rows) = pen.font.as_ref().map_or((1, 1), |font| (font.font.columns, font.font.rows));
-    let mut characters = text.chars();
-    while !characters.as_str().is_empty() {
-        let (mut tiles, mut count, column, row) = ([0; 32], 0, pen.column, pen.row);
-        for (tile, character) in tiles.iter_mut().take((32 / columns).max(1).into()).zip(&mut characters) {
-            if pen.obey(character) {
-                break;
+    let mut tiles = [0; RUN];
+    let tiles = &mut tiles[..(RUN as u16 / columns).max(1).into()];
+    while !text.is_empty() {
+        let (column, row, style, mut count) = (pen.column, pen.row, pen.style.to_bits(), 0);
+        if let Some(font) = &mut pen.font {
+            (count, text) = font.lay_out(pen.video, text, (pen.plane, column, row), true, tiles);
+        } else {
+            while let (Some((character, rest)), Some(tile)) = (next_on_line(text), tiles.get_mut(usize::from(count))) {
+                (*tile, count, text) = (builtin_font::tile(character), count + 1, rest);
             }
-            let first = match &mut pen.font {
-                Some(font) => {
-                    match font.ascii_tiles().and_then(|tiles| tiles.get((character as usize).wrapping_sub(32))) {
-                        Some(&tile) => tile,
-                        None => font.first_tile(pen.video, character, (pen.plane, pen.column, row), true),
-                    }
-                }
-                None => builtin_font::tile(character),
-            };
-            (*tile, count, pen.column) = (pen.style.to_bits() | first, count + 1, pen.column.wrapping_add(columns));
         }
+        pen.column = column.wrapping_add(count * columns);
+        text = pen.obey_first(text);
         let mut fill = |down: u16, words: &mut [u16]| {
-            let (mut words, above) = (words.iter_mut(), down * columns);
-            for &tile in &tiles[..count.into()] {
-                (above..above + columns).zip(&mut words).for_each(|(offset, word)| *word = tile + offset);
+            let (tiles, base) = (&tiles[..count.into()], style + down * columns);
+            if columns == 1 {
+                return words.iter_mut().zip(tiles).for_each(|(word, tile)| *word = base + tile);
+            }
+            let mut words = words.iter_mut();
+            for tile in tiles {
+                (0..columns).zip(&mut words).for_each(|(right, word)| *word = base + tile + right);
             }
         };
         pen.has_failed = pen.has_failed

@@ -17,6 +17,8 @@ pub const MAP_STEP: u16 = transfer_cost(4 * 41, 8);
 
 /// However much the shares take, maps still scroll beside the sound driver.
 const LEAST_SHARED: u16 = 2 * MAP_STEP + 2 * 102;
+/// What is never held for those who wait. Cells and text cannot wait, so they need some that is open.
+pub const KEPT_OPEN: u16 = transfer_cost(112, 6);
 /// The largest part that an upload is cut into, from a bank.
 const LARGEST_PART: u16 = transfer_cost(1024 + 14, 1);
 
@@ -140,6 +142,12 @@ impl Budget {
         self.available() - 2 * MAP_STEP
     }
 
+    /// The most tiles that one transfer can have and leave time for cells, and for the maps that are scrolling.
+    pub fn largest_tiles(&self) -> u16 {
+        let others = KEPT_OPEN + (self.for_maps + self.next_for_maps).min(2 * MAP_STEP);
+        self.available().saturating_sub(others).saturating_sub(transfer_cost(crate::hw::plus_bank_switch(0), 1)) / 16
+    }
+
     /// Whether a claim would be granted in its turn.
     pub fn can_ever_grant(&self, cost: u16) -> bool {
         cost <= self.available()
@@ -229,8 +237,9 @@ impl Budget {
                 self.open = self.open.max(refusals.largest);
             }
         }
-        self.for_seniors = refusals.longest_wait_cost.min(self.open);
-        self.for_waiters = refusals.cost.min(self.open).saturating_sub(self.for_seniors);
+        let most = self.open.saturating_sub(KEPT_OPEN).max(refusals.largest.min(self.open));
+        self.for_seniors = refusals.longest_wait_cost.min(most);
+        self.for_waiters = refusals.cost.min(most).saturating_sub(self.for_seniors);
         self.open -= self.for_seniors + self.for_waiters;
         refusals.count != 0
     }

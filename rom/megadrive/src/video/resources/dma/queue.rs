@@ -1,9 +1,10 @@
 //! The transfers of the next vblank.
 
-use core::ops::{Range, RangeInclusive};
+use core::ops::Range;
 
+use super::budget::KEPT_OPEN;
 use super::slots::{self, SLOT, Slots};
-use super::{Budget, STAGING_WORDS, WaitCount, transfer_cost};
+use super::{Budget, KEPT_FOR_CELLS, STAGING_WORDS, WaitCount, transfer_cost};
 use crate::hw::{self, Command, Memory, Source, Transfer};
 use crate::video::chip::Mode;
 use crate::video::handle::Video;
@@ -88,7 +89,19 @@ impl Queue {
     #[inline(always)]
     pub fn claim(&mut self, words: u16, transfers: u16, staged_words: u16, waits: &mut WaitCount) -> bool {
         waits.is_zero() && self.claim_open(words, transfers, staged_words)
-            || self.claim_contested(transfer_cost(words, transfers), transfers, staged_words, waits)
+            || self.claim_contested(transfer_cost(words, transfers), transfers, staged_words, 0, waits)
+    }
+
+    /// [`Self::claim`] for one transfer of a sprite's tiles. That can wait, and so leaves some time and staging to cells.
+    #[inline(always)]
+    pub fn claim_for_sprite(&mut self, words: u16, staged_words: u16, waits: &mut WaitCount) -> bool {
+        let (kept_words, kept_time) =
+            (if staged_words == 0 { 0 } else { KEPT_FOR_CELLS }, self.budget.open.min(KEPT_OPEN));
+        self.budget.open -= kept_time;
+        let is_granted = waits.is_zero() && self.claim_open(words, 1, staged_words + kept_words)
+            || self.claim_contested(transfer_cost(words, 1), 1, staged_words, kept_words, waits);
+        self.budget.open += kept_time;
+        is_granted
     }
 
     /// Whether a claim would be granted in its turn.
@@ -140,18 +153,35 @@ impl Queue {
         Some(self.slots.push_back())
     }
 
+    /// It is refused unless `kept` words of the staging stay free, or room was held back for it.
     #[cold]
-    fn claim_contested(&mut self, cost: u16, transfers: u16, staged_words: u16, waits: &mut WaitCount) -> bool {
+    fn claim_contested(
+        &mut self,
+        cost: u16,
+        transfers: u16,
+        staged_words: u16,
+        kept: u16,
+        waits: &mut WaitCount,
+    ) -> bool {
         self.eventful = true;
+        let is_senior = self.budget.is_senior(*waits);
+        let kept = if is_senior && self.room.staging + staged_words <= ALL_ROOM.staging { 0 } else { kept };
         if !self.fits(ALL_ROOM, transfers, 0) {
             self.next_room.slots = SPARE_ROOM.slots;
         }
-        if self.staged + staged_words > ALL_ROOM.staging {
+        if self.staged + staged_words + kept > ALL_ROOM.staging {
             self.next_room.staging =
                 self.next_room.staging.min(SPARE_ROOM.staging).min(ALL_ROOM.staging - staged_words);
         }
-        let room = if self.budget.is_senior(*waits) { ALL_ROOM } else { self.room };
-        self.budget.claim(cost, self.fits(room, transfers, staged_words), waits)
+        let room = if is_senior { ALL_ROOM } else { self.room };
+        let is_granted = self.budget.claim(cost, self.fits(room, transfers, staged_words + kept), waits);
+        if is_granted && is_senior {
+            // It takes from what was held back, and not from the others' room.
+            self.room.staging = (self.room.staging + staged_words).min(ALL_ROOM.staging);
+            self.room.slots = (self.room.slots + transfers * SLOT).min(ALL_ROOM.slots);
+            self.set_backlog(self.backlog);
+        }
+        is_granted
     }
 
     /// Takes claimed words of the staging, and returns the first one's place.
@@ -165,9 +195,9 @@ impl Queue {
         self.staged
     }
 
-    /// Whether a transfer that waits for the vblank starts at one of these addresses.
-    pub fn writes_to(&self, addresses: RangeInclusive<u16>) -> bool {
-        self.slots.waiting().iter().any(|transfer| addresses.contains(&transfer.address()))
+    /// The addresses of the first and the last word of each transfer that waits for the vblank.
+    pub fn targets(&self) -> impl Iterator<Item = (u16, u16)> {
+        self.slots.waiting().iter().map(|transfer| (transfer.address(), transfer.last_address()))
     }
 
     /// [`Self::stage`] for whole tiles; it needs up to 15 words more than they hold.
