@@ -167,6 +167,10 @@ impl<const N: usize> MapView<N> {
 
     /// The index of the edit at a place of a layer's `cells`, or else where such an edit belongs.
     fn find_edit(&self, layer: u8, column: u16, row: u16) -> Result<usize, usize> {
+        // Players mostly go right, and so do a game's loops.
+        if self.edits.last().is_none_or(|last| last.column < column) {
+            return Err(self.edits.len());
+        }
         let mut rest = split_at_column(&self.edits, column).1;
         while let [edit, after @ ..] = rest
             && edit.column == column
@@ -257,7 +261,8 @@ impl Layer {
             };
             return video.queue_rectangle(self.plane(), column, top, columns, rows, &mut fill).is_ok();
         }
-        let mut lanes = Lanes::<true, ROW_BLOCKS>::NEW;
+        // With a type of their own, these leave the code of scrolling's lanes to its one length.
+        let mut lanes = Lanes::<true, { ROW_BLOCKS + 1 }>::NEW;
         for row in top..top + rows {
             let cells = &mut staging.words()[state.queue.stage(pitch).into()..][..pitch.into()];
             lanes.read(self.cells, column, row, self.first_tile, cells.as_chunks_mut().0);

@@ -71,7 +71,7 @@ impl Layer {
     }
 
     /// Applies the edits to cells that run rightwards from any place.
-    #[inline(never)]
+    #[inline(always)]
     pub fn patch_across(&self, column: i32, row: i32, mut cells: &mut [u16], edits: &[Edit]) {
         let row = self.wrap(DOWN, row);
         if !self.edited_rows.may_have(row) {

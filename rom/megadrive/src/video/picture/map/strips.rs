@@ -164,12 +164,17 @@ impl Layer {
         }
         self.rows.read(self.cells, self.column, row, self.first_tile, blocks);
         if !edits.is_empty() {
-            let (cells, column) = (blocks.as_flattened_mut(), self.column & !3);
-            if self.repeats() {
-                self.patch_across(self.unwound(ACROSS, column), self.unwound(DOWN, row), cells, edits);
-            } else {
-                self.patch_row(cells, column, row, edits);
-            }
+            self.patch_own_row(row, blocks, edits);
+        }
+    }
+
+    #[inline(never)]
+    fn patch_own_row(&self, row: u16, blocks: &mut RowBlocks, edits: &[Edit]) {
+        let (cells, column) = (blocks.as_flattened_mut(), self.column & !3);
+        if self.repeats() {
+            self.patch_across(self.unwound(ACROSS, column), self.unwound(DOWN, row), cells, edits);
+        } else {
+            self.patch_row(cells, column, row, edits);
         }
     }
 }

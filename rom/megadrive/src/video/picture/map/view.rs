@@ -136,10 +136,10 @@ impl<const N: usize> MapView<N> {
         state.queue.budget.maps_arrive(self.layers.len() as u16);
         let edits = if N == 0 { &[] } else { &self.edits[..] };
         let (x, y) = match &mut self.layers[..] {
-            [only] if only.repeats() && only.is_at_camera => only.own_place(state, x, y),
-            layers if layers.first().is_some_and(Layer::repeats) => {
-                return repeat::scroll(layers, video, (x, y), &mut self.waits, edits);
-            }
+            layers if layers.first().is_some_and(Layer::repeats) => match layers {
+                [only] if only.is_at_camera => only.own_place(state, x, y),
+                _ => return repeat::scroll(layers, video, (x, y), &mut self.waits, edits),
+            },
             _ => (inside(x, self.map.width, state.mode.width), inside(y, self.map.height, state.mode.height)),
         };
         if let [only] = &mut self.layers[..]

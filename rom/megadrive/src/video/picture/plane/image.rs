@@ -28,7 +28,7 @@ const MOST_NARROW: u16 = 4;
 #[derive(Clone, Debug)]
 #[must_use = "its tiles are freed when it is dropped"]
 pub struct LoadedImage {
-    /// From the top left cell, before any flip. Rows start `pitch` apart.
+    /// From the top left cell, before any flip. Rows start `pitch` apart, and all their cells are here.
     cells: &'static [u16],
     pitch: u16,
     columns: u16,
@@ -170,6 +170,7 @@ impl Video {
         }
     }
 
+    #[inline]
     fn draw_any_image(&mut self, plane: Plane, column: u16, row: u16, image: &LoadedImage) {
         self.peek().mode.table(plane).for_each_block(
             column,
@@ -179,8 +180,8 @@ impl Video {
             #[inline(always)]
             |block| {
                 if image.flips == 0 {
-                    let first = usize::from(block.y) * usize::from(image.pitch) + usize::from(block.x);
-                    runs::copy(block, &image.cells[first..], image.pitch, image.tiles.first());
+                    // SAFETY: it is a block of a rectangle of the image's size.
+                    unsafe { runs::copy(block, image.cells, image.pitch, image.tiles.first()) };
                 } else {
                     write_flipped(image, block);
                 }

@@ -79,7 +79,7 @@ impl Cells for Same {
     fn skip(&mut self, _width: u16) {}
 }
 
-/// Words of an image. Only [`copy`] makes one, for a block whose every cell it has checked to be readable.
+/// Words of an image. Only [`copy`] makes one, for a block whose every cell is readable.
 #[derive(Clone, Copy)]
 struct Words {
     next: *const u16,
@@ -119,12 +119,15 @@ pub fn fill(block: &Block, word: u16) {
     write(block, Same(twice(word)));
 }
 
-/// Writes rows that start `pitch` words apart in `words`, each word plus `base`. No sum may overflow.
+/// Writes a block of a picture whose rows start `pitch` words apart in `words`, each word plus `base`. No sum may
+/// overflow.
+///
+/// # Safety
+/// The block must lie within the picture.
 #[inline]
-pub fn copy(block: &Block, words: &[u16], pitch: u16, base: u16) {
-    let above_last_row = usize::from(block.rows - 1) * usize::from(pitch);
-    assert!(block.columns <= pitch && above_last_row + usize::from(block.columns) <= words.len());
-    write(block, Words { next: words.as_ptr(), pitch, bases: twice(base) });
+pub unsafe fn copy(block: &Block, words: &[u16], pitch: u16, base: u16) {
+    let first = usize::from(block.y) * usize::from(pitch) + usize::from(block.x);
+    write(block, Words { next: words.as_ptr().wrapping_add(first), pitch, bases: twice(base) });
 }
 
 /// Sets `out` to as many `words`, each plus `base`. No sum may overflow.

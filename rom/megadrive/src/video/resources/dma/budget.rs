@@ -75,8 +75,9 @@ pub struct Budget {
 #[derive(Clone, Copy)]
 struct Refusals {
     count: u16,
+    /// The time to hold for them.
     cost: u16,
-    /// The longest wait among them, and what those who share it asked for.
+    /// The longest wait among them, and the time to hold for those who share it.
     longest_wait: u8,
     longest_wait_cost: u16,
     /// The largest single claim.
@@ -142,10 +143,14 @@ impl Budget {
         self.available() - 2 * MAP_STEP
     }
 
-    /// The most tiles that one transfer can have and leave time for cells, and for the maps that are scrolling.
+    /// What leaves time for cells, and for the maps that are scrolling.
+    fn most_for_waiters(&self) -> u16 {
+        self.available().saturating_sub(KEPT_OPEN + (self.for_maps + self.next_for_maps).min(2 * MAP_STEP))
+    }
+
+    /// The most tiles that one transfer can have and leave that time.
     pub fn largest_tiles(&self) -> u16 {
-        let others = KEPT_OPEN + (self.for_maps + self.next_for_maps).min(2 * MAP_STEP);
-        self.available().saturating_sub(others).saturating_sub(transfer_cost(crate::hw::plus_bank_switch(0), 1)) / 16
+        self.most_for_waiters().saturating_sub(transfer_cost(crate::hw::plus_bank_switch(0), 1)) / 16
     }
 
     /// Whether a claim would be granted in its turn.
@@ -173,14 +178,15 @@ impl Budget {
         }
         waits.0 = waits.0.saturating_add(1);
         self.count_waiting();
+        let largest = self.refusals.largest.max(cost);
+        let most = self.most_for_waiters().max(largest);
         let refusals = &mut self.refusals;
-        refusals.cost = refusals.cost.saturating_add(cost);
-        refusals.largest = refusals.largest.max(cost);
+        (refusals.cost, refusals.largest) = (refusals.cost.saturating_add(cost).min(most), largest);
         if waits.0 > refusals.longest_wait {
             (refusals.longest_wait, refusals.longest_wait_cost) = (waits.0, 0);
         }
         if waits.0 == refusals.longest_wait {
-            refusals.longest_wait_cost = refusals.longest_wait_cost.saturating_add(cost);
+            refusals.longest_wait_cost = refusals.longest_wait_cost.saturating_add(cost).min(most);
         }
         false
     }
@@ -237,9 +243,8 @@ impl Budget {
                 self.open = self.open.max(refusals.largest);
             }
         }
-        let most = self.open.saturating_sub(KEPT_OPEN).max(refusals.largest.min(self.open));
-        self.for_seniors = refusals.longest_wait_cost.min(most);
-        self.for_waiters = refusals.cost.min(most).saturating_sub(self.for_seniors);
+        self.for_seniors = refusals.longest_wait_cost.min(self.open);
+        self.for_waiters = refusals.cost.min(self.open).saturating_sub(self.for_seniors);
         self.open -= self.for_seniors + self.for_waiters;
         refusals.count != 0
     }
