@@ -265,10 +265,13 @@ fn print_ascii(pen: &mut Pen<'_>, text: &str) -> bool {
         tiles.iter().for_each(|tile| hw::write_data(base + tile));
         base += 1;
     });
-    if is_written {
-        pen.column = pen.column.wrapping_add(count);
+    if !is_written {
+        for down in 0..font.font.rows {
+            write_glyph_row(table, (pen.column, pen.row.wrapping_add(down)), tiles, 1, base + down);
+        }
     }
-    is_written
+    pen.column = pen.column.wrapping_add(count);
+    true
 }
 
 fn print_with_font(pen: &mut Pen<'_>, text: &str) {
