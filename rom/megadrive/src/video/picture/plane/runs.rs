@@ -56,6 +56,9 @@ fn twice(word: u16) -> u32 {
     u32::from(word) << 16 | u32::from(word)
 }
 
+#[repr(C, packed(2))]
+struct Pair(u32);
+
 /// One word, twice over.
 #[derive(Clone, Copy)]
 struct Same(u32);
@@ -76,7 +79,7 @@ impl Cells for Same {
     fn skip(&mut self, _width: u16) {}
 }
 
-/// Words of an image. Only [`copy`] makes one, for a block whose every cell it has checked to be readable.
+/// Words of an image. Only [`copy`] makes one, for a block whose every cell is readable.
 #[derive(Clone, Copy)]
 struct Words {
     next: *const u16,
@@ -88,8 +91,6 @@ struct Words {
 impl Cells for Words {
     #[inline(always)]
     fn pair(&mut self) {
-        #[repr(C, packed(2))]
-        struct Pair(u32);
         // SAFETY: these are two cells of the block.
         hw::write_data_pair(unsafe { (*self.next.cast::<Pair>()).0 }.wrapping_add(self.bases));
         self.skip(2);
@@ -118,10 +119,31 @@ pub fn fill(block: &Block, word: u16) {
     write(block, Same(twice(word)));
 }
 
-/// Writes rows that start `pitch` words apart in `words`, each word plus `base`. No sum may overflow.
+/// Writes a block of a picture whose rows start `pitch` words apart in `words`, each word plus `base`. No sum may
+/// overflow.
+///
+/// # Safety
+/// The block must lie within the picture.
 #[inline]
-pub fn copy(block: &Block, words: &[u16], pitch: u16, base: u16) {
-    let above_last_row = usize::from(block.rows - 1) * usize::from(pitch);
-    assert!(block.columns <= pitch && above_last_row + usize::from(block.columns) <= words.len());
-    write(block, Words { next: words.as_ptr(), pitch, bases: twice(base) });
+pub unsafe fn copy(block: &Block, words: &[u16], pitch: u16, base: u16) {
+    let first = usize::from(block.y) * usize::from(pitch) + usize::from(block.x);
+    write(block, Words { next: words.as_ptr().wrapping_add(first), pitch, bases: twice(base) });
+}
+
+/// Sets `out` to as many `words`, each plus `base`. No sum may overflow.
+#[inline(always)]
+pub fn copy_row(words: &[u16], base: u16, out: &mut [u16]) {
+    assert!(words.len() == out.len());
+    let (count, mut from, mut to) = (words.len() as u16, words.as_ptr(), out.as_mut_ptr());
+    // SAFETY: it reads and writes `count` words in all.
+    unsafe {
+        if count % 2 != 0 {
+            *to = (*from).wrapping_add(base);
+            (from, to) = (from.add(1), to.add(1));
+        }
+        for _ in 0..count / 2 {
+            *to.cast() = Pair((*from.cast::<Pair>()).0.wrapping_add(twice(base)));
+            (from, to) = (from.add(2), to.add(2));
+        }
+    }
 }

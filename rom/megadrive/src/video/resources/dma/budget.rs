@@ -17,6 +17,8 @@ pub const MAP_STEP: u16 = transfer_cost(4 * 41, 8);
 
 /// However much the shares take, maps still scroll beside the sound driver.
 const LEAST_SHARED: u16 = 2 * MAP_STEP + 2 * 102;
+/// What is never held for those who wait. Cells and text cannot wait, so they need some that is open.
+pub const KEPT_OPEN: u16 = transfer_cost(112, 6);
 /// The largest part that an upload is cut into, from a bank.
 const LARGEST_PART: u16 = transfer_cost(1024 + 14, 1);
 
@@ -73,8 +75,9 @@ pub struct Budget {
 #[derive(Clone, Copy)]
 struct Refusals {
     count: u16,
+    /// The time to hold for them.
     cost: u16,
-    /// The longest wait among them, and what those who share it asked for.
+    /// The longest wait among them, and the time to hold for those who share it.
     longest_wait: u8,
     longest_wait_cost: u16,
     /// The largest single claim.
@@ -140,6 +143,16 @@ impl Budget {
         self.available() - 2 * MAP_STEP
     }
 
+    /// What leaves time for cells, and for the maps that are scrolling.
+    fn most_for_waiters(&self) -> u16 {
+        self.available().saturating_sub(KEPT_OPEN + (self.for_maps + self.next_for_maps).min(2 * MAP_STEP))
+    }
+
+    /// The most tiles that one transfer can have and leave that time.
+    pub fn largest_tiles(&self) -> u16 {
+        self.most_for_waiters().saturating_sub(transfer_cost(crate::hw::plus_bank_switch(0), 1)) / 16
+    }
+
     /// Whether a claim would be granted in its turn.
     pub fn can_ever_grant(&self, cost: u16) -> bool {
         cost <= self.available()
@@ -165,14 +178,15 @@ impl Budget {
         }
         waits.0 = waits.0.saturating_add(1);
         self.count_waiting();
+        let largest = self.refusals.largest.max(cost);
+        let most = self.most_for_waiters().max(largest);
         let refusals = &mut self.refusals;
-        refusals.cost = refusals.cost.saturating_add(cost);
-        refusals.largest = refusals.largest.max(cost);
+        (refusals.cost, refusals.largest) = (refusals.cost.saturating_add(cost).min(most), largest);
         if waits.0 > refusals.longest_wait {
             (refusals.longest_wait, refusals.longest_wait_cost) = (waits.0, 0);
         }
         if waits.0 == refusals.longest_wait {
-            refusals.longest_wait_cost = refusals.longest_wait_cost.saturating_add(cost);
+            refusals.longest_wait_cost = refusals.longest_wait_cost.saturating_add(cost).min(most);
         }
         false
     }
