@@ -110,24 +110,16 @@ impl Tiles {
         buffer
     }
 
-    /// Fills `buffer` with all the tiles, or with the codec's block that starts at tile `first`.
+    /// Fills `buffer` with the next tiles of a sprite's frame, and returns the `position` of those that follow.
+    ///
+    /// # Safety
+    /// These are a frame's tiles, `position` is 0 or what the call before returned, and `buffer` takes whole blocks or
+    /// all the rest.
     #[doc(hidden)]
-    pub fn unpack_part<'b>(&self, first: u16, buffer: &'b mut [Tile]) -> &'b [Tile] {
-        let (mut skip, len) = (usize::from(first), buffer.len());
-        let start = match self {
-            Tiles::Packed(packed) => Tiles::Packed(packed.start((skip + len) * 32)),
-            Tiles::Raw(tiles) => Tiles::Raw(&tiles[..skip + len]),
-        };
-        if skip == 0 {
-            return start.unpack(buffer);
-        }
-        let mut rest = &mut *buffer;
-        start.stream(&mut |run| {
-            let wanted = &run[skip.min(run.len())..];
-            skip -= run.len() - wanted.len();
-            rest.split_off_mut(..wanted.len()).expect("a part is one block").copy_from_slice(wanted);
-        });
-        buffer
+    pub unsafe fn unpack_part(&self, position: u16, buffer: &mut [Tile]) -> u16 {
+        let Tiles::Packed(packed) = self else { unreachable!("raw tiles are sent as they are") };
+        // SAFETY: by the caller's promise. The packer compresses each block of a frame by itself.
+        unsafe { packed.unpack_from(position.into(), Tile::bytes_mut(buffer)) as u16 }
     }
 
     /// Hands all the tiles to `take`, in order, a run at a time, using at most 2 KiB of stack for them.

@@ -1,7 +1,8 @@
 //! Compressed data and its unpackers.
 //!
 //! Both codecs are LZ77 in blocks of 2 KiB. A match reaches back at most one block's length, and neither it nor its
-//! source crosses a block's end. So one stream unpacks either in place, or round and round one buffer of 2 KiB.
+//! source crosses a block's end. So one stream unpacks either in place, or round and round one buffer of 2 KiB. In a
+//! sprite's frame no match leaves its own block, so that a large frame can be unpacked a block at a time.
 //!
 //! **Fast** works in words. A token word has a step in its top 6 bits and an offset in the rest. The step says how many
 //! words to copy from the stream and how many from the output ([`FAST_STEPS`]); the latter start `offset - 1016` words
@@ -101,11 +102,6 @@ impl<'a> Packed<'a> {
         self.unpacked_len as usize
     }
 
-    /// The blocks that hold its first `len` bytes.
-    pub(crate) fn start(&self, len: usize) -> Self {
-        Self { unpacked_len: self.unpacked_len.min(len.next_multiple_of(BLOCK) as u32), ..*self }
-    }
-
     /// Writes the bytes to the start of `buffer` and returns that part. It is quickest when both the buffer's address
     /// and the unpacked length are even.
     ///
@@ -118,13 +114,22 @@ impl<'a> Packed<'a> {
             self.stream(&mut |block| parts.next().into_iter().for_each(|part| part.copy_from_slice(block)));
             return buffer;
         }
-        let mut position = 0;
+        // SAFETY: the buffer takes the whole stream, and suits the codec.
+        unsafe { self.unpack_from(0, buffer) };
+        buffer
+    }
+
+    /// Fills `buffer` with the blocks from byte `position` of the stream, and returns the position of the next.
+    ///
+    /// # Safety
+    /// A block starts there, and repeats nothing from before it. `buffer` ends with a block, and suits the codec.
+    #[inline(always)]
+    pub(crate) unsafe fn unpack_from(&self, mut position: usize, buffer: &mut [u8]) -> usize {
         for start in (0..buffer.len()).step_by(BLOCK) {
-            // SAFETY: this is the stream's next block, and the buffer holds those before it, has room for all, and
-            // suits the codec.
+            // SAFETY: this is the stream's next block, and the buffer holds any that it repeats from.
             position = unsafe { unpacker::block_in_place(self, position, buffer, start) };
         }
-        buffer
+        position
     }
 
     /// Hands all the bytes to `take`, in order, through a buffer of 2 KiB on the stack. Each run starts at an even

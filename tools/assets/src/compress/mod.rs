@@ -4,7 +4,7 @@ mod fast;
 mod matches;
 mod small;
 
-use mega_formats::{Codec, Packed, Tile};
+use mega_formats::{BLOCK, Codec, Packed, Tile};
 
 use crate::cache::Cache;
 use crate::manifest::Compression;
@@ -19,14 +19,22 @@ pub struct Blob {
 
 impl Blob {
     pub fn new(data: &[u8], compression: Compression, cache: &Cache) -> Blob {
+        Blob::in_parts(data, usize::MAX, compression, cache)
+    }
+
+    /// No match reaches from one part of `part_len` bytes into another.
+    fn in_parts(data: &[u8], part_len: usize, compression: Compression, cache: &Cache) -> Blob {
         let codec = match compression {
             Compression::None => return Blob { codec: None, bytes: data.to_vec(), unpacked_len: data.len() },
             Compression::Fast => Codec::Fast,
             Compression::Small => Codec::Small,
         };
-        let bytes = cache.get(&(codec, data)).unwrap_or_else(|| {
-            let bytes = if codec == Codec::Fast { fast::compress(data) } else { small::compress(data) };
-            cache.put(&(codec, data), &bytes);
+        let key = (codec, part_len, data);
+        let bytes = cache.get(&key).unwrap_or_else(|| {
+            let compress = if codec == Codec::Fast { fast::compress } else { small::compress };
+            let mut bytes = Vec::from_iter(data.chunks(part_len).flat_map(compress));
+            bytes.resize(bytes.len().next_multiple_of(2), 0);
+            cache.put(&key, &bytes);
             bytes
         });
         let blob = Blob { codec: Some(codec), bytes, unpacked_len: data.len() };
@@ -35,10 +43,19 @@ impl Blob {
         blob
     }
 
-    /// Tiles that compression would not shrink stay as they are.
     pub fn of_tiles(tiles: &[Tile], compression: Compression, cache: &Cache) -> Blob {
+        Blob::of_tiles_in_parts(tiles, usize::MAX, compression, cache)
+    }
+
+    /// A large frame is unpacked over several vblanks, with no room to keep the block before.
+    pub fn of_frame(tiles: &[Tile], compression: Compression, cache: &Cache) -> Blob {
+        Blob::of_tiles_in_parts(tiles, BLOCK, compression, cache)
+    }
+
+    /// Tiles that compression would not shrink stay as they are.
+    fn of_tiles_in_parts(tiles: &[Tile], part_len: usize, compression: Compression, cache: &Cache) -> Blob {
         let data: Vec<u8> = tiles.iter().flat_map(|tile| tile.0).collect();
-        let blob = Blob::new(&data, compression, cache);
+        let blob = Blob::in_parts(&data, part_len, compression, cache);
         if blob.bytes.len() < data.len() { blob } else { Blob::new(&data, Compression::None, cache) }
     }
 
@@ -68,6 +85,26 @@ impl Blob {
 mod tests {
     use super::*;
     use crate::testing::Random;
+
+    #[test]
+    fn a_frame_unpacks_a_block_at_a_time() {
+        // Each block could repeat much of the one before.
+        let tiles = Vec::from_iter((0..220u32).map(|number| Tile::from_rows([number % 37 * 0x0123_4567 / 9; 8])));
+        for compression in [Compression::Fast, Compression::Small] {
+            let blob = Blob::of_frame(&tiles, compression, &Cache::default());
+            let words = Vec::from_iter(blob.bytes.as_chunks().0.iter().copied().map(u16::from_ne_bytes)).leak();
+            // SAFETY: the compressor made the stream.
+            let frame =
+                mega_formats::Tiles::Packed(unsafe { Packed::new_unchecked(blob.codec.unwrap(), words, 220 * 32) });
+            let mut position = 0;
+            for expected in [&tiles[..64], &tiles[64..128], &tiles[128..]] {
+                let mut part = vec![Tile::BLANK; expected.len()];
+                // SAFETY: these are whole blocks, and then the rest.
+                position = unsafe { frame.unpack_part(position, &mut part) };
+                assert_eq!(part, expected);
+            }
+        }
+    }
 
     #[test]
     fn any_data_comes_back_in_place_and_streamed() {

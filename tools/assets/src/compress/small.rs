@@ -52,7 +52,6 @@ pub fn compress(data: &[u8]) -> Vec<u8> {
         writer.bytes.push(0);
         writer.free_bits = 0;
     }
-    writer.bytes.resize(writer.bytes.len().next_multiple_of(2), 0);
     writer.bytes
 }
 

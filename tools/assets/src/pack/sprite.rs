@@ -51,7 +51,7 @@ impl PackedSheet {
                 });
             }
             let (run, first_tile) = *known_runs.entry(tiles).or_insert_with_key(|tiles| {
-                runs.push(Blob::of_tiles(tiles, spec.compression, cache));
+                runs.push(Blob::of_frame(tiles, spec.compression, cache));
                 tile_count += tiles.len();
                 (runs.len() - 1, tile_count - tiles.len())
             });

@@ -57,6 +57,8 @@ pub struct Sprite {
     pub(super) shown: Cell<Option<&'static FrameData>>,
     /// The frame that is on its way in parts, if any have been sent.
     pub(super) arriving: Cell<u16>,
+    /// Where its next part starts, if it is compressed.
+    pub(super) position: Cell<u16>,
     pub(super) parts_sent: Cell<u8>,
     pub(super) waits: Cell<WaitCount>,
     sheet: &'static SpriteSheet,
@@ -154,6 +156,7 @@ impl Sprite {
             wanted: first,
             shown: Cell::new((!is_shared).then_some(first)),
             arriving: Cell::new(0),
+            position: Cell::new(0),
             parts_sent: Cell::new(0),
             waits: Cell::default(),
             sheet,

@@ -75,7 +75,7 @@ impl Sprite {
         let frame = self.sheet().frames[usize::from(self.arriving.get())].data;
         let (count, is_raw) = (frame.tiles.count(), frame.tiles.uncompressed().is_some());
         let part = if is_raw { RAW_PART } else { PACKED_PART };
-        // A packed part costs the unpacking of all before it as well, so the last takes in as much as it can.
+        // The last packed part takes in as much as it can, which may save a vblank.
         let most_in_last = if is_raw { 0 } else { video.peek().queue.budget.largest_tiles().min(MOST_STAGED_TILES) };
         let (next, offset) = match self.storage.get() {
             Storage::FirstHalf => (Storage::SecondHalf, self.tiles.count() / 2),
@@ -113,7 +113,10 @@ impl Sprite {
                 ready.take(usize::from(count * 16))
             } else {
                 let staged = &mut staging.tiles()[state.queue.stage_tiles(count).into()..][..count.into()];
-                Source::tiles(tiles.unpack_part(first, staged))
+                let position = if first == 0 { 0 } else { self.position.get() };
+                // SAFETY: a frame's parts come here in order, and each is a block or all the rest.
+                self.position.set(unsafe { tiles.unpack_part(position, staged) });
+                Source::tiles(staged)
             };
             state.queue.push(source, (buffer + first) * 32, 2);
         }
