@@ -31,7 +31,6 @@ mod platform {
             Self(value)
         }
 
-        #[inline(always)]
         pub fn get(&'static self) -> &'static T {
             &self.0
         }

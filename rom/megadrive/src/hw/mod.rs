@@ -142,7 +142,6 @@ impl Command {
     }
 
     /// It holds the address within its 16 KiB.
-    #[inline(always)]
     pub const fn first_word(self) -> u16 {
         self.0
     }
@@ -159,7 +158,6 @@ impl Command {
 }
 
 /// What the control port takes to set a register.
-#[inline(always)]
 pub const fn register_word(number: u8, value: u8) -> u16 {
     0x8000 | (number as u16) << 8 | value as u16
 }

@@ -42,7 +42,6 @@ struct Cursor {
 }
 
 impl Cursor {
-    #[inline(always)]
     fn position(&self) -> u16 {
         self.base + self.next
     }

@@ -135,7 +135,6 @@ impl Writer {
 /// What `#[derive(Savable)]` calls.
 #[doc(hidden)]
 impl Writer {
-    #[inline(always)]
     pub fn position(&self) -> u16 {
         self.length
     }

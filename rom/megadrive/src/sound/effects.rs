@@ -156,7 +156,6 @@ impl Effects {
 }
 
 /// The driver's number for the voice that is the only one in a set.
-#[inline(always)]
 fn voice_number(channels: u16) -> u8 {
     (channels >> FIRST_VOICE >> 1) as u8
 }

@@ -47,7 +47,6 @@ impl Duration {
         Self(ticks << FRACTION)
     }
 
-    #[inline(always)]
     pub fn whole_ticks(self) -> u32 {
         self.0 >> FRACTION
     }

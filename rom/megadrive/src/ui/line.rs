@@ -81,7 +81,6 @@ impl Line {
         Self { font: &font.glyphs, width: 0, count: 0, entries: [const { MaybeUninit::uninit() }; CAPACITY] }
     }
 
-    #[inline(always)]
     pub fn font(&self) -> &'static Glyphs<'static> {
         self.font
     }
@@ -92,7 +91,6 @@ impl Line {
         unsafe { core::slice::from_raw_parts(self.entries.as_ptr().cast(), self.count.into()) }
     }
 
-    #[inline(always)]
     pub fn width(&self) -> u16 {
         self.width
     }

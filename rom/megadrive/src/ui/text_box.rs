@@ -369,7 +369,6 @@ fn fill_with(words: &mut [u16], word: u16) {
 }
 
 /// The columns that so many pixels touch. This is quicker than `div_ceil`, and no line is near overflowing.
-#[inline(always)]
 fn columns_to(pixels: u16) -> u16 {
     (pixels + 7) >> 3
 }

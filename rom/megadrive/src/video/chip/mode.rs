@@ -153,7 +153,6 @@ impl Mode {
     }
 
     /// The words that DMA can bring to VRAM in one line of the vblank.
-    #[inline(always)]
     pub fn words_a_line(&self) -> u16 {
         if self.width == 320 { 102 } else { 83 }
     }

@@ -122,24 +122,20 @@ impl Nametable {
         Self { usual, address, write, last_column: columns - 1, last_row: rows - 1, row_shift }
     }
 
-    #[inline(always)]
     pub fn columns(&self) -> u16 {
         self.last_column + 1
     }
 
-    #[inline(always)]
     pub fn rows(&self) -> u16 {
         self.last_row + 1
     }
 
     /// The cells from `column` to the right edge.
-    #[inline(always)]
     pub fn columns_from(&self, column: u16) -> u16 {
         (!column & self.last_column) + 1
     }
 
     /// The cells from `row` to the bottom edge.
-    #[inline(always)]
     pub fn rows_from(&self, row: u16) -> u16 {
         (!row & self.last_row) + 1
     }
@@ -192,7 +188,6 @@ impl Nametable {
         self.write_at(column, row, || hw::write_data(word));
     }
 
-    #[inline(always)]
     pub fn is_usual(&self) -> bool {
         (self.last_column, self.last_row) == (63, 31) && self.address >= USUAL_TABLES
     }

@@ -93,13 +93,11 @@ impl Upload {
     }
 
     /// Puts the words this many bytes apart instead of 2.
-    #[inline]
     pub const fn step(self, bytes: u8) -> Self {
         Self { step: bytes, ..self }
     }
 
     /// Lets everything else in a frame go first, unless this has waited longest.
-    #[inline]
     pub const fn in_background(self) -> Self {
         Self { background: true, ..self }
     }

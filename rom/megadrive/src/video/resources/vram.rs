@@ -209,13 +209,11 @@ impl TileBlock {
     }
 
     /// The first tile's number in VRAM.
-    #[inline]
     pub const fn first(&self) -> u16 {
         self.first
     }
 
     /// How many tiles it has.
-    #[inline]
     pub const fn count(&self) -> u16 {
         self.count
     }

@@ -100,7 +100,6 @@ struct Area {
 }
 
 impl Area {
-    #[inline(always)]
     fn holds(self, x: i16, y: i16) -> bool {
         x >= self.left && x < self.right && y >= self.top && y < self.bottom
     }

@@ -19,7 +19,6 @@ impl Rows {
         Self { inverted_top: !(top as u8), bottom: bottom as u8 }
     }
 
-    #[inline(always)]
     pub const fn is_empty(self) -> bool {
         self.bottom == 0
     }

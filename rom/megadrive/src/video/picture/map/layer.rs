@@ -106,7 +106,6 @@ impl Layer {
         layer
     }
 
-    #[inline(always)]
     pub fn plane(&self) -> Plane {
         if self.on_b { Plane::B } else { Plane::A }
     }

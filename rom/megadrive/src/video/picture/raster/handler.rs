@@ -84,7 +84,6 @@ pub struct Raster {
 
 impl Raster {
     /// The line that is about to be drawn; 0 in the vblank.
-    #[inline]
     pub fn line(&self) -> u16 {
         self.line
     }

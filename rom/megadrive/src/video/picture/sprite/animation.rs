@@ -41,7 +41,6 @@ impl Sprite {
     /// }
     /// ```
     #[doc(alias = "SPR_isAnimationDone")]
-    #[inline]
     pub fn is_playing(&self) -> bool {
         self.is_playing
     }

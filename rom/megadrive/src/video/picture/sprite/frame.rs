@@ -229,14 +229,12 @@ impl Drop for Frame<'_> {
 impl Deref for Frame<'_> {
     type Target = Video;
 
-    #[inline(always)]
     fn deref(&self) -> &Video {
         self.video
     }
 }
 
 impl DerefMut for Frame<'_> {
-    #[inline(always)]
     fn deref_mut(&mut self) -> &mut Video {
         self.video
     }

@@ -41,7 +41,6 @@ impl Lag {
     pub const NONE: Self = Self(Manner::Plain as u8);
     pub const ONLY_TILES: Self = Self(Manner::AlikeStream as u8);
 
-    #[inline(always)]
     pub fn is_quick(self) -> bool {
         self.0 < Manner::Slow as u8
     }

@@ -166,13 +166,11 @@ impl Sprite {
     }
 
     /// The sheet that it shows.
-    #[inline]
     pub fn sheet(&self) -> &'static SpriteSheet {
         self.sheet
     }
 
     /// The number of its frame in the sheet.
-    #[inline]
     pub fn frame(&self) -> u16 {
         self.index
     }

@@ -25,7 +25,6 @@ impl Room {
     }
 
     /// A room with no entries, at the same place.
-    #[inline(always)]
     pub fn emptied(self) -> Self {
         Self { left: 0, ..self }
     }
@@ -35,17 +34,14 @@ impl Room {
         self.next.addr()
     }
 
-    #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.left == 0
     }
 
-    #[inline(always)]
     pub fn entries_left(&self) -> u16 {
         self.left
     }
 
-    #[inline(always)]
     pub fn as_ptr(&self) -> *const SpriteEntry {
         self.next
     }
@@ -59,7 +55,6 @@ impl Room {
     }
 
     /// Whether it has so many entries, of at most 65,535.
-    #[inline(always)]
     pub fn holds(&self, count: usize) -> bool {
         count as u16 <= self.left
     }

@@ -26,7 +26,6 @@ pub(crate) struct Screen(u16, u16);
 
 impl Screen {
     /// Taking every piece as the largest lets a few through that are just off screen, but none at the x that masks.
-    #[inline(always)]
     pub fn may_show(self, at: Point) -> bool {
         (at.x as u16) < self.0 && (at.y as u16) < self.1
     }

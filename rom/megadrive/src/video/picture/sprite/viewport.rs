@@ -110,14 +110,12 @@ impl Viewport<'_, '_> {
 impl Deref for Viewport<'_, '_> {
     type Target = Video;
 
-    #[inline(always)]
     fn deref(&self) -> &Video {
         self.frame
     }
 }
 
 impl DerefMut for Viewport<'_, '_> {
-    #[inline(always)]
     fn deref_mut(&mut self) -> &mut Video {
         self.frame
     }

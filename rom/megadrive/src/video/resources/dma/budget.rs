@@ -44,7 +44,6 @@ pub struct WaitCount(u8);
 impl WaitCount {
     pub const ZERO: Self = Self(0);
 
-    #[inline(always)]
     pub fn is_zero(self) -> bool {
         self.0 == 0
     }

@@ -17,7 +17,6 @@ impl Draft {
     /// One that writes each transfer at once.
     pub const AT_ONCE: Self = Self { end: 0u16.wrapping_sub(SLOT), words: 0 };
 
-    #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.words == 0
     }

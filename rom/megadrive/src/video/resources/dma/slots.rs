@@ -38,7 +38,6 @@ impl Slots {
         self.filling = EMPTY;
     }
 
-    #[inline(always)]
     pub fn end(&self) -> u16 {
         self.filling.end
     }

@@ -21,12 +21,10 @@ pub struct Stretch {
 impl Stretch {
     pub const NONE: Self = Self { start: 0, end: 0 };
 
-    #[inline(always)]
     pub fn len(self) -> u16 {
         (self.end - self.start) as u16
     }
 
-    #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.end <= self.start
     }
@@ -57,7 +55,6 @@ impl Window {
         self.minus_high.wrapping_neg()
     }
 
-    #[inline(always)]
     pub fn is_request(&self) -> bool {
         self.width == 0
     }
