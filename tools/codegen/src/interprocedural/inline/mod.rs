@@ -37,7 +37,7 @@ const HOT_RATE: f32 = 0.3;
 /// The share of its cycles that an inlined callee loses by sharing its caller's registers. The allocator needs
 /// counts to share them well.
 const CROWDING: f32 = 0.02;
-const GUESSED_CROWDING: f32 = 0.25;
+const GUESSED_CROWDING: f32 = 0.5;
 /// The share of its cycles that a specialised copy must save.
 const LEAST_SHARE_SAVED: f32 = 0.05;
 
