@@ -80,7 +80,8 @@ impl Layer {
 
     /// Whether its own blocks of 4x4 cells are blocks of its grid in every copy, so that its lanes can read it.
     pub fn is_in_step_with_blocks(&self) -> bool {
-        let is_in_step = |axis: usize| (self.period[axis] | self.margin[axis] | self.phase[axis] as u16) % 4 == 0;
+        let is_in_step =
+            |axis: usize| (self.period[axis] | self.margin[axis] | self.phase[axis] as u16).is_multiple_of(4);
         [ACROSS, DOWN].into_iter().all(|axis| self.period[axis] == 0 || is_in_step(axis))
     }
 
