@@ -84,7 +84,7 @@ fn optimise(functions: &mut [Pending], options: &Options, symbols: &Symbols) -> 
         with_optimiser(pending, &|it| it.run_phase(first)).map(|()| Handed::by(&pending.function, &graph))
     })?;
     effects::label_calls(&mut bodies(functions), &graph);
-    let learnt = ranges::exchange(&mut bodies(functions), &handed, &graph);
+    let learnt = ranges::propagate(&mut bodies(functions), handed, &graph);
     in_parallel(&mut functions.iter_mut().zip(learnt).collect::<Vec<_>>(), |(pending, has_learnt)| {
         with_optimiser(pending, &|it| {
             it.run(if *has_learnt { &[Pass::RangePropagation, Pass::SimplifyCfg, Pass::SplitEdges] } else { &[] })?;

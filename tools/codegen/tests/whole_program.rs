@@ -98,3 +98,61 @@ fn what_a_caller_saves_is_spared_its_callees_but_for_a_tail_call() {
     };
     assert!(saves("") && !saves("store volatile i16 0, ptr null, align 2"));
 }
+
+/// Whether `look` still tests its field, which is 1 to 8 unless `before` changes it. `%s` has 40 bytes, with the field
+/// at 20, and `%t` as many.
+fn tests_field(before: &str, noundef: &str) -> bool {
+    let program = format!(
+        "@kept = global ptr null\ndeclare void @outside(ptr captures(none))\n\
+         declare void @llvm.memcpy.p0.p0.i32(ptr, ptr, i32, i1)\ndeclare void @llvm.memset.p0.i32(ptr, i8, i32, i1)\n\
+         define internal i1 @look(ptr %s) {{\n%p = getelementptr i8, ptr %s, i32 20\n\
+         %v = load i16, ptr %p, align 2{noundef}\n%w = add i16 %v, -1\n%r = icmp ult i16 %w, 8\nret i1 %r\n}}\n\
+         define internal void @set(ptr %p, i16 %v) {{\nstore i16 %v, ptr %p, align 2\nret void\n}}\n\
+         define internal void @step(ptr %p) {{\n%v = load i16, ptr %p, align 2, !noundef !0\n\
+         %w = add i16 %v, 1\nstore i16 %w, ptr %p, align 2\nret void\n}}\n\
+         define internal ptr @same(ptr %p) {{\nret ptr %p\n}}\n\
+         define i1 @f(i16 %n, i32 %i, ptr %far) {{\n%s = alloca [40 x i8], align 2\n%t = alloca [40 x i8], align 2\n\
+         %p = getelementptr i8, ptr %s, i32 20\n%q = getelementptr i8, ptr %t, i32 20\n\
+         %low = and i16 %n, 7\n%small = add i16 %low, 1\nstore i16 %small, ptr %p, align 2\n{before}\n\
+         %r = call i1 @look(ptr %s)\nret i1 %r\n}}\n!0 = !{{}}\n"
+    );
+    listing(&program, "look").contains("(a0)")
+}
+
+#[test]
+fn a_field_has_the_range_of_all_its_stores() {
+    let element = |mask| {
+        format!("%j = and i32 %i, {mask}\n%e = getelementptr [4 x i8], ptr %s, i32 %j\nstore i16 %n, ptr %e, align 2")
+    };
+    let copy = |value| {
+        let copy = "call void @llvm.memcpy.p0.p0.i32(ptr align 2 %s, ptr align 2 %t, i32 40, i1 false)";
+        format!("store i16 {value}, ptr %q, align 2\n{copy}")
+    };
+    let clear = |length| format!("call void @llvm.memset.p0.i32(ptr align 2 %s, i8 0, i32 {length}, i1 false)");
+    for harmless in [
+        "",
+        "call void @set(ptr %p, i16 %small)",
+        "store ptr %t, ptr @kept, align 2",
+        &element(4),
+        &copy(8),
+        &clear(20),
+    ] {
+        assert!(!tests_field(harmless, ", !noundef !0"), "{harmless}");
+    }
+    for harmful in [
+        "call void @set(ptr %p, i16 9)",
+        "call void @step(ptr %p)",
+        "call void @outside(ptr %s)",
+        "store ptr %s, ptr @kept, align 2",
+        "%u = call ptr @same(ptr %s)",
+        "%u = call i1 @look(ptr %far)",
+        "store i8 1, ptr %p, align 1",
+        &element(5),
+        &copy(9),
+        &clear(22),
+    ] {
+        assert!(tests_field(harmful, ", !noundef !0"), "{harmful}");
+    }
+    // A load that may be of unwritten bytes gets a range only if a store has surely come first, and no copy since.
+    assert!(!tests_field("", "") && tests_field(&copy(8), ""));
+}

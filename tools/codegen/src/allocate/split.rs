@@ -37,15 +37,21 @@ impl Allocation<'_> {
         let (mut insertions, count_before) = (Vec::new(), self.code.register_count);
         for &reg in homeless {
             let (own, mut next) = (&mentions[&reg], Stage::Spilled);
+            let is_constant = self.code.constants.contains_key(&reg);
+            let own: Vec<Mention> = own.iter().copied().filter(|mention| !(is_constant && mention.writes)).collect();
+            let scope = match self.get(reg).stage {
+                // A constant is loaded just before the loop that holds all of its uses.
+                Stage::Whole(None) if is_constant => self.loop_after(&mentions[&reg]).map(Some),
+                Stage::Whole(scope) => Some(scope),
+                _ => None,
+            };
             match self.get(reg).stage {
-                Stage::Whole(_) if self.code.constants.contains_key(&reg) => {
-                    let reads: Vec<Mention> = own.iter().copied().filter(|mention| !mention.writes).collect();
-                    self.split_into_runs(reg, &reads, liveness, &mut insertions)
-                }
-                Stage::Whole(scope) if self.split_around_loops(reg, scope, own, liveness, &mut insertions) => {
+                _ if scope
+                    .is_some_and(|scope| self.split_around_loops(reg, scope, &own, liveness, &mut insertions)) =>
+                {
                     next = Stage::Remainder
                 }
-                Stage::Whole(_) | Stage::Remainder => self.split_into_runs(reg, own, liveness, &mut insertions),
+                Stage::Whole(_) | Stage::Remainder => self.split_into_runs(reg, &own, liveness, &mut insertions),
                 _ => {}
             }
             self.virtuals[reg.0 as usize].stage = next;
@@ -67,6 +73,12 @@ impl Allocation<'_> {
         self.code.register_count > count_before
     }
 
+    /// The loop whose preheader writes a register.
+    fn loop_after(&self, mentions: &[Mention]) -> Option<usize> {
+        let block = mentions.iter().find(|mention| mention.writes)?.block;
+        self.loops.all.iter().position(|each| each.preheader.map(BlockId::index) == Some(block))
+    }
+
     fn rename(&mut self, mentions: &[Mention], old: Reg, stage: Stage) -> Reg {
         let new = self.new_register(stage, Some(self.get(old).family));
         for mention in mentions {
@@ -74,6 +86,13 @@ impl Allocation<'_> {
                 .visit_registers(|reg, _| *reg = if *reg == old { new } else { *reg });
         }
         new
+    }
+
+    /// What gives a part of a register its value.
+    fn fill(&mut self, size: Size, whole: Reg, part: Reg) -> Inst {
+        let Some(&constant) = self.code.constants.get(&whole) else { return Inst::copy(size, whole, part) };
+        self.code.constants.insert(part, constant);
+        self.code.load_constant(constant, size, part)
     }
 
     /// Gives each loop directly within `scope` its own copy of the register. Tells whether there was such a loop.
@@ -105,7 +124,7 @@ impl Allocation<'_> {
                 (&loops.all[id], mentions.iter().copied().filter(|mention| child(mention) == Some(id)).collect());
             let part = self.rename(&inside, reg, Stage::Whole(Some(id)));
             if let Some(preheader) = each.preheader.filter(|_| is_live_into(each.header.index())).map(BlockId::index) {
-                insertions.push((preheader, self.code.blocks[preheader].insts.len(), Inst::copy(size, reg, part)));
+                insertions.push((preheader, self.code.blocks[preheader].insts.len(), self.fill(size, reg, part)));
             }
             if inside.iter().any(|mention| mention.writes) {
                 let mut exits: Vec<usize> = each
@@ -141,11 +160,8 @@ impl Allocation<'_> {
             mentions.chunk_by(is_near).filter(|run| run[0].index != run[run.len() - 1].index).collect();
         for run in runs {
             let (first, last, part) = (run[0], run[run.len() - 1], self.rename(run, reg, Stage::Run));
-            if let Some(&constant) = self.code.constants.get(&reg) {
-                self.code.constants.insert(part, constant);
-                insertions.push((first.block, first.index, self.code.load_constant(constant, widest(run), part)));
-            } else if run.iter().any(|mention| mention.index == first.index && mention.reads) {
-                insertions.push((first.block, first.index, Inst::copy(widest(run), reg, part)));
+            if run.iter().any(|mention| mention.index == first.index && mention.reads) {
+                insertions.push((first.block, first.index, self.fill(widest(run), reg, part)));
             }
             let is_wanted_later = liveness.get(reg).contains(liveness.starts[last.block] + 2 * (last.index as u32 + 1));
             if let Some(write) = run.iter().rfind(|mention| mention.writes).filter(|_| is_wanted_later) {

@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 
 use mega_isa::Size;
 
-use super::{Induction, Loops, Range, Ranges};
+use super::{Induction, Loops, Offsets, Range, Ranges};
 use crate::ir::{BlockId, Constant, Function, Object, Op, Value};
 
 /// How many additions and loops an address is followed through.
@@ -151,29 +151,58 @@ impl<'f> Aliases<'f> {
     }
 
     fn ranges_miss(&self, location: &Location, other: &Location, block: BlockId) -> bool {
-        let [(base, parts), (other_base, other_parts)] = [location, other].map(|it| self.split(it));
+        let [(base, parts), (other_base, other_parts)] = [location, other].map(|it| self.split(it.root, it.offset));
         if base != other_base || location.has_index() || other.has_index() {
             return false;
         }
-        let ranges = self.ranges.get_or_init(|| Ranges::of(self.function));
-        let range = |part: &Part| match *part {
+        let range = |part: &Part| self.range(part, block);
+        let terms = other_parts.iter().map(range).chain(parts.iter().map(|part| range(part).negated()));
+        terms.reduce(Range::plus).is_some_and(|distances| location.misses(other, distances))
+    }
+
+    pub fn ranges(&self) -> &Ranges {
+        self.ranges.get_or_init(|| Ranges::of(self.function))
+    }
+
+    fn range(&self, part: &Part, block: BlockId) -> Range {
+        match *part {
             Part::Number(number) => Range::between(Size::Long, number.into(), number.into()),
-            Part::Value(value) => ranges.at(self.function, value, Size::Long, block),
-            Part::Travel(id, step) => match ranges.last_turn(self.function, &Loops::of(self.function), id) {
+            Part::Value(value) => self.ranges().at(self.function, value, Size::Long, block),
+            Part::Travel(id, step) => match self.ranges().last_turn(self.function, &Loops::of(self.function), id) {
                 Some(last) => {
                     Range::between(Size::Long, (last * i64::from(step)).min(0), (last * i64::from(step)).max(0))
                 }
                 None => Range::full(Size::Long),
             },
+        }
+    }
+
+    /// An address as a base and the offsets that it may have from that.
+    pub fn offsets(&self, address: Value, block: BlockId) -> (Root, Offsets) {
+        let (function, (root, offset)) = (self.function, Root::of(self.function, address));
+        let (base, parts) = self.split(root, offset);
+        let offsets = |part: &Part| {
+            let (bounds, stride) = match *part {
+                Part::Number(number) => return Offsets::exactly(number),
+                Part::Travel(_, step) => (self.range(part, block).bounds(true), step.into()),
+                Part::Value(value) => match function.with_number(value, Op::Mul, Size::Long) {
+                    Some((index, length @ 1..)) => {
+                        let ((low, high), length) =
+                            (self.range(&Part::Value(index), block).bounds(true), i64::from(length));
+                        ((low * length, high * length), length)
+                    }
+                    _ => (self.range(part, block).bounds(true), 1 << self.ranges().zeros(function, value).min(16)),
+                },
+            };
+            Offsets::multiples(stride, bounds)
         };
-        let terms = other_parts.iter().map(range).chain(parts.iter().map(|part| range(part).negated()));
-        terms.reduce(Range::plus).is_some_and(|distances| location.misses(other, distances))
+        (base, parts.iter().map(offsets).fold(Offsets::exactly(0), Offsets::plus))
     }
 
     /// An address as a base and the parts of its offset. Any choice of base is right, and the pointer is the useful one.
-    fn split(&self, location: &Location) -> (Root, Vec<Part>) {
+    fn split(&self, root: Root, offset: i32) -> (Root, Vec<Part>) {
         let function = self.function;
-        let (mut base, mut parts) = (location.root, vec![Part::Number(location.offset)]);
+        let (mut base, mut parts) = (root, vec![Part::Number(offset)]);
         for _ in 0..MAX_DEPTH {
             let Root::Value(value) = base else { break };
             let (pointer, part) = match (function[value].op, function[value].size, &function[value].args[..]) {

@@ -8,7 +8,9 @@ use crate::ir::{BlockId, ExitKind, Function, Op, Value};
 /// The turns of a loop whose count is not constant.
 const USUAL_TURNS: f32 = 8.0;
 /// Those of a loop that is only one arm of the loop around it.
-const RESUMED_TURNS: f32 = 2.0;
+const RESUMED_TURNS: f32 = 1.5;
+/// Those of an inner loop that measures a run of equal values.
+const RUN_TURNS: f32 = 2.0;
 /// Counts are capped so that one long loop does not make everything else look cold.
 const MOST_TURNS: f32 = 64.0;
 const RARELY: f32 = 1.0 / 1000.0;
@@ -24,7 +26,15 @@ impl Frequencies {
         let turns: Vec<f32> = (loops.all.iter())
             .map(|each| {
                 Induction::constant_turns(function, each).map_or_else(
-                    || if resumes_outer_loop(function, loops, each) { RESUMED_TURNS } else { USUAL_TURNS },
+                    || {
+                        if resumes_outer_loop(function, loops, each) {
+                            RESUMED_TURNS
+                        } else if goes_on_while_equal(function, loops, each) {
+                            RUN_TURNS
+                        } else {
+                            USUAL_TURNS
+                        }
+                    },
                     |turns| MOST_TURNS.min(turns as f32),
                 )
             })
@@ -114,6 +124,13 @@ fn resumes_outer_loop(function: &Function, loops: &Loops, inner: &Loop) -> bool 
     Induction::all(function, inner)
         .iter()
         .any(|variable| carried().any(|(&param, &back)| param == variable.start && back == variable.param))
+}
+
+/// Whether a loop is left at once unless two values are equal, as when it measures a run.
+fn goes_on_while_equal(function: &Function, loops: &Loops, each: &Loop) -> bool {
+    let exit = &function[each.header].exit;
+    let ExitKind::Branch(cond @ (Cond::Eq | Cond::Ne), _) = exit.kind else { return false };
+    each.parent.is_some() && loops.innermost(exit.edges[usize::from(cond == Cond::Eq)].target) == each.parent
 }
 
 /// Whether an edge of a comparison puts one operand in place of the other, which the second edge keeps. A value is

@@ -2,7 +2,7 @@
 
 use mega_isa::{Cond, Size};
 
-use super::{Linear, Loop};
+use super::{Linear, Loop, Range};
 use crate::ir::{BlockId, ExitKind, Function, Op, Value, mirrored};
 
 /// A parameter of a loop's header that grows by a constant each turn.
@@ -61,16 +61,38 @@ impl Induction {
     /// How many times the header runs, where the latch's test makes that a constant.
     pub fn constant_turns(function: &Function, within: &Loop) -> Option<u32> {
         let (latch, number) = within.last_test?;
-        let test = Self::exit_test(function, &Self::all(function, within), latch, number)?;
-        let (size, step) = (test.variable.size, test.variable.step);
-        let distance = test.distance(function);
-        let length = distance.offset.wrapping_mul(step.signum()) as u32 & size.mask();
-        (test.stay == Cond::Ne && distance.terms.is_empty() && length.is_multiple_of(step.unsigned_abs()))
-            .then(|| (length / step.unsigned_abs()).checked_add(1))?
+        Self::exit_test(function, &Self::all(function, within), latch, number)?.constant_count(function)?.checked_add(1)
     }
 }
 
 impl ExitTest {
+    /// How many times it lets the loop go on, if that is constant.
+    pub fn constant_count(&self, function: &Function) -> Option<u32> {
+        use Cond::*;
+        let Induction { size, step, start, .. } = self.variable;
+        if self.stay == Ne {
+            let distance = self.distance(function);
+            let length = distance.offset.wrapping_mul(step.signum()) as u32 & size.mask();
+            let is_exact = distance.terms.is_empty() && length.is_multiple_of(step.unsigned_abs());
+            return is_exact.then(|| length / step.unsigned_abs());
+        }
+        let signed = matches!(self.stay, Lt | Le | Gt | Ge);
+        let read = |number: i32| Range::between(size, number.into(), number.into()).bounds(signed).0;
+        let first = read(function.as_number(start, size)?.wrapping_add(self.offset));
+        let limit = read(function.as_number(self.limit, size)?);
+        let distance = match (self.stay, step > 0) {
+            (Cs | Lt, true) => limit - first,
+            (Ls | Le, true) => limit - first + 1,
+            (Hi | Gt, false) => first - limit,
+            (Cc | Ge, false) => first - limit + 1,
+            _ => return None,
+        };
+        let count = u32::try_from(distance).ok()?.div_ceil(step.unsigned_abs());
+        // The variable must not wrap on its way past the limit.
+        let (least, greatest) = Range::full(size).bounds(signed);
+        (least..=greatest).contains(&(first + i64::from(step) * i64::from(count))).then_some(count)
+    }
+
     /// Whether it takes one from a word, and stays until that gives -1.
     pub fn is_dbra(&self, function: &Function) -> bool {
         (function[self.variable.param].size, self.variable.size) == (Size::Word, Size::Word)

@@ -95,6 +95,16 @@ impl Linear {
         sum
     }
 
+    /// The same sum, with its values looked into.
+    pub fn opened(&self, function: &Function, size: Size) -> Self {
+        let mut sum = self.clone();
+        for (value, factor) in self.values() {
+            sum.add_term(Term::Value(value), factor.wrapping_neg());
+            sum.add_value(function, value, factor, size, &|_| true, MAX_DEPTH);
+        }
+        sum
+    }
+
     /// If only one of its values varies: that value, its factor, and the rest of the sum.
     pub fn about_one(mut self, varies: &dyn Fn(Value) -> bool) -> Option<(Value, i32, Self)> {
         let [(value, factor)] = self.values().filter(|term| varies(term.0)).collect::<SmallVec<[_; 2]>>()[..] else {

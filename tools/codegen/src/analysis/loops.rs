@@ -1,7 +1,13 @@
 //! Natural loops and how they nest.
 
+use rustc_hash::FxHashSet;
+
 use super::Cfg;
-use crate::ir::{BlockId, ExitKind, Function};
+use crate::ir::{BlockId, ExitKind, Function, Op, Value};
+
+/// The registers that can hold values throughout a loop, and throughout one that calls.
+const REGISTERS: i32 = 11;
+const REGISTERS_ACROSS_CALLS: i32 = 6;
 
 pub struct Loop {
     pub header: BlockId,
@@ -21,6 +27,13 @@ pub struct Loops {
     /// Inner loops come before those that hold them.
     pub all: Vec<Loop>,
     innermost: Vec<Option<usize>>,
+}
+
+impl Loop {
+    pub fn has_call(&self, function: &Function) -> bool {
+        let mut values = self.blocks.iter().flat_map(|&block| &function[block].body);
+        values.any(|&value| matches!(function[value].op, Op::Call(_)))
+    }
 }
 
 impl Loops {
@@ -79,6 +92,18 @@ impl Loops {
         let exit = &function[block].exit;
         let leaves = matches!(exit.kind, ExitKind::Branch(..)) && !self.contains(id, exit.edges[1 - number].target);
         (leaves && self.innermost(block) == Some(id)).then_some((block, number))
+    }
+
+    /// How many more values a loop could hold throughout, or how many too many it has.
+    pub fn spare_registers(&self, function: &Function, homes: &[BlockId], id: usize) -> i32 {
+        let each = &self.all[id];
+        let is_fixed = |it: &Value| {
+            !function.is_floating(*it) && homes.get(it.index()).is_none_or(|&home| !self.contains(id, home))
+        };
+        let operands = each.blocks.iter().flat_map(|&block| function.operands(block));
+        let fixed: FxHashSet<Value> = operands.map(|value| function.without_offset(value).0).filter(is_fixed).collect();
+        let held = fixed.len() + function[each.header].params.len();
+        (if each.has_call(function) { REGISTERS_ACROSS_CALLS } else { REGISTERS }) - held as i32
     }
 
     pub fn innermost(&self, block: BlockId) -> Option<usize> {

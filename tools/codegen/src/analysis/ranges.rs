@@ -18,12 +18,12 @@ const MAX_GROWTH: u8 = 8;
 
 /// In `block` and all that it dominates, `subject + offset` compares so with `other`.
 #[derive(Clone, Copy)]
-struct Fact {
+pub(super) struct Fact {
     block: BlockId,
-    offset: i32,
-    cond: Cond,
-    size: Size,
-    other: Value,
+    pub offset: i32,
+    pub cond: Cond,
+    pub size: Size,
+    pub other: Value,
 }
 
 pub struct Ranges {
@@ -116,7 +116,7 @@ impl Ranges {
         }
     }
 
-    fn facts_at(&self, value: Value, block: BlockId) -> impl Iterator<Item = &Fact> {
+    pub(super) fn facts_at(&self, value: Value, block: BlockId) -> impl Iterator<Item = &Fact> {
         self.facts.get(&value).into_iter().flatten().filter(move |fact| self.cfg.dominates(fact.block, block))
     }
 
@@ -258,6 +258,15 @@ impl Ranges {
         Some(match inst.op {
             Op::Select => operand(1)?.union(operand(2)?),
             Op::Zext(_) | Op::Sext(_) => operand(0).map(|range| result_range(inst.op, inst.size, range, range))?,
+            // What is left of a slice is no longer than the slice.
+            Op::Sub if inst.size == Size::Long => {
+                let (whole, part) = (operand(0)?, operand(1)?);
+                let (range, most) = (result_range(inst.op, inst.size, whole, part), whole.bounds(false).1);
+                let holds = |cond| self.proves(function, cond, inst.size, [inst.args[0], inst.args[1]], block);
+                let is_within = most <= 0xFFFF && whole.bounds(false).0 <= part.bounds(false).1 && holds(Cond::Cc);
+                let within = is_within.then(|| Range::between(inst.size, i64::from(holds(Cond::Hi)).min(most), most));
+                within.and_then(|within| range.intersect(within)).unwrap_or(range)
+            }
             op if op.is_pure() && inst.args.len() == 2 => result_range(op, inst.size, operand(0)?, operand(1)?),
             _ => Range::full(inst.size),
         })
@@ -266,6 +275,11 @@ impl Ranges {
     /// The block of a value; the entry for a floating one.
     pub fn home(&self, value: Value) -> BlockId {
         self.homes.get(value.index()).copied().unwrap_or(BlockId::ENTRY)
+    }
+
+    /// The same, unless the value is newer than the analysis.
+    pub(super) fn known_home(&self, function: &Function, value: Value) -> Option<BlockId> {
+        (function.is_floating(value) || value.index() < self.homes.len()).then(|| self.home(value))
     }
 
     /// How many low bits of a value are zero.
@@ -278,7 +292,14 @@ impl Ranges {
     }
 
     /// The range of the low `size` bits of `value` in `block`, or `None` if nothing leads there.
-    fn find(&self, function: &Function, value: Value, size: Size, block: BlockId, depth: u32) -> Option<Range> {
+    pub(super) fn find(
+        &self,
+        function: &Function,
+        value: Value,
+        size: Size,
+        block: BlockId,
+        depth: u32,
+    ) -> Option<Range> {
         let inst = &function[value];
         if let Some(number) = function.as_number(value, size) {
             return Some(Range::between(size, number.into(), number.into()));
@@ -291,7 +312,7 @@ impl Ranges {
             return Some(range.resized(size));
         }
         // A test of the operand may stand between the instruction and this block.
-        let is_thin = matches!(inst.op, Op::Zext(_) | Op::Sext(_) | Op::Add | Op::Shl)
+        let is_thin = matches!(inst.op, Op::Zext(_) | Op::Sext(_) | Op::Add | Op::Shl | Op::Mul)
             && inst.args[1..].iter().all(|&arg| function.is_floating(arg));
         if is_thin && self.homes[value.index()] != block {
             range = range.intersect(self.compute(function, value, block, depth - 1)?)?;
@@ -317,6 +338,11 @@ impl Ranges {
     pub fn at(&self, function: &Function, value: Value, size: Size, block: BlockId) -> Range {
         let range = self.find(function, value, size, block, 2).unwrap_or(Range::full(size));
         self.chosen(function, value, size, block).and_then(|chosen| chosen.intersect(range)).unwrap_or(range)
+    }
+
+    /// The same, or `None` if the ranges show that nothing leads there.
+    pub fn if_reached(&self, function: &Function, value: Value, size: Size, block: BlockId) -> Option<Range> {
+        self.find(function, value, size, block, 2).map(|_| self.at(function, value, size, block))
     }
 
     /// A test after a choice between two values may still tell of those, as with a length and the least of it and another.
@@ -351,47 +377,13 @@ impl Ranges {
         }
         let stated =
             self.facts_at(left, block).filter(|fact| fact.other == right && fact.offset == 0 && fact.size == size);
-        let known: Vec<Cond> = (stated.map(|fact| fact.cond))
-            .chain(self.order_after_step(function, size, left, right, block))
-            .chain(self.order_of_sum(function, size, left, right, block))
-            .chain(self.order_of_sum(function, size, right, left, block).and_then(mirrored))
-            .collect();
-        let is_certain =
-            |cond: Cond| a.satisfying(cond.negated(), b).is_none() || known.iter().any(|&known| implies(known, cond));
+        let known: Vec<Cond> = stated.map(|fact| fact.cond).collect();
+        let is_certain = |cond: Cond| {
+            a.satisfying(cond.negated(), b).is_none()
+                || known.iter().any(|&known| implies(known, cond))
+                || self.proves(function, cond, size, [left, right], block)
+        };
         [true, false].into_iter().find(|&outcome| is_certain(if outcome { cond } else { cond.negated() }))
-    }
-
-    /// A value that is short of a limit does not pass it by stepping one towards it.
-    fn order_after_step(
-        &self,
-        function: &Function,
-        size: Size,
-        stepped: Value,
-        limit: Value,
-        block: BlockId,
-    ) -> Option<Cond> {
-        let (value, step) = function.with_number(stepped, Op::Add, size)?;
-        let mut facts =
-            self.facts_at(value, block).filter(|fact| (fact.other, fact.offset, fact.size) == (limit, 0, size));
-        facts.find_map(|fact| match (fact.cond, step) {
-            (Cond::Lt, 1) => Some(Cond::Le),
-            (Cond::Cs, 1) => Some(Cond::Ls),
-            (Cond::Gt, -1) => Some(Cond::Ge),
-            (Cond::Hi, -1) => Some(Cond::Cc),
-            _ => None,
-        })
-    }
-
-    /// How `part` compares with `sum`, if that is `part` plus something and does not wrap.
-    fn order_of_sum(&self, function: &Function, size: Size, part: Value, sum: Value, block: BlockId) -> Option<Cond> {
-        let inst = &function[sum];
-        if inst.op != Op::Add || inst.size < size {
-            return None;
-        }
-        let addend = inst.args[1 - inst.args.iter().position(|&arg| arg == part)?];
-        let bounds = |value| self.at(function, value, size, block).bounds(false);
-        let (least, most) = bounds(addend);
-        (bounds(part).1 + most <= size.mask().into()).then_some(if least > 0 { Cond::Cs } else { Cond::Ls })
     }
 }
 

@@ -6,6 +6,18 @@ use super::{Cfg, ExitTest, Induction, Linear, Loop, Loops, Range, Ranges, Term};
 use crate::ir::{BlockId, Function};
 
 impl Ranges {
+    /// The range of a sum, unless it has an address in it.
+    pub fn of_sum(&self, function: &Function, sum: &Linear, size: Size, block: BlockId) -> Option<Range> {
+        let mut total = Range::between(size, sum.offset.into(), sum.offset.into());
+        for &(term, factor) in &sum.terms {
+            let Term::Value(value) = term else { return None };
+            let (low, high) = self.at(function, value, size, block).bounds(true);
+            let ends = [low, high].map(|end| end * i64::from(factor));
+            total = total.plus(Range::between(size, ends[0].min(ends[1]), ends[0].max(ends[1])));
+        }
+        Some(total)
+    }
+
     /// The number of a turn, from 0, that the loop does not get past, going by one of its [`exits`].
     pub fn last_turn_by(
         &self,
@@ -16,6 +28,9 @@ impl Ranges {
     ) -> Option<Linear> {
         let each = &loops.all[id];
         let test = Induction::exit_test(function, &Induction::all(function, each), exit.0, exit.1)?;
+        if let Some(count) = test.constant_count(function).filter(|_| test.variable.size == Size::Long) {
+            return Some(Linear { offset: count as i32, ..Linear::default() });
+        }
         let is_counted = test.variable.size == Size::Long
             && !loops.contains(id, self.home(test.limit))
             && ends_on_equality(function, self, &test, each.preheader?);
@@ -27,7 +42,11 @@ impl Ranges {
         let each = &loops.all[id];
         let constant = Induction::constant_turns(function, each).map(|turns| i64::from(turns) - 1);
         let bound = |exit| {
-            greatest(function, self, &self.last_turn_by(function, loops, id, exit)?, Size::Long, each.preheader?)
+            Some(
+                self.of_sum(function, &self.last_turn_by(function, loops, id, exit)?, Size::Long, each.preheader?)?
+                    .bounds(false)
+                    .1,
+            )
         };
         constant.or_else(|| exits(function, &self.cfg, loops, id, each).into_iter().filter_map(bound).min())
     }
@@ -67,16 +86,4 @@ pub fn ends_on_equality(function: &Function, ranges: &Ranges, test: &ExitTest, p
     let starts_before =
         test.offset == test.variable.step && holds(test.stay) || test.offset == 0 && holds(past.negated());
     starts_before || range(start).shifted(test.offset).satisfying(past, range(test.limit)).is_none()
-}
-
-/// The greatest unsigned value of a sum.
-pub fn greatest(function: &Function, ranges: &Ranges, sum: &Linear, size: Size, block: BlockId) -> Option<i64> {
-    let mut total = Range::between(size, sum.offset.into(), sum.offset.into());
-    for &(term, factor) in &sum.terms {
-        let Term::Value(value) = term else { return None };
-        let (low, high) = ranges.at(function, value, size, block).bounds(true);
-        let ends = [low, high].map(|end| end * i64::from(factor));
-        total = total.plus(Range::between(size, ends[0].min(ends[1]), ends[0].max(ends[1])));
-    }
-    Some(total.bounds(false).1)
 }

@@ -81,12 +81,14 @@ pub fn test_by_moving(code: &mut Code) {
     }
 }
 
-/// Selection leaves a load alone if its pointer steps before the comparison. Steps keep the flags, so they can wait.
+/// Compares a value where it is, and not a copy of it. The operands may change sides, since only the second must be in a
+/// data register. Selection leaves a load alone if its pointer steps first, but steps keep the flags and so can wait.
 fn fold_load(block: &mut Block, test: Inst, live: RegSet) -> Option<()> {
     let end = block.insts.len() - 1;
     let position = block.insts[..end].iter().rposition(|inst| as_increment(inst).is_none())?;
     let (load, steps) = block.insts[position..end].split_first()?;
-    let loaded = plain_definition(load).filter(|&reg| reg.is_data() && !live.contains(reg) && load.touches_memory())?;
+    let loaded = plain_definition(load).filter(|&reg| reg.is_data() && !live.contains(reg))?;
+    (load.touches_memory() || load.as_copy().is_some()).then_some(())?;
     let (Exit::Branch(cond, _), mut real) = (&mut block.exit, test.real) else { return None };
     let is_loaded = |operand| operand == Some(Operand::Reg(loaded));
     let new_cond;

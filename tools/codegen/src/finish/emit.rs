@@ -4,6 +4,7 @@ use mega_isa::sources::LocationId;
 use mega_isa::{Cond, Expr, Index, Instruction, Item, Note, Opcode, Operand, Reg, Size, Symbol, Symbols, Width};
 
 use super::branch::SELDOM;
+use super::byte_shift::{POP, PUSH};
 use super::frame::Layout;
 use crate::Goal;
 use crate::machine::{Block, Code, Exit, Inst, Kind, Origin};
@@ -108,6 +109,9 @@ impl Emitter<'_> {
                     self.items.extend(self.code.inline[text as usize].iter().map(|item| with_slots(item, inst)))
                 }
                 _ => self.items.extend(self.frame.resolve(inst.real).map(Item::Instruction)),
+            }
+            if inst.real.dst == Some(PUSH) || inst.real.src == Some(POP) {
+                self.items.push(self.frame.note(if inst.real.dst == Some(PUSH) { 2 } else { 0 }));
             }
         }
         if !matches!(block.exit, Exit::Jump(_) | Exit::Unreachable) {

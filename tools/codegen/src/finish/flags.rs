@@ -1,6 +1,6 @@
 //! Drops a comparison when the condition codes already say the same.
 
-use mega_isa::{Cond, Instruction, Opcode, Operand, Size};
+use mega_isa::{Cond, Instruction, Opcode, Operand, Reg, Size};
 
 use crate::ir::mirrored;
 use crate::machine::{Code, Exit, Inst, Kind, as_number};
@@ -37,12 +37,10 @@ pub fn run(code: &mut Code) {
                 (Some(Opcode::Scc(cond)), _) | (None, &Exit::Branch(cond, _)) => cond,
                 _ => continue,
             };
-            let Some((setter, equivalent, _)) =
-                already_set(&block.insts[..user - 1], &block.insts[user - 1].real, cond).filter(
-                    |&(_, cond, is_exact)| {
-                        is_exact || reused.is_none_or(|all| !all && !matches!(cond, Cond::Cs | Cond::Cc))
-                    },
-                )
+            let Some((setter, equivalent, _)) = already_set(&block.insts[..user - 1], &block.insts[user - 1], cond)
+                .filter(|&(_, cond, is_exact)| {
+                    is_exact || reused.is_none_or(|all| !all && !matches!(cond, Cond::Cs | Cond::Cc))
+                })
             else {
                 continue;
             };
@@ -104,15 +102,21 @@ fn same_comparison(earlier: &Instruction, test: &Instruction, cond: Cond) -> Opt
 }
 
 /// The instruction to test in place of `test`, the condition, and whether all the flags are as they would be with it.
-fn already_set(earlier: &[Inst], test: &Instruction, cond: Cond) -> Option<(usize, Cond, bool)> {
+fn already_set(earlier: &[Inst], Inst { real: test, kind, .. }: &Inst, cond: Cond) -> Option<(usize, Cond, bool)> {
     use Opcode::*;
-    let Some(Operand::Reg(tested)) = test.dst else { return None };
     // What comes after the last instruction to set flags can only have written address registers, or be an `Scc`.
     let position = earlier.iter().rposition(Inst::sets_flags)?;
-    let inputs = Inst::plain(*test).real_registers().0;
-    if !tested.is_data() || earlier[position + 1..].iter().any(|inst| (inst.real_registers().1 & inputs).count() > 0) {
-        return None;
-    }
+    let (inputs, later) = (Inst::plain(*test).real_registers().0, &earlier[position + 1..]);
+    let is_unchanged = match test.dst? {
+        Operand::Reg(tested) => {
+            tested.is_data() && later.iter().all(|inst| (inst.real_registers().1 & inputs).count() == 0)
+        }
+        Operand::Indirect(Reg::SP) | Operand::Displaced(_, Reg::SP) => {
+            later.is_empty() && test.opcode == Tst && earlier[position].kind == Kind::Plain
+        }
+        _ => false,
+    };
+    is_unchanged.then_some(())?;
     let setter = earlier[position].real;
     if let Some(cond) = earlier[..position].last().and_then(|copy| shifted_out(copy, &setter, test, cond)) {
         return Some((position, cond, false));
@@ -120,7 +124,9 @@ fn already_set(earlier: &[Inst], test: &Instruction, cond: Cond) -> Option<(usiz
     let size = if matches!(setter.opcode, Moveq | Swap | Mulu | Muls) { Size::Long } else { setter.size };
     let is_result = setter.dst == test.dst && size == test.size;
     let (cond, is_exact) = match (test.opcode, setter.opcode) {
-        (Tst, Move) if setter.src == test.dst && size == test.size => Some((cond, true)),
+        (Tst, Move) if setter.src == test.dst && size == test.size && matches!(test.dst, Some(Operand::Reg(_))) => {
+            Some((cond, true))
+        }
         _ if !is_result => None,
         (Tst, Move | Moveq | And | Or | Eor | Not | Ext | Swap | Mulu | Muls | Clr) => Some((cond, true)),
         // These set N and Z from their result, but V and C otherwise than `TST`.
@@ -128,6 +134,9 @@ fn already_set(earlier: &[Inst], test: &Instruction, cond: Cond) -> Option<(usiz
             Cond::Eq | Cond::Ne => Some((cond, false)),
             Cond::Lt => Some((Cond::Mi, false)),
             Cond::Ge => Some((Cond::Pl, false)),
+            Cond::Gt | Cond::Le if *kind == Kind::ExactSum && matches!(setter.opcode, Add | Addq | Sub | Subq) => {
+                Some((cond, false))
+            }
             _ => None,
         },
         // Taking an addend away again borrows or overflows exactly when adding it did.

@@ -1,6 +1,7 @@
 //! From allocated code to a section's items: peepholes, block layout, and the frame's prologue and epilogue.
 
 mod branch;
+mod byte_shift;
 mod check;
 mod clearing;
 mod compare;
@@ -48,6 +49,7 @@ pub fn arrange(code: &mut Code, goal: Goal) -> Vec<usize> {
     increment::run(code);
     if goal == Goal::Speed {
         clearing::run(code);
+        byte_shift::run(code);
     } else {
         tails::run(code);
         code.blocks.iter_mut().for_each(peephole::shorten_constants);

@@ -5,6 +5,8 @@ use crate::machine::{Block, Code, Exit};
 
 /// A little under the true reach, as sizes are estimates and later moves add to distances.
 const REACH: u32 = 108;
+/// Only a branch to a panic is sure to be taken this seldom. Any other would become a branch to a branch.
+const MOST_TAKEN: f32 = 0.02;
 const SAVED_CYCLES: f32 = 4.0;
 const JUMP_CYCLES: f32 = 10.0;
 /// Only branches that run more often than their function is called.
@@ -59,7 +61,7 @@ pub fn run(code: &mut Code, order: &mut Vec<usize>) {
         let (first, last) =
             (position - within(&mut order[..position].iter().rev()), position + within(&mut order[position..].iter()));
         let near = &order[first..order.len().min(last + 1)];
-        if near.contains(&targets[side]) {
+        if near.contains(&targets[side]) || taken > MOST_TAKEN * block.frequency {
             continue;
         }
         // A jump put between two blocks makes the first of them jump over it, unless it never fell through.

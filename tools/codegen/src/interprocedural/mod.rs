@@ -2,6 +2,7 @@
 
 mod call_graph;
 pub mod effects;
+mod fields;
 pub mod ranges;
 
 pub use call_graph::CallGraph;

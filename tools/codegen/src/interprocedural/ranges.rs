@@ -3,11 +3,15 @@
 use std::cell::LazyCell;
 
 use mega_isa::{Reg, Size};
+use rayon::prelude::*;
 
-use super::CallGraph;
+use super::{CallGraph, fields};
 use crate::analysis::{Range, Ranges};
 use crate::convention::Style;
 use crate::ir::{BlockId, ExitKind, Function, Op, Value};
+
+/// Each takes a range through one more call.
+const ROUNDS: usize = 4;
 
 /// The ranges of the values that are passed in registers, in the order of those.
 pub type Passed = Vec<Range>;
@@ -54,11 +58,27 @@ impl Handed {
 }
 
 /// Tells whether the range is news, and worth having.
-fn promise(function: &mut Function, value: Value, range: Range) -> bool {
+pub(super) fn promise(function: &mut Function, value: Value, range: Range) -> bool {
     let size = function[value].size;
     let old = function.promised.get(&value).map_or(Range::full(size), |old| old.resized(size));
     let new = old.intersect(range.resized(size)).filter(|new| new.span < old.span && new.span <= size.mask() / 2);
     new.inspect(|&new| _ = function.promised.insert(value, new)).is_some()
+}
+
+/// Passes ranges along calls, then through memory, and then along calls again. Tells, for each function, whether it
+/// learnt anything.
+pub fn propagate(functions: &mut [&mut Function], mut handed: Vec<Handed>, graph: &CallGraph) -> Vec<bool> {
+    let (mut has_learnt, mut has_news) = (vec![false; functions.len()], vec![false; functions.len()]);
+    for round in 0..ROUNDS {
+        let stale = handed.par_iter_mut().zip(functions.par_iter()).zip(&has_news).filter(|it| *it.1);
+        stale.for_each(|((handed, function), _)| *handed = Handed::by(function, graph));
+        has_news = exchange(functions, &handed, graph);
+        if round == ROUNDS / 2 - 1 {
+            has_news.iter_mut().zip(fields::promise_loads(functions, graph)).for_each(|(all, more)| *all |= more);
+        }
+        has_learnt.iter_mut().zip(&has_news).for_each(|(all, more)| *all |= more);
+    }
+    has_learnt
 }
 
 /// Promises each function what all the others hand to it. Tells, for each, whether it learnt anything.

@@ -230,6 +230,15 @@ impl Builder<'_> {
         if self[yes].op == Op::Undefined {
             return Some(no);
         }
+        // At zero both arms are the same, and the sign of a sum needs no test of its own.
+        if let Inner { op: Op::Compare(cond @ (Cond::Gt | Cond::Le), whole), args, .. } = self.inner(condition)
+            && (args == [yes, no] || args == [no, yes])
+            && size <= whole
+            && self.as_number(args[1], whole) == Some(0)
+        {
+            let sign = self.compare(if cond == Cond::Gt { Cond::Ge } else { Cond::Lt }, whole, args[0], args[1]);
+            return Some(self.select(size, sign, yes, no));
+        }
         let is_flag = (self.as_number(yes, size)?, self.as_number(no, size)?) == (1, 0);
         (is_flag && self.is_boolean(condition, Size::Byte)).then(|| self.extend(false, Size::Byte, size, condition))
     }

@@ -137,6 +137,8 @@ pub struct Function {
     constants: FxHashMap<Op, Value>,
     pub blocks: Vec<Block>,
     pub calls: Vec<Call>,
+    /// `None` if anything may happen to any object.
+    pub exposure: Option<super::Exposure>,
     /// What the front end guarantees of parameters, loads and results.
     pub promised: FxHashMap<Value, Range>,
     /// Where the entry block's parameters arrive.

@@ -15,7 +15,7 @@ mod verify;
 pub use builder::Builder;
 pub use fold::{evaluate, holds, mirrored, unsigned};
 pub use function::{Block, BlockId, Call, Edge, Exit, ExitKind, Frame, Function, Target};
-pub use object::{Effects, Object, Sharing};
+pub use object::{BulkWrite, Contents, Effects, Exposure, Object, Sharing};
 pub use op::{Access, Area, Args, Constant, Helper, Inst, Op, Value};
 pub use parse::parse;
 pub use verify::{Property, verify};

@@ -53,3 +53,31 @@ pub struct Effects {
     pub reads: Vec<Object>,
     pub writes: Vec<Object>,
 }
+
+/// What a function does to memory that the labels of its loads and stores do not show.
+///
+/// It describes the function as lowering made it, and does not survive inlining.
+#[derive(Clone, Debug, Default)]
+pub struct Exposure {
+    /// The objects to which it makes a pointer that has no label, other than to pass it to a function by name.
+    pub lost: Vec<Object>,
+    pub bulk_writes: Vec<BulkWrite>,
+    /// For each parameter of the source's signature, its place among those in registers.
+    pub places: Vec<Option<usize>>,
+}
+
+/// A copy or a fill that is not made of stores. Offsets into a local count from the start of its area of the frame.
+#[derive(Clone, Copy, Debug)]
+pub struct BulkWrite {
+    pub object: Object,
+    /// Its offset and its length, if they are constant.
+    pub extent: Option<(i32, i32)>,
+    pub contents: Contents,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Contents {
+    Zeros,
+    CopyOf(Object, i32),
+    Unknown,
+}

@@ -6,7 +6,7 @@ use mega_isa::{Instruction, Item, Opcode, Operand, Reg, Size};
 use super::Lowering;
 use super::memory::Place;
 use crate::Goal;
-use crate::ir::{Helper, Op, Value};
+use crate::ir::{Contents, Helper, Op, Value};
 
 /// Up to this many accesses are left to the optimiser, which need not give them registers of their own.
 const MOST_SEPARATE: usize = 4;
@@ -60,7 +60,12 @@ impl Lowering<'_, '_> {
             return;
         }
         let may_overlap = helper == Helper::Memmove;
-        match self.pieces(length, &[to, from]) {
+        let pieces = self.pieces(length, &[to, from]);
+        if pieces.as_ref().is_none_or(|pieces| pieces.len() > MOST_SEPARATE) {
+            let source = self.offset_in_object(from).map(|offset| Contents::CopyOf(from.pointee.object, offset));
+            self.note_bulk_write(to, length, source.unwrap_or(Contents::Unknown));
+        }
+        match pieces {
             Some(pieces) if pieces.len() <= MOST_SEPARATE => {
                 // Bytes that may overlap are all read before any is written.
                 for group in pieces.chunks(if may_overlap { MOST_SEPARATE } else { 1 }) {
@@ -84,6 +89,7 @@ impl Lowering<'_, '_> {
         let place = Place { even: to.even.filter(|_| number.is_some()), ..to };
         let (pattern, size) = number
             .map_or((byte, Size::Byte), |number| (self.b.number(i32::from_ne_bytes([number as u8; 4])), Size::Long));
+        self.note_bulk_write(to, length, if number == Some(0) { Contents::Zeros } else { Contents::Unknown });
         match self.pieces(length, &[place]) {
             Some(pieces) if pieces.len() <= MOST_SEPARATE => {
                 pieces.into_iter().for_each(|(offset, size)| self.store_bytes(place, offset, size.bytes(), pattern));

@@ -1,9 +1,15 @@
 //! Finds the object that each pointer leads into, and the parameters whose pointers get out of sight.
 
+use mega_isa::Size;
+
 use super::Lowering;
+use super::memory::Place;
 use crate::error::Result;
-use crate::ir::{Object, Sharing};
-use crate::llvm::{Body, Call, Definition, Kind, Local, Operand, Signature, Type};
+use crate::ir::{BlockId, BulkWrite, Constant, Contents, Exposure, Object, Sharing, Value};
+use crate::llvm::{Body, Call, Definition, Kind, Local, Operand, Signature, Terminator, Type, Typed};
+
+/// The intrinsics that `bulk.rs` lowers with their pointers' labels.
+const BULK: [&str; 3] = ["llvm.memcpy.p", "llvm.memmove.p", "llvm.memset.p"];
 
 /// What a pointer leads to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -84,7 +90,28 @@ impl Lowering<'_, '_> {
                 *sharing = Sharing::Escaped;
             }
         }
+        let place = |number: usize| {
+            let first = self.locals[number].as_ref()?.first()?;
+            self.b[BlockId::ENTRY].params.iter().position(|param| param == first)
+        };
+        let places = (0..signature.params.len()).map(place).collect();
+        self.b.exposure = Some(Exposure { lost: self.lost_objects(body)?, bulk_writes: Vec::new(), places });
         Ok(())
+    }
+
+    /// Notes a write that no store will show.
+    pub fn note_bulk_write(&mut self, to: Place, length: Value, contents: Contents) {
+        let extent = self.offset_in_object(to).zip(self.b.as_number(length, Size::Long).filter(|&length| length > 0));
+        let write = BulkWrite { object: to.pointee.object, extent, contents };
+        self.b.exposure.iter_mut().for_each(|exposure| exposure.bulk_writes.push(write));
+    }
+
+    pub fn offset_in_object(&self, place: Place) -> Option<i32> {
+        match (place.pointee.object, self.b.as_constant(place.address)) {
+            (Object::Local(_), Some(Constant::Frame(_, offset))) => Some(offset),
+            (Object::Argument(..), _) => place.pointee.offset,
+            _ => None,
+        }
     }
 
     /// Tells whether it learnt anything. What is known of a pointer only ever gets vaguer.
@@ -113,33 +140,61 @@ impl Lowering<'_, '_> {
 
     /// The private arguments from which a pointer is made that has no label, or another.
     fn escaped_arguments(&mut self, body: &Body) -> Result<Vec<Object>> {
-        let mut escaped = Vec::new();
+        let mut escaped = self.unlabelled(body, Self::captured)?;
+        escaped.retain(|object| matches!(object, Object::Argument(_, Sharing::Private)));
+        Ok(escaped)
+    }
+
+    /// The same of all objects, where a callee that is named answers for itself.
+    fn lost_objects(&mut self, body: &Body) -> Result<Vec<Object>> {
+        let mut lost = self.unlabelled(body, |this, call| {
+            let is_followed = match call.name() {
+                None | Some("memcpy" | "memmove" | "memset") => false,
+                Some(name) if name.starts_with("llvm.") => BULK.iter().chain(&["llvm.lifetime."]).any(|it| name.starts_with(it)),
+                Some(name) => {
+                    let id = this.globals.find(this.module, name)?;
+                    matches!(&*this.globals.get(id).definition, Definition::Function { signature, .. } if signature.matches(&call.signature))
+                }
+            };
+            Ok(call.args.iter().filter(|_| !is_followed).collect())
+        })?;
+        for block in &body.blocks {
+            if let Terminator::Return(Some(Typed { operand: operand @ Operand::Local(_), .. })) = &block.terminator {
+                lost.push(self.pointee(operand)?.object);
+            }
+        }
+        Ok(lost)
+    }
+
+    /// The objects of the pointers that are put to a use which drops their label.
+    fn unlabelled(
+        &mut self,
+        body: &Body,
+        by_call: for<'c> fn(&mut Self, &'c Call) -> Result<Vec<&'c Operand>>,
+    ) -> Result<Vec<Object>> {
+        let mut objects = Vec::new();
         for instruction in body.blocks.iter().flat_map(|block| &block.instructions) {
             let result = instruction.result.and_then(|Local(local)| self.pointees[local as usize]).unwrap_or_default();
             let lost = match &instruction.kind {
                 Kind::Load { .. } | Kind::Address { .. } | Kind::Compare(..) => continue,
                 Kind::Phi(..) | Kind::Select(..) if result.object != Object::Unknown => continue,
                 Kind::Store { value, .. } => vec![&value.operand],
-                Kind::Call(call) => self.captured(call)?,
+                Kind::Call(call) => by_call(self, call)?,
                 other => other.operands(),
             };
             for operand in lost {
                 let &Operand::Local(Local(local)) = operand else { continue };
                 let object = self.pointees[local as usize].unwrap_or_default().object;
-                if matches!(object, Object::Argument(_, Sharing::Private)) && !escaped.contains(&object) {
-                    escaped.push(object);
-                }
+                objects.extend((!objects.contains(&object)).then_some(object));
             }
         }
-        Ok(escaped)
+        Ok(objects)
     }
 
     /// The arguments of a call that may be used, then or later, without the call's label for them.
     fn captured<'c>(&mut self, call: &'c Call) -> Result<Vec<&'c Operand>> {
         let name = match call.name() {
-            Some(name)
-                if ["llvm.memcpy.p", "llvm.memmove.p", "llvm.memset.p"].iter().any(|it| name.starts_with(it)) =>
-            {
+            Some(name) if BULK.iter().any(|it| name.starts_with(it)) => {
                 return Ok(Vec::new());
             }
             Some(name) if !name.starts_with("llvm.") => name,

@@ -21,6 +21,10 @@ pub enum Kind {
     Address,
     /// It may become an update in memory, for which its source must not be an address register. Allocation ends this.
     Update,
+    /// Only the low byte of its result is wanted.
+    LowByte,
+    /// It tests a sum or a difference that cannot have overflowed.
+    ExactSum,
     /// Its access to memory stays exactly as it is.
     Volatile,
     /// Only says that its register holds nothing yet.

@@ -29,7 +29,9 @@ fn conditional_update(b: &mut Builder, uses: &[u32], value: Value) -> Option<Val
         let (condition, amount) = match inst.op {
             _ if !only_here(operand) || inst.size < size || b.is_floating(b[value].args[1 - side]) => return None,
             Op::Zext(Size::Byte) if is_test(b, inst.args[0]) => (inst.args[0], [Some(b.number(1)), None]),
-            Op::Compare(..) if op == Op::Add => (operand, [Some(b.number(1)), None]),
+            Op::Compare(..) if op == Op::Add || op == Op::Or && !is_test(b, value) => {
+                (operand, [Some(b.number(1)), None])
+            }
             Op::Select if is_zero(2) => (inst.args[0], [Some(inst.args[1]), None]),
             Op::Select if is_zero(1) => (inst.args[0], [None, Some(inst.args[2])]),
             _ => return None,

@@ -10,7 +10,12 @@ use crate::ir::{Access, BlockId, Function, Op, Value, evaluate};
 pub fn run(function: &mut Function) {
     let cfg = Cfg::of(function);
     let demanded = demanded_bits(function, &cfg);
-    let mut replacements = FxHashMap::default();
+    // What is computed here may now have other values in the bits that nobody wants.
+    let (mut promised, mut replacements) = (std::mem::take(&mut function.promised), FxHashMap::default());
+    promised.retain(|&it, _| {
+        matches!(function[it].op, Op::Load(_) | Op::Result(_)) || function[BlockId::ENTRY].params.contains(&it)
+    });
+    function.promised = promised;
     for &block in &cfg.order {
         for index in (0..function[block].params.len()).filter(|_| block != BlockId::ENTRY) {
             let param = function[block].params[index];

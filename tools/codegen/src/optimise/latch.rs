@@ -20,8 +20,12 @@ pub fn run(function: &mut Function) {
         };
         let Some(tests) = back.iter().map(staying_first).collect::<Option<Vec<_>>>() else { continue };
         let is_alike = |pair: &[(BlockId, Exit)]| {
-            let [one, other] = [&pair[0].1, &pair[1].1].map(|exit| (&exit.kind, &exit.args, exit.edges[1].target));
-            one == other && one.2 != header
+            let [one, other] = [&pair[0].1, &pair[1].1];
+            let is_same =
+                |(&a, &b): (&Value, &Value)| a == b || function[a].op == Op::Add && function[a] == function[b];
+            (&one.kind, one.edges[1].target) == (&other.kind, other.edges[1].target)
+                && one.edges[1].target != header
+                && one.args.iter().zip(&other.args).all(is_same)
         };
         if tests.len() > 1 && tests.windows(2).all(is_alike) {
             share(function, &tests);
@@ -49,6 +53,12 @@ fn share(function: &mut Function, tests: &[(BlockId, Exit)]) {
                     function.add_param(latch, size)
                 }
             });
+        }
+    }
+    for (index, arg) in exit.args.iter_mut().enumerate() {
+        if tests.iter().any(|test| test.1.args[index] != *arg) {
+            let step = function[*arg].clone();
+            *arg = function.append_to(latch).push(step.op, step.size, &step.args);
         }
     }
     function[latch].exit = exit;

@@ -1,22 +1,24 @@
 //! The optimiser: its phases, the passes of each in order, and the form in which each leaves a function.
 
 mod address;
+mod auto_increment;
+mod common_bases;
 mod condition;
-mod congruent;
+
 mod correlate;
-mod countdown;
-mod cursor;
+
 mod dce;
 mod demanded_bits;
-mod derive;
+
 mod divide;
 mod duplicate;
 mod extend;
 mod extremes;
 mod fields;
+mod induction;
 mod latch;
 mod licm;
-mod limits;
+
 mod load_forwarding;
 mod loop_deletion;
 mod multiply;
@@ -34,9 +36,9 @@ mod simplify;
 mod simplify_cfg;
 mod sink;
 mod split_edges;
-mod step;
+
 mod store_merging;
-mod strength_reduction;
+
 mod switch;
 #[cfg(test)]
 mod tests;
@@ -48,6 +50,7 @@ mod versioning;
 
 use mega_isa::Symbols;
 
+pub use self::demanded_bits::demanded_bits;
 pub use self::pass::Pass;
 use self::pass::Pass::*;
 use crate::analysis::Loops;
@@ -82,15 +85,15 @@ fn canonicalise(o: &mut Optimiser) -> Result<()> {
     o.run(&[ShortCircuit, Dce, SplitEdges, Sink, SimplifyCfg])?;
     o.reshape()?;
     if o.has_loop() {
+        o.run(&[SimplifyCfg, Latch, Simplify, SplitEdges])?;
         for _ in 0..MAX_NESTS {
             if !o.copying(Rejoin)? && !o.copying(Rotate)? {
                 break;
             }
             o.run(&[SimplifyCfg, Latch, SplitEdges])?;
         }
-        o.run(&[Derive])?;
     }
-    o.run(&[Correlate, Dce, RangePropagation, SimplifyCfg, SplitEdges])?;
+    o.run(&[LoadForwarding, Correlate, Dce, RangePropagation, SimplifyCfg, SplitEdges])?;
     o.run(&[Fields, Upper, Dce, Truth, SimplifyCfg, SplitEdges])
 }
 
@@ -120,21 +123,36 @@ fn improve_loops(o: &mut Optimiser) -> Result<()> {
     if !o.has_loop() {
         return Ok(());
     }
-    o.run(&[Licm, Limits])?;
+    o.run(&[Licm])?;
     if o.wants_speed() && o.copying(Versioning)? {
         o.run(&[RangePropagation, SimplifyCfg, SplitEdges])?;
     }
-    o.run(&[EarlyCountdown, ReduceAddresses, Simplify, Dce, ReduceProducts, Simplify, Dce])?;
     if o.wants_speed() {
-        o.run(&[Cursor, Simplify, Dce, Reassociate, Simplify, Dce, Licm])?;
         o.copying(Unroll)?;
     }
-    o.run(&[Countdown, Dce, LoopDeletion])
+    o.run(&[Induction, Simplify, Dce])?;
+    if o.wants_speed() {
+        o.run(&[Reassociate, Simplify, Dce, Licm])?;
+    }
+    o.run(&[LoopDeletion])
 }
 
 /// Chooses addressing modes, the width of each operation, and how to multiply, divide and shift.
 fn narrow(o: &mut Optimiser) -> Result<()> {
-    o.run(&[Dce, Address, StoreMerging, Narrow, Simplify, Dce, DemandedBits, Simplify, Multiply])?;
+    o.run(&[
+        Dce,
+        CommonBases,
+        Simplify,
+        Dce,
+        Address,
+        StoreMerging,
+        Narrow,
+        Simplify,
+        Dce,
+        DemandedBits,
+        Simplify,
+        Multiply,
+    ])?;
     if o.wants_speed() {
         o.run(&[Scale, DemandedBits])?;
     }
@@ -147,12 +165,9 @@ fn narrow(o: &mut Optimiser) -> Result<()> {
 fn place(o: &mut Optimiser) -> Result<()> {
     o.run(&[Licm, Dce])?;
     if o.wants_speed() {
-        if o.has_loop() {
-            o.run(&[Congruent, Simplify, Dce])?;
-        }
         o.run(&[Rematerialise, Dce])?;
     }
-    o.run(&[Sink, SinkInBlocks, Schedule, Extend, Step])
+    o.run(&[Sink, SinkInBlocks, Schedule, Extend, AutoIncrement])
 }
 
 /// Runs passes on one function, checking and showing the result of each on request.

@@ -138,14 +138,15 @@ impl Narrower {
     }
 
     fn product(&self, b: &mut Builder, value: Value, left: Value, right: Value) -> Option<Value> {
-        if let Some(signed) = self.word_signedness(b, value) {
+        let ranges = [left, right].map(|factor| self.range(b, factor, Size::Long));
+        let of_words =
+            [false, true].into_iter().find(|&signed| ranges.iter().all(|range| range.fits(Size::Word, signed)));
+        // A product by a constant may become shifts, which are quicker on a word.
+        if let Some(signed) = self.word_signedness(b, value).filter(|_| of_words.is_none() || b.is_floating(right)) {
             let low = b.binary(Op::Mul, Size::Word, left, right);
             return Some(b.extend(signed, Size::Word, Size::Long, low));
         }
-        let ranges = [left, right].map(|factor| self.range(b, factor, Size::Long));
-        if let Some(signed) =
-            [false, true].into_iter().find(|&signed| ranges.iter().all(|range| range.fits(Size::Word, signed)))
-        {
+        if let Some(signed) = of_words {
             return Some(b.binary(if signed { Op::Muls } else { Op::Mulu }, Size::Long, left, right));
         }
         // Saying that a factor is a word saves one of the three multiplications.

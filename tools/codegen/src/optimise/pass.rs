@@ -1,7 +1,5 @@
 //! Every pass, under the name that traces and file tests give it.
 
-use super::countdown::Stage;
-use super::strength_reduction::Roots;
 use super::*;
 
 macro_rules! passes {
@@ -36,22 +34,19 @@ macro_rules! passes {
 
 passes! {
     Address "address" => |f| address::run(f),
+    AutoIncrement "auto-increment" => |f| auto_increment::run(f),
+    CommonBases "common-bases" => |f| common_bases::run(f),
     Condition "condition" => |f| condition::run(f),
-    Congruent "congruent" => |f| congruent::run(f),
     Correlate "correlate" => |f| correlate::run(f),
-    Countdown "countdown" => |f| countdown::run(f, Stage::AfterStride),
-    Cursor "cursor" => |f| cursor::run(f),
     Dce "dce" => |f| dce::run(f),
     DemandedBits "demanded-bits" => |f| demanded_bits::run(f),
-    Derive "derive" => |f| derive::run(f),
-    EarlyCountdown "early-countdown" => |f| countdown::run(f, Stage::BeforeStride),
     Extend "extend" => |f| extend::run(f),
     Extensions "extensions" => |f| range_propagation::extensions(f),
     Extremes "extremes" => |f| extremes::run(f),
     Fields "fields" => |f| fields::run(f),
+    Induction "induction" => |f, goal| induction::run(f, goal),
     Latch "latch" => |f| latch::run(f),
     Licm "licm" => |f| licm::run(f),
-    Limits "limits" => |f| limits::run(f),
     LoadForwarding "load-forwarding" => |f| load_forwarding::run(f),
     LoopDeletion "loop-deletion" => |f| loop_deletion::run(f),
     Multiply "multiply" => |f, goal| multiply::run(f, goal),
@@ -59,8 +54,6 @@ passes! {
     Promotion "promotion" => |f| promotion::run(f),
     RangePropagation "range-propagation" => |f| range_propagation::run(f),
     Reassociate "reassociate" => |f| reassociate::run(f),
-    ReduceAddresses "reduce-addresses" => |f, goal| strength_reduction::run(f, Roots::Addresses, goal),
-    ReduceProducts "reduce-products" => |f, goal| strength_reduction::run(f, Roots::Products, goal),
     Rejoin "rejoin" => |f| rotate::rejoin(f),
     Rematerialise "rematerialise" => |f| sink::rematerialise(f),
     Rotate "rotate" => |f| rotate::run(f),
@@ -73,7 +66,6 @@ passes! {
     Sink "sink" => |f| sink::across_blocks(f),
     SinkInBlocks "sink-in-blocks" => |f| sink::within_blocks(f),
     SplitEdges "split-edges" => |f| split_edges::run(f),
-    Step "step" => |f| step::run(f),
     StoreMerging "store-merging" => |f| store_merging::run(f),
     Switch "switch" => |f, goal| switch::run(f, goal),
     Truth "truth" => |f| truth::run(f),

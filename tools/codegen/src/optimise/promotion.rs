@@ -6,7 +6,7 @@
 //! surely been written, the exit stores it only if its value has changed.
 
 use mega_isa::{Cond, Size};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::analysis::{Aliases, Cfg, Frequencies, Location, Loop, Loops, Root};
 use crate::ir::{Access, Block, BlockId, Edge, Exit, ExitKind, Function, Object, Op, Sharing, Target, Value};
@@ -15,12 +15,11 @@ use crate::ir::{Access, Block, BlockId, Edge, Exit, ExitKind, Function, Object, 
 const NEAR: u32 = 32;
 /// How many blocks ahead of the loop are searched for such a read.
 const MAX_BLOCKS: usize = 4;
-/// The registers that can hold values throughout a loop, and throughout one that calls.
-const REGISTERS: usize = 11;
-const REGISTERS_ACROSS_CALLS: usize = 6;
 /// In accesses that must be saved: what the load costs with its register, and a store with its test.
 const LOAD_PRICE: f32 = 1.5;
 const TESTED_STORE_PRICE: f32 = 1.5;
+/// An inner loop with no more turns than this is not worth a load ahead of it.
+const BUSY_TURNS: f32 = 2.0;
 /// The most exits that each get a store.
 const MAX_EXITS: usize = 4;
 /// Each place is checked against the whole loop.
@@ -50,7 +49,17 @@ pub fn run(function: &mut Function) {
     let (cfg, loops) = (Cfg::of(function), Loops::of(function));
     let (frequencies, homes) = (Frequencies::of(function, &cfg, &loops), function.homes());
     let analysis = Analysis { function, cfg: &cfg, loops: &loops, frequencies, homes, aliases: Aliases::of(function) };
-    let innermost = loops.all.iter().enumerate().filter(|(_, each)| !each.has_inner);
+    // A loop that seldom stays in its inner loops stands for them.
+    let is_busy = |each: &Loop| {
+        each.preheader
+            .is_none_or(|it| analysis.frequencies.block(each.header) > BUSY_TURNS * analysis.frequencies.block(it))
+    };
+    let mut has_busy = vec![false; loops.all.len()];
+    for (id, each) in loops.all.iter().enumerate() {
+        each.parent.into_iter().for_each(|parent| has_busy[parent] |= has_busy[id] || is_busy(each));
+    }
+    let is_chosen = |&(id, each): &(usize, &Loop)| !has_busy[id] && each.parent.is_none_or(|parent| has_busy[parent]);
+    let innermost = loops.all.iter().enumerate().filter(is_chosen);
     let chosen: Vec<_> = innermost.filter_map(|(id, each)| Some((each, analysis.choose(id, each)?))).collect();
     let mut replacements = FxHashMap::default();
     for (each, places) in chosen {
@@ -66,9 +75,12 @@ fn is_store(function: &Function, value: Value) -> bool {
 impl Analysis<'_> {
     fn choose(&self, id: usize, each: &Loop) -> Option<Vec<Place>> {
         let function = self.function;
-        // Values are passed on in the order of the blocks, so only the header may be reached from a later one.
-        let is_ordered =
-            |&block: &BlockId| self.cfg.predecessors(block).all(|from| self.cfg.rank(from) < self.cfg.rank(block));
+        // Values are passed on in the order of the blocks, so only a header may be reached from a later one.
+        let is_ordered = |&block: &BlockId| {
+            self.cfg
+                .predecessors(block)
+                .all(|from| self.cfg.rank(from) < self.cfg.rank(block) || self.cfg.dominates(block, from))
+        };
         each.preheader.filter(|_| each.back_edge.is_some() && each.blocks[1..].iter().all(is_ordered))?;
         let in_blocks =
             each.blocks.iter().flat_map(|&block| function[block].body.iter().map(move |&value| (value, block)));
@@ -84,9 +96,7 @@ impl Analysis<'_> {
         places.truncate(MAX_PLACES);
         places.retain_mut(|place| self.plan(id, each, &memory, place).is_some());
         places.sort_by(|a, b| b.gain.total_cmp(&a.gain));
-        let has_call = memory.iter().any(|it| matches!(function[it.0].op, Op::Call(_)));
-        let mut room =
-            if has_call { REGISTERS_ACROSS_CALLS } else { REGISTERS }.saturating_sub(self.pressure(id, each));
+        let mut room = self.loops.spare_registers(function, &self.homes, id).max(0) as usize;
         // What is only stored is in a register already.
         places.retain(|place| {
             let needs = usize::from(!place.accesses.iter().all(|it| is_store(function, it.0)));
@@ -98,17 +108,6 @@ impl Analysis<'_> {
     fn is_invariant(&self, id: usize, location: &Location) -> bool {
         let varies = matches!(location.root, Root::Value(root) if self.loops.contains(id, self.homes[root.index()]));
         !varies && !location.has_index()
-    }
-
-    /// How many values the loop holds throughout.
-    fn pressure(&self, id: usize, each: &Loop) -> usize {
-        let function = self.function;
-        let operands = each.blocks.iter().flat_map(|&block| function.operands(block));
-        let bases =
-            operands.map(|value| function.without_offset(value).0).filter(|&value| !function.is_floating(value));
-        let invariants: FxHashSet<Value> =
-            bases.filter(|it| !self.loops.contains(id, self.homes[it.index()])).collect();
-        invariants.len() + function[each.header].params.len()
     }
 
     /// `None` if the place cannot be promoted, or that would not pay.

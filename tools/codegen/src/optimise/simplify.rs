@@ -14,6 +14,15 @@ struct Simplifier {
 }
 
 pub fn run(function: &mut Function) {
+    simplify(function, true);
+}
+
+/// The same, but every edge stays.
+pub fn instructions(function: &mut Function) {
+    simplify(function, false);
+}
+
+fn simplify(function: &mut Function, folds_exits: bool) {
     let cfg = Cfg::of(function);
     let mut simplifier = Simplifier::default();
     for &block in &cfg.order {
@@ -21,7 +30,9 @@ pub fn run(function: &mut Function) {
             simplifier.visit(function, &cfg, block, value);
         }
         function[block].exit.values_mut().for_each(|value| simplifier.resolve(value));
-        fold_exit(function, block);
+        if folds_exits {
+            fold_exit(function, block);
+        }
     }
 }
 

@@ -3,13 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::duplicate::twin;
-use crate::analysis::{Cfg, Frequencies, Loops};
+use crate::analysis::{Cfg, Frequencies, Loops, can_pass};
 use crate::ir::{BlockId, Function, Op, Value};
 
 pub fn within_blocks(function: &mut Function) {
     function.block_ids().for_each(|block| within_block(function, block));
 }
 
+/// How many blocks a load is moved past.
+const MAX_PASSED: usize = 12;
 /// The most copies that are made of one instruction.
 const MAX_COPIES: usize = 6;
 
@@ -71,15 +73,25 @@ pub fn across_blocks(function: &mut Function) {
         })
     };
     let closed: Vec<bool> = function.block_ids().map(is_back_edge).collect();
-    let writes: Vec<bool> =
-        function.blocks.iter().map(|block| block.body.iter().any(|&value| function[value].op.has_effect())).collect();
-    // Whether memory is the same at the start of `to` as at the end of `from`.
-    let is_quiet = |from: BlockId, mut to: BlockId| loop {
-        match *cfg.incoming(to) {
-            [(only, _)] if only == from => return true,
-            [(only, _)] if !writes[only.index()] => to = only,
-            _ => return false,
+    let effects = |block: BlockId| {
+        function[block].body.iter().copied().filter(|&value| function[value].op.has_effect()).collect()
+    };
+    let writes: Vec<Vec<Value>> = function.block_ids().map(effects).collect();
+    // Whether a load gives the same at the start of `to` as at the end of `from`, which dominates it.
+    let is_quiet = |function: &Function, load: Value, from: BlockId, to: BlockId| {
+        let (mut between, mut pending) = (vec![from], Vec::from_iter(cfg.predecessors(to)));
+        while let Some(block) = pending.pop() {
+            if !between.contains(&block) {
+                if between.len() > MAX_PASSED
+                    || !writes[block.index()].iter().all(|&write| can_pass(function, load, write))
+                {
+                    return false;
+                }
+                between.push(block);
+                pending.extend(cfg.predecessors(block));
+            }
         }
+        true
     };
     let mut arrivals: Vec<Vec<Value>> = vec![Vec::new(); function.blocks.len()];
     for &home in cfg.order.iter().rev() {
@@ -97,7 +109,7 @@ pub fn across_blocks(function: &mut Function) {
                 if frequencies.block(candidate) < bar
                     && is_no_deeper
                     && !closed[candidate.index()]
-                    && (!is_load || is_quiet(home, candidate))
+                    && (!is_load || is_quiet(function, value, home, candidate))
                 {
                     (best, bar) = (candidate, frequencies.block(candidate) * 0.9);
                 }

@@ -1,8 +1,10 @@
 //! Repeats the body of a short, hot loop whose count is constant, so that it tests and steps less often.
 
+use mega_isa::Size;
+
 use super::duplicate::{self, MAX_LOOPS};
 use crate::analysis::{Cfg, Frequencies, Induction, Loop, Loops};
-use crate::ir::{Exit, Function};
+use crate::ir::{Exit, Function, Op, Value};
 
 /// The most instructions that an unrolled body may have. A turn's overhead is about two instructions.
 const MAX_WEIGHT: usize = 64;
@@ -27,16 +29,43 @@ pub fn run(function: &mut Function) {
     chosen.into_iter().for_each(|(each, factor)| unroll(function, each, factor));
 }
 
+/// How many instructions only scale the loop's variables and add them to addresses. Pointers will take their place.
+fn indexing(function: &Function, each: &Loop) -> usize {
+    let mut moving: Vec<Value> = Induction::all(function, each).iter().map(|variable| variable.param).collect();
+    let blocks = each.blocks.iter().map(|&block| &function[block]);
+    let own: Vec<Value> = blocks.flat_map(|block| block.params.iter().chain(&block.body)).copied().collect();
+    let is_indexing = |&&value: &&Value| {
+        let inst = &function[value];
+        let is_linear = matches!((inst.op, inst.size), (Op::Add | Op::Shl | Op::Mul, Size::Long))
+            && inst.args.iter().all(|arg| moving.contains(arg) || !own.contains(arg));
+        moving.extend(is_linear.then_some(value));
+        is_linear && function.without_offset(value).0 == value
+    };
+    own.iter().filter(is_indexing).count()
+}
+
+/// One turn may be left over, and goes ahead of the loop.
 fn factor(function: &Function, each: &Loop) -> Option<u32> {
-    let (turns, weight) = (Induction::constant_turns(function, each)?, duplicate::weight(function, each));
-    let fits = |&factor: &u32| turns.is_multiple_of(factor) && factor as usize * weight <= MAX_WEIGHT;
-    (2..=MAX_FACTOR).rev().find(fits).filter(|_| duplicate::can_copy(function, &each.blocks))
+    let (turns, whole) = (Induction::constant_turns(function, each)?, duplicate::weight(function, each));
+    let weight = (whole < 2 * MAX_WEIGHT).then(|| whole - indexing(function, each))?;
+    let fits = |&factor: &u32| {
+        factor <= turns && turns % factor <= 1 && (factor + turns % factor) as usize * weight <= MAX_WEIGHT
+    };
+    let best = (2..=MAX_FACTOR).filter(fits).max_by_key(|&factor| factor * if turns % factor == 0 { 3 } else { 2 });
+    best.filter(|_| duplicate::can_copy(function, &each.blocks))
 }
 
 /// Chains the copies after the original. Only the last of them tests, unless they make every turn.
 fn unroll(function: &mut Function, each: &Loop, factor: u32) {
     let (Some((latch, back)), Some((test, stay))) = (each.back_edge, each.last_test) else { return };
-    let is_whole = Induction::constant_turns(function, each) == Some(factor);
+    let (Some(turns), Some(preheader)) = (Induction::constant_turns(function, each), each.preheader) else { return };
+    let is_whole = turns / factor == 1;
+    if turns % factor == 1 {
+        let copy = duplicate::copy(function, each);
+        function[copy[&latch]].exit.edges[back].target =
+            std::mem::replace(&mut function[preheader].exit.edges[0].target, copy[&each.header]);
+        function[copy[&test]].exit = Exit::jump(function[copy[&test]].exit.edges.swap_remove(stay));
+    }
     let copies: Vec<_> = (1..factor).map(|_| duplicate::copy(function, each)).collect();
     let (mut latch_before, mut test_before) = (latch, test);
     for copy in copies {

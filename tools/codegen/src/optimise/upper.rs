@@ -24,7 +24,8 @@ pub fn run(function: &mut Function) {
         let is_plain =
             matches!(function[load].op, Op::Load(access) if access.is_plain()) && function[load].size == size;
         // What is promised of the whole would be lost.
-        (is_plain && !function.promised.contains_key(&load)).then_some((shift, load, part))
+        (is_plain && function.promised.get(&load).is_none_or(|it| it.span == size.mask()))
+            .then_some((shift, load, part))
     };
     let shifts: Vec<(Value, Value, Size)> =
         function.blocks.iter().flat_map(|block| &block.body).filter_map(|&value| top(value)).collect();

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use mega_isa::{Cond, Size};
 
 use super::duplicate::{self, MAX_LOOPS};
-use crate::analysis::{Frequencies, Induction, Linear, Loop, Loops, Ranges, greatest};
+use crate::analysis::{Frequencies, Induction, Linear, Loop, Loops, Ranges};
 use crate::ir::{BlockId, Edge, Exit, ExitKind, Function, Op, Value, mirrored};
 
 const MAX_WEIGHT: usize = 100;
@@ -173,7 +173,10 @@ impl Analysis {
     fn count(&self, function: &Function, id: usize, each: &Loop) -> Option<Count> {
         let (preheader, variables) = (each.preheader?, Induction::all(function, each));
         let last_turn = self.ranges.last_turn_by(function, &self.loops, id, each.last_test?)?;
-        let most = greatest(function, &self.ranges, &last_turn, Size::Long, preheader).unwrap_or(u32::MAX.into());
+        let most = self
+            .ranges
+            .of_sum(function, &last_turn, Size::Long, preheader)
+            .map_or(u32::MAX.into(), |it| it.bounds(false).1);
         (most >= LEAST_TURNS).then_some(Count { variables, last_turn, most })
     }
 }

@@ -3,9 +3,10 @@
 use mega_isa::{Opcode, Operand, Reg, Size};
 
 use super::Selector;
-use crate::analysis::Location;
+use crate::analysis::{Cfg, Location};
 use crate::ir::{Constant, Op, Value};
 use crate::machine::{Kind, immediate};
+use crate::optimise::demanded_bits;
 
 /// The opcode of an operation that can also work on memory.
 pub fn opcode(op: Op) -> Option<Opcode> {
@@ -37,17 +38,7 @@ impl Selector<'_> {
                 self.set_if(value, to);
                 self.emit_unary(Opcode::Neg, Size::Byte, to);
             }
-            (Op::Mul, &[left, right]) if size != Size::Long => {
-                let is_negative = self.function.as_number(right, Size::Word).is_some_and(|factor| factor < 0);
-                self.two_address(
-                    if is_negative { Opcode::Muls } else { Opcode::Mulu },
-                    Size::Word,
-                    true,
-                    left,
-                    right,
-                    to,
-                );
-            }
+            (Op::Mul, &[left, right]) if size != Size::Long => self.low_product(left, right, to),
             (Op::Mulu, &[left, right]) => self.two_address(Opcode::Mulu, Size::Word, true, left, right, to),
             (Op::Muls, &[left, right]) => self.two_address(Opcode::Muls, Size::Word, true, left, right, to),
             (Op::Divu | Op::Divs, &[dividend, divisor]) => {
@@ -56,7 +47,12 @@ impl Selector<'_> {
                 self.emit(if inst.op == Op::Divu { Opcode::Divu } else { Opcode::Divs }, Size::Word, divisor, to);
             }
             (Op::Shl | Op::Lshr | Op::Ashr | Op::Rotl, &[source, count]) => {
-                self.shift(inst.op, size, source, count, to)
+                self.shift(inst.op, size, source, count, to);
+                let demanded = || self.demanded.get_or_init(|| demanded_bits(self.function, &Cfg::of(self.function)));
+                let is_by_byte = size == Size::Word && self.function.as_number(count, Size::Byte) == Some(8);
+                if is_by_byte && inst.op != Op::Shl && demanded()[value.index()] <= 0xFF {
+                    self.mark(Kind::LowByte);
+                }
             }
             (op, &[left, right]) => {
                 let opcode = opcode(op)?;
@@ -70,6 +66,16 @@ impl Selector<'_> {
             _ => return None,
         }
         Some(())
+    }
+
+    /// Either multiplication gives the low word. `MULU` takes two cycles for each one in its source, and `MULS` for each
+    /// change of bit, so that is the one for a factor that may be negative.
+    fn low_product(&mut self, left: Value, right: Value, to: Reg) {
+        let is_negative = match self.function.as_number(right, Size::Word) {
+            Some(factor) => factor < 0,
+            None => [left, right].iter().any(|&factor| self.range(factor, Size::Word, self.block).bounds(true).0 < 0),
+        };
+        self.two_address(if is_negative { Opcode::Muls } else { Opcode::Mulu }, Size::Word, true, left, right, to);
     }
 
     /// Whether a sum is stored where its first operand came from, and then tested against zero.
@@ -94,7 +100,7 @@ impl Selector<'_> {
             _ if self.can_fold_load(value, size) => 2,
             Op::Constant(Constant::Number(_)) => -1,
             Op::Constant(_) => 1,
-            op if self.dies_here(value) => 3 + i32::from(op == Op::Param),
+            op if self.dies_here(value) => 3 + i32::from(op == Op::Param) + i32::from(self.is_carried[value.index()]),
             _ => 0,
         };
         let (first, second) = if commutes && merit(right) > merit(left) { (right, left) } else { (left, right) };

@@ -3,8 +3,9 @@
 use mega_isa::{Cond, Opcode, Operand, Reg, Size};
 
 use super::Selector;
+use crate::analysis::Range;
 use crate::ir::{Op, Value, mirrored};
-use crate::machine::{Inst, immediate};
+use crate::machine::{Inst, Kind, immediate};
 
 impl Selector<'_> {
     /// Compares, and gives the condition to test.
@@ -12,8 +13,10 @@ impl Selector<'_> {
         let (number, in_memory) = (self.function.as_number(right, size), self.can_fold_load(left, size));
         let (inst, cond) = match (number, mirrored(cond)) {
             (Some(0), _) => (
-                self.bit_test(cond, size, left)
-                    .unwrap_or_else(|| Inst::unary(Opcode::Tst, size, self.source(left, size))),
+                self.bit_test(cond, size, left).unwrap_or_else(|| {
+                    let kind = if self.is_exact_sum(cond, size, left) { Kind::ExactSum } else { Kind::Plain };
+                    Inst::unary(Opcode::Tst, size, self.source(left, size)).with(kind)
+                }),
                 cond,
             ),
             // The end of a counted loop, which is to become a `DBRA`.
@@ -34,6 +37,25 @@ impl Selector<'_> {
         };
         self.out.push(Inst { is_tested: true, ..inst });
         cond
+    }
+
+    /// Whether `BGT` or `BLE`, which heed an overflow, could use the flags of the instruction that makes a value.
+    fn is_exact_sum(&self, cond: Cond, size: Size, sum: Value) -> bool {
+        let (function, block) = (self.function, self.homes[sum.index()]);
+        let (Cond::Gt | Cond::Le, op @ (Op::Add | Op::Sub), &[left, right]) =
+            (cond, function[sum].op, &function[sum].args[..])
+        else {
+            return false;
+        };
+        let bounds = |value| self.range(value, size, block).bounds(true);
+        let stays = || {
+            let ((low, high), (below, above), (least, most)) =
+                (bounds(left), bounds(right), Range::full(size).bounds(true));
+            let (below, above) = if op == Op::Add { (below, above) } else { (-above, -below) };
+            least <= low + below && high + above <= most
+        };
+        // A constant less a value is made by a negation, which may overflow by itself.
+        function[sum].size == size && !function.is_floating(left) && stays()
     }
 
     /// Whether a block that this one leads to takes `number` from a value that nothing else wants.

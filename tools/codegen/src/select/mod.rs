@@ -8,11 +8,13 @@ mod call;
 mod compare;
 mod operand;
 
+use std::cell::OnceCell;
+
 use mega_isa::{Opcode, Operand, Reg, Size, Symbols};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::call::{Summaries, Summary};
-use crate::analysis::{Cfg, Frequencies, Loops, live_out};
+use crate::analysis::{Cfg, Frequencies, Loops, Range, Ranges, live_out};
 use crate::error::{Error, Result};
 use crate::ir::{BlockId, Constant, Edge, ExitKind, Function, Op, Value};
 use crate::machine::{Block, Code, Exit, FIRST_VIRTUAL, Inst, Kind, Origin};
@@ -27,6 +29,13 @@ struct Selector<'a> {
     uses: Vec<u32>,
     /// Whether each value is the base of some access.
     is_base: Vec<bool>,
+    is_carried: Vec<bool>,
+    /// Whether each loop makes a call.
+    has_call: Vec<bool>,
+    demanded: OnceCell<Vec<u32>>,
+    ranges: OnceCell<Ranges>,
+    /// For a block that uses a port, the earlier one whose register for the address it shares.
+    port_homes: FxHashMap<(BlockId, Constant), BlockId>,
     /// The register of each value that an instruction selected so far wants.
     registers: Vec<Option<Reg>>,
     /// The block in which each value was last seen to be read.
@@ -56,6 +65,7 @@ pub fn run(
 ) -> Result<Code> {
     let blocks = vec![Block::default(); function.blocks.len()];
     let count = function.value_count();
+    let live_out = live_out(function, cfg);
     let mut selector = Selector {
         function,
         symbols,
@@ -65,9 +75,14 @@ pub fn run(
         homes: function.homes(),
         uses: function.use_counts(),
         is_base: function.bases(),
+        is_carried: carried(function, cfg, &live_out),
+        demanded: OnceCell::new(),
+        ranges: OnceCell::new(),
+        port_homes: operand::port_homes(function, cfg, loops),
+        has_call: loops.all.iter().map(|each| each.has_call(function)).collect(),
         registers: vec![None; count],
         read_in: vec![None; count],
-        live_out: live_out(function, cfg),
+        live_out,
         results: FxHashMap::default(),
         wanted_results: FxHashSet::default(),
         constants: FxHashMap::default(),
@@ -88,6 +103,26 @@ pub fn run(
     cfg.order.iter().rev().try_for_each(|&block| selector.select_block(block))?;
     selector.load_constants();
     Ok(selector.code)
+}
+
+/// The parameters of blocks, and the values that can each take over the register of one.
+fn carried(function: &Function, cfg: &Cfg, live_out: &FxHashSet<(BlockId, Value)>) -> Vec<bool> {
+    let (mut is_carried, mut last_users) = (vec![false; function.value_count()], vec![None; function.value_count()]);
+    for &id in &cfg.order {
+        let block = &function[id];
+        block.params.iter().for_each(|param| is_carried[param.index()] = id != BlockId::ENTRY);
+        for &value in &block.body {
+            function[value].args.iter().for_each(|arg| last_users[arg.index()] = Some(value));
+        }
+        block.exit.values().for_each(|value| last_users[value.index()] = None);
+        for &value in block.body.iter().filter(|&&value| function[value].op.is_pure()) {
+            let hands_over = |&arg: &Value| {
+                is_carried[arg.index()] && last_users[arg.index()] == Some(value) && !live_out.contains(&(id, arg))
+            };
+            is_carried[value.index()] = function[value].args.iter().any(hands_over);
+        }
+    }
+    is_carried
 }
 
 impl Selector<'_> {
@@ -211,15 +246,19 @@ impl Selector<'_> {
             if ahead_of_loop {
                 self.code.blocks[block.index()].insts.push(load);
             } else {
-                unloaded.insert(reg, load);
+                unloaded.insert((block.index(), reg), load);
             }
         }
-        for block in &mut self.code.blocks {
+        for (number, block) in self.code.blocks.iter_mut().enumerate() {
             for inst in std::mem::take(&mut block.insts) {
-                inst.for_each_register(|reg, _| block.insts.extend(unloaded.remove(&reg)));
+                inst.for_each_register(|reg, _| block.insts.extend(unloaded.remove(&(number, reg))));
                 block.insts.push(inst);
             }
         }
+    }
+
+    fn range(&self, value: Value, size: Size, block: BlockId) -> Range {
+        self.ranges.get_or_init(|| Ranges::of(self.function)).at(self.function, value, size, block)
     }
 
     fn emit(&mut self, opcode: Opcode, size: Size, src: Operand, dst: Reg) {

@@ -80,6 +80,8 @@ impl Machine {
         while self.bus.read_word(self.cpu.pc) != RTS {
             assert!(matches!(self.cpu.step(&mut self.bus), StepResult::Ok { .. }));
         }
+        // The word below the stack pointer is free.
+        self.bus.ram[(self.cpu.sp() - RAM) as usize - 2..][..2].fill(0);
     }
 }
 

@@ -360,3 +360,30 @@ fn a_rule_that_is_wrong_for_one_input_is_caught() {
     // Only -128 overflows when it is negated.
     improves(|code| _ = code.blocks[0].insts.pop(), choice("neg.b d0; tst.b d0", Cond::Lt), &[(D2, Size::Long)]);
 }
+
+#[test]
+fn a_byte_changes_halves_by_way_of_the_stack() {
+    for shift in ["lsl", "lsr", "asr"] {
+        improves(byte_shift::run, vec![end(&format!("move.w d0,d1; {shift}.w #8,d1"))], &[(D1, Size::Long)]);
+    }
+    for (text, observed) in [("lsr.w #8,d0", (D0, Size::Byte)), ("rol.w #8,d0; move.b d0,(a0)+", (A0, Size::Long))] {
+        let mut block = end(text);
+        block.insts[0].kind = Kind::LowByte;
+        improves(byte_shift::run, vec![block], &[observed]);
+    }
+}
+
+#[test]
+fn a_value_is_compared_where_it_is() {
+    for (test, cond) in ["d2,d0", "d0,d2"].into_iter().flat_map(|test| ORDERS.map(|cond| (test, cond))) {
+        let mut blocks = choice(&format!("move.w a1,d2; cmp.w {test}"), cond);
+        blocks[0].insts.insert(0, Inst::copy(Size::Long, D1, A1));
+        improves(compare::run, blocks, &[(D2, Size::Byte)]);
+    }
+}
+
+#[test]
+fn an_update_in_the_frame_needs_no_test() {
+    improves(flags::run, choice("and.w d0,2(sp); tst.w 2(sp)", Cond::Gt), &[(D2, Size::Byte)]);
+    assert!(!preserves(flags::run, choice("and.w d0,4(sp); tst.w 2(sp)", Cond::Eq), &[(D2, Size::Byte)]));
+}

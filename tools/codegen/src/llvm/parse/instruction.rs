@@ -205,6 +205,8 @@ impl<'a> Parser<'_, 'a> {
                 .split_once(' ')
                 .zip(high.split_once(' '))
                 .and_then(|((ty, low), (_, high))| range_bounds(ty, low, high)),
+            // The range of all values still says that the bytes have been written.
+            (None, true) if matches!(ty, Type::Int(8 | 16 | 32)) => Some((0, 0)),
             _ => None,
         };
         Ok(Kind::Load { ty, address, align, volatile, range })
