@@ -2,6 +2,7 @@
 
 mod aliasing;
 mod batch;
+mod bounds;
 mod expressions;
 mod generate;
 mod idioms;

@@ -7,7 +7,7 @@ impl Generator {
     /// A statement with at most `nesting` levels of blocks in it.
     pub fn statement(&mut self, nesting: usize) -> Node {
         self.cost += self.scope.turns;
-        let made = match self.random.below(30) {
+        let made = match self.random.below(34) {
             0..6 if nesting > 0 => self.repetition(nesting - 1),
             6..8 if nesting > 0 => Some(self.branch(nesting - 1)),
             8 if nesting > 0 => Some(self.switch(nesting - 1)),
@@ -23,6 +23,9 @@ impl Generator {
             18 if nesting > 0 => Some(self.remembered(nesting - 1)),
             19..22 if self.can_afford(2 * LONGEST) => self.aliasing(),
             22 if self.can_afford(2 * LONGEST) => self.rows(),
+            23 | 24 if self.can_afford(2 * LONGEST) => self.fields(),
+            25 if self.can_afford(LONGEST) => self.indices(),
+            26 if self.can_afford(4 * LONGEST) => self.neighbours(),
             _ => None,
         };
         made.unwrap_or_else(|| self.assignment(Self::value))
