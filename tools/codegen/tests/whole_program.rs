@@ -134,7 +134,7 @@ fn a_field_has_the_range_of_all_its_stores() {
         "call void @set(ptr %p, i16 %small)",
         "store ptr %t, ptr @kept, align 2",
         &element(4),
-        &copy(8),
+        &copy("%small"),
         &clear(20),
     ] {
         assert!(!tests_field(harmless, ", !noundef !0"), "{harmless}");
@@ -148,11 +148,11 @@ fn a_field_has_the_range_of_all_its_stores() {
         "%u = call i1 @look(ptr %far)",
         "store i8 1, ptr %p, align 1",
         &element(5),
-        &copy(9),
+        &copy("%low"),
         &clear(22),
     ] {
         assert!(tests_field(harmful, ", !noundef !0"), "{harmful}");
     }
     // A load that may be of unwritten bytes gets a range only if a store has surely come first, and no copy since.
-    assert!(!tests_field("", "") && tests_field(&copy(8), ""));
+    assert!(!tests_field("", "") && tests_field(&copy("%small"), ""));
 }

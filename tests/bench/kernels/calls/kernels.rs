@@ -1,4 +1,4 @@
-//! Kept aside: the optimiser is not tuned on these. `kernels.c` holds the same work in C, with the same results.
+//! Kernels with calls. `kernels.c` holds the same work in C, with the same results.
 //!
 //! Each has calls that stay calls, structs behind references, and sizes that are known only at run time.
 
