@@ -26,12 +26,14 @@ pub struct Store {
     pub is_initial: bool,
 }
 
+type Pointer = (Object, Offsets);
+
 #[derive(Default)]
 pub struct Uses {
     pub loads: Vec<Load>,
     pub stores: Vec<Store>,
     /// For each call, the callee if it is ours, and where each of its arguments points.
-    pub calls: Vec<(Option<usize>, Vec<(Object, Offsets)>)>,
+    pub calls: Vec<(Option<usize>, Vec<Pointer>)>,
 }
 
 impl Uses {
