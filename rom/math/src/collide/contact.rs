@@ -12,8 +12,8 @@ use crate::{Coordinate, Direction, Fix32, Vec2};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Contact {
-    pub(super) normal: Direction,
-    pub(super) depth: Fix32,
+    pub(crate) normal: Direction,
+    pub(crate) depth: Fix32,
 }
 
 impl Contact {
@@ -30,6 +30,12 @@ impl Contact {
     }
 
     /// The same contact as the other shape has it.
+    ///
+    /// ```
+    /// # use megadrive_math::*;
+    /// let contact = Rect::new(90, 40, 12, 12).contact(&Rect::new(100, 0, 8, 224)).unwrap();
+    /// assert_eq!(contact.reversed().push_out(), Point::new(2, 0).to_fix32());
+    /// ```
     #[inline]
     #[must_use]
     pub fn reversed(self) -> Self {

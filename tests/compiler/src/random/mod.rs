@@ -3,6 +3,7 @@
 mod aliasing;
 mod batch;
 mod bounds;
+mod calls;
 mod expressions;
 mod generate;
 mod idioms;

@@ -1,6 +1,7 @@
 //! Natural loops and how they nest.
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::Cfg;
 use crate::ir::{BlockId, ExitKind, Function, Op, Value};
@@ -9,6 +10,7 @@ use crate::ir::{BlockId, ExitKind, Function, Op, Value};
 const REGISTERS: i32 = 11;
 const REGISTERS_ACROSS_CALLS: i32 = 6;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Loop {
     pub header: BlockId,
     pub parent: Option<usize>,
@@ -23,6 +25,7 @@ pub struct Loop {
     pub last_test: Option<(BlockId, usize)>,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Loops {
     /// Inner loops come before those that hold them.
     pub all: Vec<Loop>,

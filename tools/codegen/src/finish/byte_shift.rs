@@ -15,7 +15,8 @@ pub const POP: Operand = Operand::PostIncrement(Reg::SP);
 
 pub fn run(code: &mut Code) {
     let live_in = live_in(code);
-    for block in code.blocks.iter_mut().filter(|block| block.frequency >= LEAST_FREQUENCY) {
+    let least = LEAST_FREQUENCY.max(code.cold_below);
+    for block in code.blocks.iter_mut().filter(|block| block.frequency >= least) {
         let (live, mut out) = (live_after_each(block, &live_in), Vec::with_capacity(block.insts.len()));
         for (inst, live) in std::mem::take(&mut block.insts).into_iter().zip(live) {
             if let Some(pop) =

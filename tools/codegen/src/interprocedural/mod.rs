@@ -2,7 +2,8 @@
 
 mod call_graph;
 pub mod effects;
-mod fields;
+pub mod fields;
+pub mod inline;
 pub mod ranges;
 
 pub use call_graph::CallGraph;

@@ -5,20 +5,20 @@ use std::cell::LazyCell;
 use mega_isa::{Reg, Size};
 use rayon::prelude::*;
 
-use super::{CallGraph, fields};
+use super::CallGraph;
 use crate::analysis::{Range, Ranges};
 use crate::convention::Style;
 use crate::ir::{BlockId, ExitKind, Function, Op, Value};
 
 /// Each takes a range through one more call.
-const ROUNDS: usize = 4;
+const ROUNDS: usize = 2;
 
 /// The ranges of the values that are passed in registers, in the order of those.
-pub type Passed = Vec<Range>;
+type Passed = Vec<Range>;
 
 /// What a function hands to others.
 #[derive(Clone, Default)]
-pub struct Handed {
+struct Handed {
     results: Option<Passed>,
     /// For each call by name, the callee's number.
     arguments: Vec<(usize, Passed)>,
@@ -30,7 +30,7 @@ fn join(known: &mut Option<Passed>, more: &[Range]) {
 }
 
 impl Handed {
-    pub fn by(function: &Function, graph: &CallGraph) -> Self {
+    fn by(function: &Function, graph: &CallGraph) -> Self {
         let (ranges, mut handed) = (LazyCell::new(|| Ranges::of(function)), Self::default());
         for block in function.block_ids() {
             let passed = |values: &[Value], places: &[(Reg, Size)], is_cold: bool| -> Passed {
@@ -62,27 +62,22 @@ pub(super) fn promise(function: &mut Function, value: Value, range: Range) -> bo
     let size = function[value].size;
     let old = function.promised.get(&value).map_or(Range::full(size), |old| old.resized(size));
     let new = old.intersect(range.resized(size)).filter(|new| new.span < old.span && new.span <= size.mask() / 2);
+    function.has_learnt |= new.is_some();
     new.inspect(|&new| _ = function.promised.insert(value, new)).is_some()
 }
 
-/// Passes ranges along calls, then through memory, and then along calls again. Tells, for each function, whether it
-/// learnt anything.
-pub fn propagate(functions: &mut [&mut Function], mut handed: Vec<Handed>, graph: &CallGraph) -> Vec<bool> {
-    let (mut has_learnt, mut has_news) = (vec![false; functions.len()], vec![false; functions.len()]);
-    for round in 0..ROUNDS {
+/// Passes ranges along calls, starting from what each function hands to others.
+pub fn through_calls(functions: &mut [&mut Function], graph: &CallGraph) {
+    let (mut handed, mut has_news) = (vec![Handed::default(); functions.len()], vec![true; functions.len()]);
+    for _ in 0..ROUNDS {
         let stale = handed.par_iter_mut().zip(functions.par_iter()).zip(&has_news).filter(|it| *it.1);
         stale.for_each(|((handed, function), _)| *handed = Handed::by(function, graph));
         has_news = exchange(functions, &handed, graph);
-        if round == ROUNDS / 2 - 1 {
-            has_news.iter_mut().zip(fields::promise_loads(functions, graph)).for_each(|(all, more)| *all |= more);
-        }
-        has_learnt.iter_mut().zip(&has_news).for_each(|(all, more)| *all |= more);
     }
-    has_learnt
 }
 
 /// Promises each function what all the others hand to it. Tells, for each, whether it learnt anything.
-pub fn exchange(functions: &mut [&mut Function], handed: &[Handed], graph: &CallGraph) -> Vec<bool> {
+fn exchange(functions: &mut [&mut Function], handed: &[Handed], graph: &CallGraph) -> Vec<bool> {
     let mut arguments: Vec<Option<Passed>> = vec![None; functions.len()];
     handed.iter().flat_map(|it| &it.arguments).for_each(|(callee, passed)| join(&mut arguments[*callee], passed));
     let learn = |(function, arguments): (&mut &mut Function, Option<Passed>)| {

@@ -1,18 +1,18 @@
 //! Functions, blocks and the edges between them.
 
 use std::ops::{Index, IndexMut};
-use std::sync::Arc;
 
 use mega_isa::sources::LocationId;
 use mega_isa::{Cond, Item, Reg, Size, Symbol};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Args, Constant, Effects, Helper, Inst, Object, Op, Value};
+use super::{Args, Constant, Effects, Heat, Helper, Inst, Object, Op, Value};
 use crate::analysis::{Cache, Range};
 use crate::convention::Style;
 use crate::registers::RegSet;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct BlockId(pub u32);
 
 impl BlockId {
@@ -24,22 +24,24 @@ impl BlockId {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Edge {
     pub target: BlockId,
     /// The values of the target's parameters.
     pub args: Vec<Value>,
     /// Whether the program says that this edge is rarely taken.
     pub unlikely: bool,
+    /// How often a play took it. Only its ratio to the counts of the other edges of its exit still holds.
+    pub count: Option<u64>,
 }
 
 impl Edge {
     pub fn new(target: BlockId, args: Vec<Value>) -> Self {
-        Self { target, args, unlikely: false }
+        Self { target, args, unlikely: false, count: None }
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ExitKind {
     Jump,
     /// Takes the first edge if the comparison of the two operands holds, else the second.
@@ -53,7 +55,7 @@ pub enum ExitKind {
     Unreachable,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Exit {
     pub kind: ExitKind,
     pub args: Args,
@@ -70,6 +72,12 @@ impl Exit {
         Self { kind: ExitKind::Branch(cond, size), args: Args::from_slice(&args), edges: edges.into(), origin: None }
     }
 
+    /// How often a play made this choice.
+    pub fn runs(&self) -> Option<f32> {
+        let counts = self.edges.iter().map(|edge| edge.count.map(|count| count as f32));
+        counts.sum::<Option<f32>>().filter(|&runs| runs > 0.0 && self.edges.len() > 1)
+    }
+
     /// Its operands and those of its edges.
     pub fn values(&self) -> impl Iterator<Item = Value> {
         self.args.iter().chain(self.edges.iter().flat_map(|edge| &edge.args)).copied()
@@ -80,23 +88,23 @@ impl Exit {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Block {
     pub params: Vec<Value>,
     pub body: Vec<Value>,
     pub exit: Exit,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Target {
     Direct(Symbol),
     Indirect,
     /// Inline assembly, which is a call without the jump. The registers in the set only stand for others of their
     /// class, which the allocator chooses.
-    Inline(Arc<[Item]>, RegSet),
+    Inline(Box<[Item]>, RegSet),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Call {
     pub target: Target,
     pub args: Vec<(Reg, Size)>,
@@ -118,14 +126,14 @@ impl Call {
 }
 
 /// The sizes of the [`Area`](super::Area)s that lowering fills.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Frame {
     pub outgoing: u32,
     pub locals: u32,
     pub far: u32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Function {
     insts: Vec<Inst>,
     /// Where each value comes from in the source.
@@ -134,6 +142,7 @@ pub struct Function {
     pub here: Option<LocationId>,
     /// The function's first line.
     pub start: Option<LocationId>,
+    #[serde(serialize_with = "oldest_first")]
     constants: FxHashMap<Op, Value>,
     pub blocks: Vec<Block>,
     pub calls: Vec<Call>,
@@ -141,6 +150,8 @@ pub struct Function {
     pub exposure: Option<super::Exposure>,
     /// What the front end guarantees of parameters, loads and results.
     pub promised: FxHashMap<Value, Range>,
+    /// Whether other functions have added to that since the first phase.
+    pub has_learnt: bool,
     /// Where the entry block's parameters arrive.
     pub arguments: Vec<Reg>,
     /// Where the operands of a return go.
@@ -149,7 +160,19 @@ pub struct Function {
     pub scratch: RegSet,
     pub style: Style,
     pub frame: Frame,
+    /// Whether the source asks that it not be inlined, or that it lie in a place of its own, as a handler does.
+    pub is_noinline: bool,
+    pub is_pinned: bool,
+    pub heat: Option<Heat>,
+    #[serde(skip)]
     pub analyses: Cache,
+}
+
+/// The map's own order depends on the numbers of symbols, which change with edits to other functions.
+fn oldest_first<S: Serializer>(constants: &FxHashMap<Op, Value>, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut entries: Vec<_> = constants.iter().collect();
+    entries.sort_unstable_by_key(|&(_, value)| value);
+    serializer.collect_map(entries)
 }
 
 impl Function {
@@ -186,9 +209,9 @@ impl Function {
     /// Puts an empty block on an edge, and gives it.
     pub fn split_edge(&mut self, from: BlockId, number: usize) -> BlockId {
         let edge = self[from].exit.edges[number].clone();
-        let unlikely = edge.unlikely;
+        let (unlikely, count) = (edge.unlikely, edge.count);
         let middle = self.add_block(Block { exit: Exit::jump(edge), ..Block::default() });
-        self[from].exit.edges[number] = Edge { target: middle, args: Vec::new(), unlikely };
+        self[from].exit.edges[number] = Edge { target: middle, args: Vec::new(), unlikely, count };
         middle
     }
 

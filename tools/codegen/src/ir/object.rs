@@ -4,8 +4,9 @@
 //! knows, labels each access with its object. The label stays true however the address is computed later.
 
 use mega_isa::Symbol;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Object {
     /// Any but a constant, or an argument that is `Private` or `Frozen`.
     #[default]
@@ -20,7 +21,7 @@ pub enum Object {
 }
 
 /// Who else may use what a parameter points to, while the function runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Sharing {
     Shared,
     /// Only pointers that are made from the parameter (`noalias`), but some of those are not labelled.
@@ -48,7 +49,7 @@ impl Object {
 }
 
 /// What a call reads, and what it has written if it returns.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Effects {
     pub reads: Vec<Object>,
     pub writes: Vec<Object>,
@@ -57,7 +58,7 @@ pub struct Effects {
 /// What a function does to memory that the labels of its loads and stores do not show.
 ///
 /// It describes the function as lowering made it, and does not survive inlining.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Exposure {
     /// The objects to which it makes a pointer that has no label, other than to pass it to a function by name.
     pub lost: Vec<Object>,
@@ -67,7 +68,7 @@ pub struct Exposure {
 }
 
 /// A copy or a fill that is not made of stores. Offsets into a local count from the start of its area of the frame.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct BulkWrite {
     pub object: Object,
     /// Its offset and its length, if they are constant.
@@ -75,7 +76,7 @@ pub struct BulkWrite {
     pub contents: Contents,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Contents {
     Zeros,
     CopyOf(Object, i32),

@@ -254,11 +254,9 @@ impl Clone for TileBlock {
 impl Drop for TileBlock {
     fn drop(&mut self) {
         let owners = &self.offset.block().owners;
-        if owners.get() > 1 {
-            owners.set(owners.get() - 1);
-        } else {
-            // On the host a block can outlive its console, and then finds no count.
-            owners.set(0);
+        // On the host a block can outlive its console, and then finds no count.
+        owners.update(|count| if cfg!(target_arch = "m68k") { count - 1 } else { count.saturating_sub(1) });
+        if owners.get() == 0 {
             BLOCKS.get().any_retired.set(true);
         }
     }
@@ -355,6 +353,13 @@ impl Video {
     }
 
     /// The most tiles that can be reserved as one block.
+    ///
+    /// ```
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// let room = console.video.largest_free_block();
+    /// assert!(console.video.allocate_tiles(room + 1).is_err());
+    /// assert!(console.video.allocate_tiles(room).is_ok());
+    /// ```
     #[doc(alias = "VRAM_getLargestFreeBlock")]
     pub fn largest_free_block(&self) -> u16 {
         blocks().map(|(_, block)| gap_after(block)).max().unwrap_or(0)

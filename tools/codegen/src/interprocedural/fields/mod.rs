@@ -38,8 +38,8 @@ fn includes(outer: Range, inner: Range) -> bool {
     outer.position(inner.low) + i64::from(inner.span) <= outer.span.into()
 }
 
-/// Tells, for each function, whether it learnt anything. It uses up their exposures, so it must come before inlining.
-pub fn promise_loads(functions: &mut [&mut Function], graph: &CallGraph) -> Vec<bool> {
+/// It uses up the functions' exposures, so it must come before inlining.
+pub fn promise_loads(functions: &mut [&mut Function], graph: &CallGraph) {
     let mut uses: Vec<Uses> = functions.iter().map(|function| Uses::of(function, graph, None)).collect();
     let wanted = Memory::of(functions, &uses, graph).objects_in_sight(&uses);
     let places: Vec<_> =
@@ -66,16 +66,17 @@ pub fn promise_loads(functions: &mut [&mut Function], graph: &CallGraph) -> Vec<
             break;
         }
     }
-    let (has_settled, mut has_learnt) = (!is_stale.contains(&true), vec![false; functions.len()]);
+    let has_settled = !is_stale.contains(&true);
     for (function, all) in functions.iter_mut().zip(&all) {
         all.iter().for_each(|(&load, assumption)| set_promise(function, load, assumption.before));
         function.promised.retain(|_, range| range.span < range.size.mask());
         function.exposure = None;
     }
     for (number, load, range) in found.into_iter().filter(|it| has_settled && all[it.0].contains_key(&it.1)) {
-        has_learnt[number] |= range.is_some_and(|range| super::ranges::promise(functions[number], load, range));
+        if let Some(range) = range {
+            super::ranges::promise(functions[number], load, range);
+        }
     }
-    has_learnt
 }
 
 fn set_promise(function: &mut Function, load: Value, range: Option<Range>) {
