@@ -105,7 +105,7 @@ fn tests_field(before: &str, noundef: &str) -> bool {
     let program = format!(
         "@kept = global ptr null\ndeclare void @outside(ptr captures(none))\n\
          declare void @llvm.memcpy.p0.p0.i32(ptr, ptr, i32, i1)\ndeclare void @llvm.memset.p0.i32(ptr, i8, i32, i1)\n\
-         define internal i1 @look(ptr %s) {{\n%p = getelementptr i8, ptr %s, i32 20\n\
+         define internal i1 @look(ptr %s) noinline {{\n%p = getelementptr i8, ptr %s, i32 20\n\
          %v = load i16, ptr %p, align 2{noundef}\n%w = add i16 %v, -1\n%r = icmp ult i16 %w, 8\nret i1 %r\n}}\n\
          define internal void @set(ptr %p, i16 %v) {{\nstore i16 %v, ptr %p, align 2\nret void\n}}\n\
          define internal void @step(ptr %p) {{\n%v = load i16, ptr %p, align 2, !noundef !0\n\
