@@ -10,8 +10,8 @@ use crate::analysis::{Cfg, Loops};
 use crate::error::{Error, Result};
 use crate::globals::{Globals, Work};
 use crate::identical::Twins;
-use crate::interprocedural::ranges::{self, Handed};
-use crate::interprocedural::{CallGraph, effects, inline};
+
+use crate::interprocedural::{CallGraph, effects, fields, inline, ranges};
 use crate::ir::Function;
 use crate::llvm::{Definition, Module};
 use crate::machine::Code;
@@ -91,6 +91,8 @@ fn reshape(
 ) -> Result<Guided> {
     in_parallel(functions, |pending| steps::canonicalise(pending, options, &program.symbols, memo))?;
     let (guided, graph) = (profile::apply(guide, functions, &program.sources), call_graph(functions));
+    ranges::through_calls(&mut bodies(functions), &graph);
+    fields::promise_loads(&mut bodies(functions), &graph);
     inline::run(functions, &graph, options, &mut program.symbols, &mut program.sources)?;
     if let Guide::Follow(_) = guide {
         let graph = call_graph(functions);
@@ -102,13 +104,10 @@ fn reshape(
 /// After the first phase, the functions learn from each other what their calls touch and which values they pass.
 fn optimise(functions: &mut [Pending], options: &Options, symbols: &Symbols, memo: &Memo) -> Result<()> {
     let graph = call_graph(functions);
-    let handed = in_parallel(functions, |pending| Ok(Handed::by(&pending.function, &graph)))?;
+
     effects::label_calls(&mut bodies(functions), &graph);
-    let learnt = ranges::exchange(&mut bodies(functions), &handed, &graph);
-    in_parallel(&mut functions.iter_mut().zip(learnt).collect::<Vec<_>>(), |(pending, has_learnt)| {
-        steps::optimise(pending, *has_learnt, options, symbols, memo)
-    })
-    .map(drop)
+    ranges::through_calls(&mut bodies(functions), &graph);
+    in_parallel(functions, |pending| steps::optimise(pending, options, symbols, memo)).map(drop)
 }
 
 fn prepare(globals: &mut Globals, work: Work, options: &Options, trace: Option<&str>) -> Result<Pending> {

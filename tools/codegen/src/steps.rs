@@ -24,9 +24,10 @@ const CANONICALISE: Step<(Function, Options), Function> = Step {
     },
 };
 
-const OPTIMISE: Step<(Function, bool, Options), Function> = Step {
+const OPTIMISE: Step<(Function, Options), Function> = Step {
     name: "optimise",
-    run: |(mut function, has_learnt, options), trace| {
+    run: |(mut function, options), trace| {
+        let has_learnt = function.has_learnt;
         let mut optimiser = Optimiser { function: &mut function, options: &options, trace };
         optimiser.run(if has_learnt { &[Pass::RangePropagation, Pass::SimplifyCfg, Pass::SplitEdges] } else { &[] })?;
         PHASES[1..].iter().try_for_each(|phase| optimiser.run_phase(phase))?;
@@ -54,16 +55,10 @@ pub fn canonicalise(pending: &mut Pending, options: &Options, symbols: &Symbols,
     done.map(|function| pending.function = function).map_err(|error| error.within(&pending.name))
 }
 
-/// Runs the other phases. `has_learnt` tells whether other functions have promised this one any ranges.
-pub fn optimise(
-    pending: &mut Pending,
-    has_learnt: bool,
-    options: &Options,
-    symbols: &Symbols,
-    memo: &Memo,
-) -> Result<()> {
+/// Runs the other phases.
+pub fn optimise(pending: &mut Pending, options: &Options, symbols: &Symbols, memo: &Memo) -> Result<()> {
     let options = options.of(&pending.function);
-    let input = (take(&mut pending.function), has_learnt, options);
+    let input = (take(&mut pending.function), options);
     let done = memo.run(OPTIMISE, input, pending.trace.then_some(symbols));
     done.map(|function| pending.function = function).map_err(|error| error.within(&pending.name))
 }

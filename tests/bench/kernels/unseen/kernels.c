@@ -2,371 +2,294 @@
 #include "kernel.h"
 
 #define CALLED static __attribute__((noinline))
-#define EVEN __attribute__((aligned(2)))
 typedef u32 __attribute__((may_alias)) Four;
 #define CLEAR(array) for (Four *four = (Four *)(array); four < (Four *)((u8 *)(array) + sizeof(array)); four++) *four = 0
 
-static inline u16 roll(u16 *dice, u16 mask) {
-    u16 x = *dice;
-    x ^= x << 7; x ^= x >> 9; x ^= x << 8;
-    return (*dice = x) & mask;
-}
-static inline u16 mix(u16 sum, u16 value) { return (u16)(sum << 3 | sum >> 13) + value; }
-static inline s16 clamp(s16 x, s16 low, s16 high) { return x < low ? low : x > high ? high : x; }
+typedef struct { s16 x, y; } Point;
 
-typedef struct { s16 x, y; } Spot;
-typedef struct { Spot at; u16 goal, rest; } Guard;
+static inline u16 next(u16 *random, u16 mask) { return (*random = *random * 5 + 0x4D2B) >> 6 & mask; }
+static inline Point point(u16 *random, u16 mask) { Point p; p.x = next(random, mask); p.y = next(random, mask); return p; }
+static inline u16 mix(u16 sum, u16 value) { return (u16)(sum << 1 | sum >> 15) + value; }
+static inline s16 magnitude(s16 x) { return x < 0 ? -x : x; }
 
-CALLED u16 walk(Guard *g, u16 count, const Spot *posts, u16 stops) {
-    u16 arrivals = 0;
-    for (; count--; g++) {
-        if (g->rest) { g->rest--; continue; }
-        const Spot *post = posts + g->goal;
-        s16 dx = clamp(post->x - g->at.x, -3, 3), dy = clamp(post->y - g->at.y, -2, 2);
-        g->at.x += dx; g->at.y += dy;
-        if (!dx && !dy) { if (++g->goal == stops) g->goal = 0; g->rest = 4; arrivals++; }
-    }
-    return arrivals;
-}
+typedef struct { Point at; s16 health; } Creep;
+typedef struct { Point at; s16 reach; u16 reload; } Turret;
 
-static u32 patrols(u16 dice) {
-    dice |= 1;
-    u16 count = 8 + roll(&dice, 7), stops = 4 + roll(&dice, 3), sum = 0;
-    Spot posts[8]; Guard guards[16];
-    for (Spot *p = posts; p < posts + 8; p++) { p->x = roll(&dice, 63); p->y = roll(&dice, 31); }
-    for (u16 i = 0; i < 16; i++) guards[i] = (Guard){posts[i & 7], i & 3, 0};
-    for (u16 frame = 0; frame < 60; frame++) sum = mix(sum, walk(guards, count, posts, stops));
-    return sum;
-}
-
-typedef struct { Spot at, speed; u16 life; } Spark;
-typedef struct { Spark sparks[40]; u16 count; s16 gravity, floor; u16 bounces; } Fountain;
-
-CALLED void emit(Fountain *f, u16 *dice) {
-    if (f->count == 40) return;
-    Spark *s = f->sparks + f->count++;
-    s->at.x = s->at.y = 0; s->speed.x = roll(dice, 31) - 16; s->speed.y = -roll(dice, 31); s->life = 8 + roll(dice, 15);
-}
-
-CALLED void step(Fountain *f) {
-    for (Spark *s = f->sparks, *end = s + f->count; s < end;) {
-        if (!--s->life) { f->count--; *s = *--end; continue; }
-        s->speed.y += f->gravity; s->at.x += s->speed.x; s->at.y += s->speed.y;
-        if (s->at.y > f->floor) { s->at.y = f->floor; s->speed.y = -(s->speed.y >> 1); f->bounces++; }
-        s++;
-    }
-}
-
-static u32 sparks(u16 dice) {
-    dice |= 1;
-    Fountain f;
-    f.gravity = 3 + roll(&dice, 3); f.floor = roll(&dice, 31); f.count = f.bounces = 0;
-    for (u16 frame = 0; frame < 40; frame++) { emit(&f, &dice); emit(&f, &dice); step(&f); }
-    return mix(f.bounces, f.count);
-}
-
-typedef struct { u8 item, count; } Pocket;
-
-CALLED u8 stow(Pocket *p, u16 size, u8 item, u8 count) {
-    for (; size--; p++) {
-        if (p->count && p->item != item) continue;
-        u8 room = 20 - p->count, moved = count < room ? count : room;
-        p->item = item; p->count += moved;
-        if (!(count -= moved)) break;
-    }
-    return count;
-}
-
-CALLED u8 spend(Pocket *pockets, u16 size, u8 item, u8 count) {
-    for (Pocket *p = pockets + size; size--;)
-        if ((--p)->item == item && p->count >= count) { p->count -= count; return 1; }
-    return 0;
-}
-
-static u32 satchel(u16 dice) {
-    dice |= 1;
-    Pocket pockets[24] EVEN;
-    CLEAR(pockets);
-    u16 size = 16 + roll(&dice, 7), sum = 0;
-    for (u16 turn = 0; turn < 100; turn++) {
-        u8 item = roll(&dice, 7);
-        sum = mix(sum, stow(pockets, size, item, 1 + roll(&dice, 7)));
-        item = roll(&dice, 7);
-        sum = mix(sum, spend(pockets, size, item, 1 + roll(&dice, 3)));
-    }
-    return sum;
-}
-
-typedef struct { u16 due, owner; } Alarm;
-
-CALLED void sift(Alarm *heap, u16 size) {
-    Alarm moving = *heap, *hole = heap;
-    for (u16 child = 1; child < size; child = 2 * child + 1) {
-        Alarm *c = heap + child;
-        if ((u16)(child + 1) < size && c[1].due < c->due) child++, c++;
-        if (moving.due <= c->due) break;
-        *hole = *c; hole = c;
-    }
-    *hole = moving;
-}
-
-static u32 alarms(u16 dice) {
-    dice |= 1;
-    Alarm heap[48];
-    for (u16 i = 0; i < 48; i++) heap[i] = (Alarm){i, i};
-    u16 size = 32 + roll(&dice, 15), sum = 0;
-    for (u16 turn = 0; turn < 150; turn++) { sum = mix(sum, heap->owner); heap->due += 1 + roll(&dice, 63); sift(heap, size); }
-    return sum;
-}
-
-typedef struct { u16 place, pitch; s16 slide; u8 wait, volume; } Voice;
-
-CALLED u16 tick(Voice *v, const u8 *pattern, u16 length) {
-    while (!v->wait) {
-        u8 code = pattern[v->place];
-        if (++v->place >= length) v->place = 0;
-        switch (code >> 6) {
-            case 0: v->wait = 1 + (code & 3); break;
-            case 1: v->pitch = (code & 63) * 12; v->volume = 15; break;
-            case 2: v->slide = (code & 15) - 8; break;
-            default: v->volume = code & 15;
+CALLED u16 fire(Turret *t, Creep *c, u16 count) {
+    if (t->reload) { t->reload--; return 0; }
+    s16 x = t->at.x, y = t->at.y, reach = t->reach;
+    for (; count--; c++)
+        if (c->health > 0 && (s16)(magnitude(c->at.x - x) + magnitude(c->at.y - y)) < reach) {
+            t->reload = 2;
+            return c->health -= 7;
         }
-    }
-    v->wait--; v->pitch += v->slide;
-    if (v->volume) v->volume--;
-    return (v->pitch & 0x3FF) | v->volume << 12;
-}
-
-static u32 tracker(u16 dice) {
-    dice |= 1;
-    u8 pattern[64]; Voice voices[8];
-    for (u8 *p = pattern; p < pattern + 64; p++) *p = roll(&dice, 255);
-    pattern[0] = 1;
-    u16 length = 40 + roll(&dice, 15), count = 4 + roll(&dice, 3), sum = 0;
-    for (u16 i = 0; i < 8; i++) voices[i] = (Voice){i * 5, 0, 0, 0, 0};
-    for (u16 frame = 0; frame < 50; frame++)
-        for (Voice *v = voices; v < voices + count; v++) sum = mix(sum, tick(v, pattern, length));
-    return sum;
-}
-
-typedef struct { u16 *cells, width; } Sheet;
-
-CALLED void stamp(Sheet *sheet, u16 x, u16 y, const u16 *brush, u16 length, u16 width, u16 style) {
-    u16 *row = sheet->cells + muls(y, sheet->width) + x;
-    for (const u16 *end = brush + length; brush < end; row += sheet->width) {
-        u16 *cell = row;
-        for (u16 left = width; left--; cell++) { u16 paint = *brush++; if (paint) *cell = paint | style; }
-    }
-}
-
-static u32 stamps(u16 dice) {
-    dice |= 1;
-    u16 cells[24 * 16], brush[48], sum = 0;
-    CLEAR(cells);
-    for (u16 *p = brush; p < brush + 48; p++) *p = roll(&dice, 3);
-    Sheet sheet = {cells, 17 + roll(&dice, 7)};
-    for (u16 turn = 0; turn < 40; turn++) {
-        u16 x = roll(&dice, 7), y = roll(&dice, 7), width = 5 + roll(&dice, 3);
-        stamp(&sheet, x, y, brush, width * 6, width, roll(&dice, 0x6000));
-    }
-    for (u16 *p = cells; p < cells + 24 * 16; p++) sum = mix(sum, *p);
-    return sum;
-}
-
-typedef struct { s16 health, attack, armour; u8 poison, element; } Fighter;
-
-CALLED u16 strike(const Fighter *a, Fighter *d, u16 luck) {
-    s16 damage = a->attack * 2 - d->armour;
-    if (damage < 1) damage = 1;
-    if (((a->element + 1) & 3) == d->element) { damage += damage >> 1; if ((d->poison += 2) > 9) d->poison = 9; }
-    if (!luck) damage *= 2;
-    if ((d->health -= damage + d->poison) < 0) d->health = 0;
-    return damage;
-}
-
-CALLED Fighter *weakest(Fighter *f, u16 count) {
-    Fighter *best = 0;
-    for (s16 least = 32767; count--; f++)
-        if (f->health > 0 && f->health < least) least = f->health, best = f;
-    return best;
-}
-
-static u32 skirmish(u16 dice) {
-    dice |= 1;
-    Fighter all[16], *f;
-    for (f = all; f < all + 16; f++) {
-        f->health = 300 + roll(&dice, 255); f->attack = 8 + roll(&dice, 15); f->armour = roll(&dice, 15);
-        f->poison = 0; f->element = roll(&dice, 3);
-    }
-    u16 count = 6 + roll(&dice, 3), sum = 0;
-    Fighter *ours = all, *theirs = all + count, *defender;
-    for (u16 round = 0; round < 20; round++) {
-        for (f = ours; f < ours + count; f++)
-            if (f->health > 0 && (defender = weakest(theirs, 16 - count))) sum = mix(sum, strike(f, defender, roll(&dice, 7)));
-        f = ours; ours = theirs; theirs = f; count = 16 - count;
-    }
-    return sum;
-}
-
-typedef struct { Spot at, before; } Knot;
-
-CALLED void swing(Knot *k, u16 count, s16 wind) {
-    while (--count) {
-        Spot at = (++k)->at;
-        k->at.x += ((s16)(at.x - k->before.x) >> 1) + wind; k->at.y += ((s16)(at.y - k->before.y) >> 1) + 6;
-        k->before = at;
-    }
-}
-
-CALLED void tighten(Knot *k, u16 count, s16 slack) {
-    for (; --count; k++) {
-        k[1].at.x = clamp(k[1].at.x, k->at.x - slack, k->at.x + slack);
-        k[1].at.y = clamp(k[1].at.y, k->at.y - slack, k->at.y + slack);
-    }
-}
-
-static u32 rope(u16 dice) {
-    dice |= 1;
-    Knot knots[20];
-    CLEAR(knots);
-    u16 count = 12 + roll(&dice, 7), slack = 16 + roll(&dice, 15), sum = 0;
-    for (u16 frame = 0; frame < 30; frame++) {
-        knots->at.x += roll(&dice, 31) - 15;
-        swing(knots, count, roll(&dice, 7) - 3);
-        tighten(knots, count, slack);
-    }
-    for (Knot *k = knots; count--; k++) sum = mix(sum, k->at.x ^ k->at.y);
-    return sum;
-}
-
-enum { HURT, HEAL, POINTS };
-typedef struct { u8 kind, who; u16 amount; } Letter;
-typedef struct { Letter *letters; u16 size, first, count; } Mailbox;
-
-CALLED void post(Mailbox *m, Letter letter) {
-    if (m->count == m->size) return;
-    u16 end = m->first + m->count++;
-    m->letters[end >= m->size ? (u16)(end - m->size) : end] = letter;
-}
-
-CALLED void deliver(Mailbox *m, u8 *health, u32 *score) {
-    for (; m->count; m->count--) {
-        const Letter *l = m->letters + m->first;
-        u8 *h = health + l->who;
-        if (l->kind == HURT) *h = *h > l->amount ? *h - l->amount : 0;
-        else if (l->kind == HEAL) *h = 99;
-        else *score += l->amount;
-        if (++m->first == m->size) m->first = 0;
-    }
-}
-
-static u32 mailbox(u16 dice) {
-    dice |= 1;
-    Letter letters[16]; u8 health[8]; u32 score = 0; u16 sum = 0;
-    for (u16 i = 0; i < 8; i++) health[i] = 99;
-    Mailbox m = {letters, 9 + roll(&dice, 7), 0, 0};
-    for (u16 frame = 0; frame < 30; frame++) {
-        for (u16 left = 4 + roll(&dice, 7); left--;) {
-            u16 r = roll(&dice, 1023), kind = r & 3;
-            post(&m, (Letter){kind == 0 ? HEAL : kind == 1 ? POINTS : HURT, r >> 2 & 7, kind == 1 ? r : r >> 5});
-        }
-        deliver(&m, health, &score);
-    }
-    for (u16 i = 0; i < 8; i++) sum = mix(sum, health[i]);
-    return score + sum;
-}
-
-typedef struct { u8 widths[32], spacing; } Typeface;
-
-CALLED u16 fitting(const Typeface *face, const u8 *text, u16 length, u16 room) {
-    u16 width = 0, after_space = 0;
-    for (u16 i = 0; i < length; i++) {
-        u8 letter = *text++;
-        width += (u8)(face->widths[letter] + face->spacing);
-        if (!letter) after_space = i + 1;
-        else if (width > room) return after_space ? after_space : i;
-    }
-    return length;
-}
-
-static u32 margins(u16 dice) {
-    dice |= 1;
-    Typeface face; u8 all[200], *p; u16 sum = 0;
-    for (p = face.widths; p < face.widths + 32; p++) *p = 3 + roll(&dice, 3);
-    face.spacing = roll(&dice, 1);
-    for (p = all; p < all + 200; p++) { u8 letter = roll(&dice, 31); *p = letter > 5 ? letter - 5 : 0; }
-    for (u16 page = 0; page < 6; page++) {
-        u16 left = 160 + roll(&dice, 31), room = 100 + roll(&dice, 63);
-        for (p = all; left;) { u16 length = fitting(&face, p, left, room); sum = mix(sum, length); p += length; left -= length; }
-    }
-    return sum;
-}
-
-typedef struct { const u8 *walls; s16 width; } Maze;
-
-CALLED u8 sees(const Maze *maze, Spot from, Spot to) {
-    s16 dx = to.x - from.x, dy = to.y - from.y, across = 1, down = maze->width;
-    if (dx < 0) dx = -dx, across = -1;
-    if (dy < 0) dy = -dy, down = -down;
-    const u8 *cell = maze->walls + muls(from.y, maze->width) + from.x;
-    s16 error = dx - dy;
-    for (u16 left = dx + dy; left--;) {
-        if (error > 0) cell += across, error -= 2 * dy;
-        else cell += down, error += 2 * dx;
-        if (*cell) return 0;
-    }
     return 1;
 }
 
-static u32 sight(u16 dice) {
-    dice |= 1;
-    u8 walls[24 * 16] EVEN; u16 sum = 0;
-    CLEAR(walls);
-    for (u16 i = 0; i < 12; i++) walls[roll(&dice, 255)] = 1;
-    Maze maze = {walls, 17 + roll(&dice, 7)};
-    for (u16 turn = 0; turn < 100; turn++) {
-        Spot from, to;
-        from.x = roll(&dice, 15); from.y = roll(&dice, 15); to.x = roll(&dice, 15); to.y = roll(&dice, 15);
-        sum = mix(sum, sees(&maze, from, to));
+static u32 turrets(u16 random) {
+    u16 count = 12 + next(&random, 7), sum = 0;
+    Creep creeps[20]; Turret all[6];
+    for (Creep *c = creeps; c < creeps + 20; c++) { c->at = point(&random, 127); c->health = 40; }
+    for (Turret *t = all; t < all + 6; t++) { t->at = point(&random, 127); t->reach = 40; t->reload = 0; }
+    for (u16 frame = 0; frame < 30; frame++)
+        for (Turret *t = all; t < all + 6; t++) sum = mix(sum, fire(t, creeps, count));
+    return sum;
+}
+
+typedef struct { Point coins[32]; u16 count, taken; } Purse;
+
+CALLED void drop_coin(Purse *p, Point at) { if (p->count < 32) p->coins[p->count++] = at; }
+
+CALLED void collect(Purse *p, s16 hero) {
+    Point *kept = p->coins, *coin = p->coins;
+    for (u16 left = p->count; left--; coin++) {
+        s16 x = coin->x, y = coin->y + 3;
+        if (y > 60 && (u16)(x - hero) < 16) p->taken++;
+        else if (y < 90) { kept->x = x; kept->y = y; kept++; }
+    }
+    p->count = kept - p->coins;
+}
+
+static u32 coins(u16 random) {
+    Purse purse;
+    purse.count = purse.taken = 0;
+    for (u16 frame = 0; frame < 60; frame++) { drop_coin(&purse, point(&random, 63)); collect(&purse, next(&random, 63)); }
+    return mix(purse.taken, purse.count);
+}
+
+typedef struct { u16 key, amount; } Entry;
+
+CALLED Entry *find(Entry *entries, u16 high, u16 key) {
+    for (u16 low = 0; low < high;) {
+        u16 middle = (u16)(low + high) >> 1;
+        Entry *e = entries + middle;
+        if (e->key == key) return e;
+        if (e->key < key) low = middle + 1; else high = middle;
+    }
+    return 0;
+}
+
+static u32 ledger(u16 random) {
+    u16 count = 40 + next(&random, 15), key = 0, sum = 0;
+    Entry all[56];
+    for (Entry *e = all; e < all + 56; e++) { e->key = key += 1 + next(&random, 3); e->amount = 0; }
+    for (u16 turn = 0; turn < 160; turn++) {
+        Entry *e = find(all, count, next(&random, 127));
+        if (e) sum = mix(sum, e->amount += 3);
     }
     return sum;
 }
 
-typedef struct { u32 distance; u16 pace, number; } Runner;
+typedef struct { const u8 *tiles; u16 width, height; } Level;
 
-CALLED void advance(Runner *r, u16 count, u16 *dice) {
-    for (u32 lead = r->distance; count--; r++) {
-        u32 behind = (lead - r->distance) >> 4;
-        r->distance += (u16)(r->pace + (behind < 40 ? behind : 40) + roll(dice, 63));
+CALLED u16 drop(const Level *l, u16 x, u16 y) {
+    const u8 *at = l->tiles + muls(y, l->width) + x;
+    u16 fall = 0;
+    for (; y < l->height && !at[0] && !at[1]; y++, at += l->width) fall++;
+    return fall;
+}
+
+static u32 floors(u16 random) {
+    u8 tiles[320]; Level level; u16 sum = 0;
+    for (u8 *t = tiles; t < tiles + 320; t++) *t = !next(&random, 15);
+    level.tiles = tiles; level.width = 17 + next(&random, 3); level.height = 13 + next(&random, 3);
+    for (u16 turn = 0; turn < 150; turn++) { u16 x = next(&random, 15); sum = mix(sum, drop(&level, x, next(&random, 7))); }
+    return sum;
+}
+
+typedef struct { u16 left, period; u8 cost, charges; } Skill;
+
+CALLED void recharge(Skill *s, u16 count, u16 elapsed, u16 *mana) {
+    u16 held = *mana;
+    for (; count--; s++) {
+        if (s->left > elapsed) s->left -= elapsed;
+        else if (held < s->cost) s->left = 0;
+        else { held -= s->cost; s->left = s->period; if (s->charges < 9) s->charges++; }
+    }
+    *mana = held;
+}
+
+static u32 cooldowns(u16 random) {
+    u16 count = 8 + next(&random, 7), mana = 0, sum = 0;
+    Skill skills[16];
+    for (Skill *s = skills; s < skills + 16; s++) { s->left = s->charges = 0; s->period = 10 + next(&random, 31); s->cost = 1 + next(&random, 7); }
+    for (u16 frame = 0; frame < 90; frame++) { mana += 6; recharge(skills, count, 1 + next(&random, 3), &mana); sum = mix(sum, mana); }
+    for (Skill *s = skills; s < skills + 16; s++) sum = mix(sum, s->charges);
+    return sum;
+}
+
+typedef struct { Point points[64]; u16 head; } Trail;
+
+CALLED void record(Trail *t, Point at) { t->points[t->head = (t->head + 1) & 63] = at; }
+
+CALLED void place(const Trail *t, Point *wagon, u16 count, u16 gap) {
+    for (u16 at = t->head; count--; wagon++) {
+        const Point *p = t->points + (at = (at - gap) & 63);
+        wagon->x = p->x - 8; wagon->y = p->y - 12;
     }
 }
 
-CALLED u16 reorder(Runner *runners, u16 count) {
-    u16 passes = 0;
-    for (Runner *start = runners + 1; start < runners + count; start++)
-        for (Runner *r = start; r > runners && r->distance > r[-1].distance; r--, passes++) {
-            Runner ahead = r[-1];
-            r[-1] = *r; *r = ahead;
-        }
-    return passes;
+static u32 trains(u16 random) {
+    u16 count = 6 + next(&random, 3), gap = 3 + next(&random, 3), sum = 0;
+    Trail trail; Point wagons[10];
+    CLEAR(trail.points); trail.head = 0;
+    for (u16 frame = 0; frame < 100; frame++) {
+        record(&trail, point(&random, 255));
+        place(&trail, wagons, count, gap);
+        sum = mix(sum, wagons[0].x + wagons[5].y);
+    }
+    return sum;
 }
 
-static u32 standings(u16 dice) {
-    dice |= 1;
-    Runner runners[20];
-    for (u16 i = 0; i < 20; i++) runners[i] = (Runner){0, 200 + roll(&dice, 31), i};
-    u16 count = 12 + roll(&dice, 7), sum = 0;
-    for (u16 lap = 0; lap < 25; lap++) {
-        advance(runners, count, &dice);
-        sum = mix(sum, reorder(runners, count));
-        sum = mix(sum, runners->number);
+static inline u16 channel(u16 colour, u16 target, u16 mask, u16 step) {
+    u16 own = colour & mask, wanted = target & mask;
+    return own < wanted ? colour + step : own > wanted ? colour - step : colour;
+}
+
+CALLED u16 approach(u16 *colour, u16 count, const u16 *targets) {
+    u16 changes = 0;
+    for (; count--; colour++) {
+        u16 target = *targets++;
+        if (*colour == target) continue;
+        *colour = channel(channel(channel(*colour, target, 0x00E, 0x002), target, 0x0E0, 0x020), target, 0xE00, 0x200);
+        changes++;
+    }
+    return changes;
+}
+
+static u32 ramps(u16 random) {
+    u16 colours[32], targets[32], count = 16 + next(&random, 15), sum = 0;
+    CLEAR(colours);
+    for (u16 scene = 0; scene < 4; scene++) {
+        for (u16 *t = targets; t < targets + count; t++) *t = next(&random, 0x3BB) << 2 & 0xEEE;
+        for (u16 frame = 0; frame < 8; frame++) sum = mix(sum, approach(colours, count, targets));
+    }
+    return sum;
+}
+
+typedef struct { u16 cell, before; } Edit;
+typedef struct { u16 *cells; u16 count; Edit history[24]; u16 depth; } Editor;
+
+CALLED void paint(Editor *e, u16 cell, u16 tile) {
+    if (e->depth >= 24 || cell >= e->count) return;
+    Edit *edit = e->history + e->depth++;
+    u16 *place = e->cells + cell;
+    edit->cell = cell; edit->before = *place; *place = tile;
+}
+
+CALLED void take_back(Editor *e, u16 steps) {
+    if (steps > e->depth) steps = e->depth;
+    const Edit *edit = e->history + e->depth;
+    u16 *cells = e->cells;
+    for (e->depth -= steps; steps--;) { edit--; cells[edit->cell] = edit->before; }
+}
+
+static u32 undo(u16 random) {
+    u16 cells[64], sum = 0; Editor editor;
+    CLEAR(cells);
+    editor.cells = cells; editor.count = 48 + next(&random, 15); editor.depth = 0;
+    for (u16 frame = 0; frame < 50; frame++) {
+        for (u16 stroke = 0; stroke < 4; stroke++) { u16 cell = next(&random, 63); paint(&editor, cell, next(&random, 255)); }
+        take_back(&editor, next(&random, 7));
+    }
+    for (u16 *c = cells; c < cells + 64; c++) sum = mix(sum, *c);
+    return sum;
+}
+
+CALLED u16 level_out(s16 *depth, u16 count) {
+    u16 moved = 0;
+    for (; --count; depth++) {
+        s16 flow = (s16)(depth[0] - depth[1]) / 4;
+        depth[0] -= flow; depth[1] += flow;
+        moved += magnitude(flow);
+    }
+    return moved;
+}
+
+static u32 spill(u16 random) {
+    s16 depths[40]; u16 count = 32 + next(&random, 7), sum = 0;
+    CLEAR(depths);
+    for (u16 frame = 0; frame < 30; frame++) { depths[next(&random, 31)] += 200; sum = mix(sum, level_out(depths, count)); }
+    return sum;
+}
+
+typedef struct { u16 *cells; u16 count, at, columns, style; } Pen;
+
+CALLED void print(Pen *p, const u8 *text, u16 length) {
+    u16 line = p->at, at = line, style = p->style, count = p->count, *cells = p->cells;
+    while (length--) {
+        u8 code = *text++;
+        if (code > 1) { if (at < count) cells[at] = style + code; at++; }
+        else if (code) style ^= 0x2000;
+        else at = line += p->columns;
+    }
+    p->at = at; p->style = style;
+}
+
+static u32 captions(u16 random) {
+    u16 cells[160], sum = 0; u8 text[64]; Pen pen;
+    CLEAR(cells);
+    for (u8 *t = text; t < text + 64; t++) *t = next(&random, 15);
+    pen.cells = cells; pen.count = 128 + next(&random, 31); pen.columns = 20 + next(&random, 7); pen.style = 0x100;
+    for (u16 turn = 0; turn < 30; turn++) {
+        pen.at = next(&random, 63);
+        u16 start = next(&random, 15);
+        print(&pen, text + start, 24 + next(&random, 15));
+    }
+    for (u16 *c = cells; c < cells + 160; c++) sum = mix(sum, *c);
+    return sum;
+}
+
+typedef struct { s16 place, speed, rest; } Weight;
+typedef struct { s16 stiffness, limit; } Tuning;
+
+CALLED void pull(Weight *w, u16 count, const Tuning *tuning) {
+    s16 stiffness = tuning->stiffness, most = tuning->limit, least = -most;
+    for (; count--; w++) {
+        s16 speed = w->speed - (w->speed >> 3) + (muls(w->rest - w->place, stiffness) >> 8);
+        w->place += w->speed = speed < least ? least : speed > most ? most : speed;
+    }
+}
+
+static u32 springs(u16 random) {
+    u16 count = 10 + next(&random, 7), sum = 0;
+    Tuning tuning; Weight weights[18];
+    tuning.stiffness = 20 + next(&random, 31); tuning.limit = 40 + next(&random, 31);
+    for (Weight *w = weights; w < weights + 18; w++) { w->place = w->speed = 0; w->rest = next(&random, 1023); }
+    for (u16 frame = 0; frame < 40; frame++) { pull(weights, count, &tuning); sum = mix(sum, weights[next(&random, 7)].place); }
+    return sum;
+}
+
+typedef struct { u16 rank, suit; } Card;
+
+CALLED void insert(Card *hand, u16 held, Card card) {
+    Card *place = hand + held;
+    for (; place > hand && place[-1].rank > card.rank; place--) place[0] = place[-1];
+    *place = card;
+}
+
+CALLED u16 score(const Card *c, u16 count) {
+    u16 points = 0;
+    for (; --count; c++) {
+        u16 gap = c[1].rank - c[0].rank;
+        if (!gap) points += 5; else if (gap == 1 && c[0].suit == c[1].suit) points += 3;
+    }
+    return points;
+}
+
+static u32 draft(u16 random) {
+    Card hand[16]; u16 sum = 0;
+    for (u16 round = 0; round < 16; round++) {
+        u16 count = 8 + next(&random, 7);
+        for (u16 held = 0; held < count; held++) { Card card; card.rank = next(&random, 15); card.suit = next(&random, 3); insert(hand, held, card); }
+        sum = mix(sum, score(hand, count));
     }
     return sum;
 }
 
 const Kernel KERNELS[] = {
-    {"patrols", patrols}, {"sparks", sparks}, {"satchel", satchel}, {"alarms", alarms},
-    {"tracker", tracker}, {"stamps", stamps}, {"skirmish", skirmish}, {"rope", rope},
-    {"mailbox", mailbox}, {"margins", margins}, {"sight", sight}, {"standings", standings},
+    {"turrets", turrets}, {"coins", coins}, {"ledger", ledger}, {"floors", floors},
+    {"cooldowns", cooldowns}, {"trains", trains}, {"ramps", ramps}, {"undo", undo},
+    {"spill", spill}, {"captions", captions}, {"springs", springs}, {"draft", draft},
     {0, 0},
 };

@@ -3,18 +3,22 @@
 use std::cell::LazyCell;
 
 use mega_isa::{Reg, Size};
+use rayon::prelude::*;
 
 use super::CallGraph;
 use crate::analysis::{Range, Ranges};
 use crate::convention::Style;
 use crate::ir::{BlockId, ExitKind, Function, Op, Value};
 
+/// Each takes a range through one more call.
+const ROUNDS: usize = 2;
+
 /// The ranges of the values that are passed in registers, in the order of those.
-pub type Passed = Vec<Range>;
+type Passed = Vec<Range>;
 
 /// What a function hands to others.
 #[derive(Clone, Default)]
-pub struct Handed {
+struct Handed {
     results: Option<Passed>,
     /// For each call by name, the callee's number.
     arguments: Vec<(usize, Passed)>,
@@ -26,7 +30,7 @@ fn join(known: &mut Option<Passed>, more: &[Range]) {
 }
 
 impl Handed {
-    pub fn by(function: &Function, graph: &CallGraph) -> Self {
+    fn by(function: &Function, graph: &CallGraph) -> Self {
         let (ranges, mut handed) = (LazyCell::new(|| Ranges::of(function)), Self::default());
         for block in function.block_ids() {
             let passed = |values: &[Value], places: &[(Reg, Size)], is_cold: bool| -> Passed {
@@ -54,15 +58,26 @@ impl Handed {
 }
 
 /// Tells whether the range is news, and worth having.
-fn promise(function: &mut Function, value: Value, range: Range) -> bool {
+pub(super) fn promise(function: &mut Function, value: Value, range: Range) -> bool {
     let size = function[value].size;
     let old = function.promised.get(&value).map_or(Range::full(size), |old| old.resized(size));
     let new = old.intersect(range.resized(size)).filter(|new| new.span < old.span && new.span <= size.mask() / 2);
+    function.has_learnt |= new.is_some();
     new.inspect(|&new| _ = function.promised.insert(value, new)).is_some()
 }
 
+/// Passes ranges along calls, starting from what each function hands to others.
+pub fn through_calls(functions: &mut [&mut Function], graph: &CallGraph) {
+    let (mut handed, mut has_news) = (vec![Handed::default(); functions.len()], vec![true; functions.len()]);
+    for _ in 0..ROUNDS {
+        let stale = handed.par_iter_mut().zip(functions.par_iter()).zip(&has_news).filter(|it| *it.1);
+        stale.for_each(|((handed, function), _)| *handed = Handed::by(function, graph));
+        has_news = exchange(functions, &handed, graph);
+    }
+}
+
 /// Promises each function what all the others hand to it. Tells, for each, whether it learnt anything.
-pub fn exchange(functions: &mut [&mut Function], handed: &[Handed], graph: &CallGraph) -> Vec<bool> {
+fn exchange(functions: &mut [&mut Function], handed: &[Handed], graph: &CallGraph) -> Vec<bool> {
     let mut arguments: Vec<Option<Passed>> = vec![None; functions.len()];
     handed.iter().flat_map(|it| &it.arguments).for_each(|(callee, passed)| join(&mut arguments[*callee], passed));
     let learn = |(function, arguments): (&mut &mut Function, Option<Passed>)| {

@@ -146,8 +146,12 @@ pub struct Function {
     constants: FxHashMap<Op, Value>,
     pub blocks: Vec<Block>,
     pub calls: Vec<Call>,
+    /// `None` if anything may happen to any object.
+    pub exposure: Option<super::Exposure>,
     /// What the front end guarantees of parameters, loads and results.
     pub promised: FxHashMap<Value, Range>,
+    /// Whether other functions have added to that since the first phase.
+    pub has_learnt: bool,
     /// Where the entry block's parameters arrive.
     pub arguments: Vec<Reg>,
     /// Where the operands of a return go.
