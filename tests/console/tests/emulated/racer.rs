@@ -100,7 +100,14 @@ fn the_engines_note_follows_the_speed() {
     let settled = revs.windows(40).position(is_steady).unwrap_or_else(|| panic!("{revs:?}"));
 
     // The music cancels out, which leaves an idling engine's note and a fast one's.
-    let heard = |buttons| listen(&mut start(Region::Americas, 1), buttons, settled as u32 + 40)[0].clone();
+    let mut grid = Drive::new(1, false).recording;
+    grid.frames.truncate(1);
+    let heard = |buttons| {
+        // The frames count from the first picture, however long the race takes to load.
+        let mut console = start(Region::Americas, 1);
+        grid.replay(&mut console, "racer-engine");
+        listen(&mut console, buttons, settled as u32 + 30)[0].clone()
+    };
     let engines = Vec::from_iter(heard(button::A).iter().zip(heard(0)).map(|(fast, idle)| fast - idle));
     // The file's note is 110 Hz, and each rev adds 8 cents.
     for hertz in [0, revs[settled + 20]].map(|revs| 110.0 * (f64::from(revs) * 8.0 / 1200.0).exp2()) {

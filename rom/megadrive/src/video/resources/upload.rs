@@ -204,6 +204,10 @@ fn admit(queue: &mut Queue, Waiting { upload, waits }: &mut Waiting) -> bool {
             return false;
         }
         queue.push(upload.source.take(words.into()), upload.address, upload.step);
+        // Most uploads go whole, and need no multiplication, which would also hold up an H-interrupt.
+        if upload.source.len() == 0 {
+            break;
+        }
         upload.address = upload.address.wrapping_add(words.wrapping_mul(upload.step.into()));
     }
     true
