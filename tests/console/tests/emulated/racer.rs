@@ -86,6 +86,9 @@ fn a_whole_race_keeps_the_hardwares_rules() {
 
 #[test]
 fn the_engines_note_follows_the_speed() {
+    let mut grid = Drive::new(1, false).recording;
+    grid.frames.truncate(1);
+
     // On the host, find when a car that only accelerates has settled at one speed.
     let (mut host, machine) = megadrive::testing::console();
     racer::screens::set_up(&mut host.video);
@@ -100,8 +103,6 @@ fn the_engines_note_follows_the_speed() {
     let settled = revs.windows(40).position(is_steady).unwrap_or_else(|| panic!("{revs:?}"));
 
     // The music cancels out, which leaves an idling engine's note and a fast one's.
-    let mut grid = Drive::new(1, false).recording;
-    grid.frames.truncate(1);
     let heard = |buttons| {
         // The frames count from the first picture, however long the race takes to load.
         let mut console = start(Region::Americas, 1);
