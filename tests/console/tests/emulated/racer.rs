@@ -2,11 +2,10 @@
 
 use console_tests::{Drive, Rom, game, repository};
 use mega_emulator::{GenesisPlusGx, PowerOn, Region, button};
-use mega_machine::{Input, Machine, verify};
+use mega_machine::{Input, Machine, SoundWrite, verify};
 use racer::high_score::SLOT;
 use racer::screens::play::Play;
 
-use crate::sound::{level, listen};
 use crate::steer;
 
 /// Switches on, and chooses the number of players at the title.
@@ -84,37 +83,47 @@ fn a_whole_race_keeps_the_hardwares_rules() {
     }
 }
 
+/// The music drowns the engine in a recording, so this reads the pitch from the writes to its FM channel, the fifth.
 #[test]
 fn the_engines_note_follows_the_speed() {
-    let mut grid = Drive::new(1, false).recording;
-    grid.frames.truncate(1);
-
-    // On the host, find when a car that only accelerates has settled at one speed.
-    let (mut host, machine) = megadrive::testing::console();
+    let mut recording = Drive::new(1, false).recording;
+    recording.frames.truncate(1);
+    let (mut host, pads) = megadrive::testing::console();
     racer::screens::set_up(&mut host.video);
     let mut play = Box::new(Play::new(&mut host, 1));
-    machine.hold(0, megadrive::input::Buttons::A);
-    let revs = Vec::from_iter((0..600).map(|_| {
+    pads.hold(0, megadrive::input::Buttons::A);
+
+    let mut machine = Machine::new(&game("racer").0, mega_machine::PowerOn::default());
+    machine.run(70);
+    recording.cue(&mut machine);
+    machine.play(Input::parse(&format!("{} a", machine.frame())).unwrap());
+    let (mut pitch, mut high_byte, mut revs, mut checked) = (0, 0, Vec::new(), Vec::new());
+    machine.take_sound_writes();
+    for _ in 0..600 {
         host.input.poll();
         play.frame(&mut host);
-        play.race.drivers()[0].car.revs()
-    }));
-    let is_steady = |run: &[u8]| run[0] > 0 && run.iter().all(|revs| revs.abs_diff(run[0]) <= 1);
-    let settled = revs.windows(40).position(is_steady).unwrap_or_else(|| panic!("{revs:?}"));
-
-    // The music cancels out, which leaves an idling engine's note and a fast one's.
-    let heard = |buttons| {
-        // The frames count from the first picture, however long the race takes to load.
-        let mut console = start(Region::Americas, 1);
-        grid.replay(&mut console, "racer-engine");
-        listen(&mut console, buttons, settled as u32 + 30)[0].clone()
-    };
-    let engines = Vec::from_iter(heard(button::A).iter().zip(heard(0)).map(|(fast, idle)| fast - idle));
-    // The file's note is 110 Hz, and each rev adds 8 cents.
-    for hertz in [0, revs[settled + 20]].map(|revs| 110.0 * (f64::from(revs) * 8.0 / 1200.0).exp2()) {
-        let [below, at, above] = [-9.0, 0.0, 9.0].map(|off| level(&engines, hertz + off));
-        assert!(at > 50.0 && at > 3.0 * below.max(above), "{hertz} Hz: {below} {at} {above}");
+        revs.push(play.race.drivers()[0].car.revs());
+        machine.run(1);
+        for (_, write) in machine.take_sound_writes() {
+            match write {
+                SoundWrite::Fm(0x1A5, value) => high_byte = value,
+                SoundWrite::Fm(0x1A1, value) => pitch = u16::from_be_bytes([high_byte, value]),
+                _ => {}
+            }
+        }
+        // The driver is a few frames behind the game.
+        if let Some(recent @ &[.., now]) = revs.last_chunk::<6>()
+            && recent.iter().all(|earlier| earlier.abs_diff(now) <= 4)
+            && now > 0
+        {
+            let hertz = f64::from(pitch & 0x7FF) * f64::from(pitch >> 11).exp2() * 7_670_453.0 / 144.0 / 21f64.exp2();
+            // The file's note is 110 Hz, and each rev adds 8 cents.
+            let cents = 1200.0 * (hertz / 110.0).log2();
+            assert!((cents - f64::from(now) * 8.0).abs() < 45.0, "{hertz} Hz at {now} revs");
+            checked.push(now);
+        }
     }
+    assert!(checked.iter().any(|&revs| revs < 100) && checked.iter().any(|&revs| revs > 180), "{checked:?}");
 }
 
 #[test]

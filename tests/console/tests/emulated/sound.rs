@@ -7,7 +7,7 @@ use mega_emulator::GenesisPlusGx;
 use mega_emulator::button::{A, B, C, DOWN, LEFT, UP};
 
 /// The left and right of the last 15 frames in which some buttons are held.
-pub fn listen(console: &mut GenesisPlusGx, buttons: u16, frames: u32) -> [Vec<f64>; 2] {
+fn listen(console: &mut GenesisPlusGx, buttons: u16, frames: u32) -> [Vec<f64>; 2] {
     console.hold(0, buttons);
     console.run(frames - 15);
     let mut sound = Vec::new();
@@ -19,7 +19,7 @@ pub fn listen(console: &mut GenesisPlusGx, buttons: u16, frames: u32) -> [Vec<f6
 }
 
 /// The amplitude at one frequency, under a Hann window.
-pub fn level(sound: &[f64], hertz: f64) -> f64 {
+fn level(sound: &[f64], hertz: f64) -> f64 {
     let count = sound.len() as f64;
     let sum = |wave: fn(f64) -> f64| -> f64 {
         let term = |(value, at): (&f64, u32)| {
