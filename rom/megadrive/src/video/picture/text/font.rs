@@ -34,7 +34,6 @@ pub struct LoadedFont {
 pub(super) type AsciiTiles = [u16; 96];
 
 #[derive(Debug)]
-#[cfg_attr(not(target_arch = "m68k"), allow(clippy::large_enum_variant, reason = "there is no heap to box it in"))]
 #[allow(clippy::large_enum_variant, reason = "there is no heap to box it in")]
 enum Glyphs {
     /// All are loaded.
