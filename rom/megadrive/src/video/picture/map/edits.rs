@@ -1,72 +1,14 @@
-//! Looking up a map's cells, changing them, and putting them back where the game has drawn over them.
+//! Looking up a map's cells, and changing them.
 
+use super::edit_list::{self, Edit, Place};
 use super::layer::{Layer, send_if_blanked};
 use super::reading::{ACROSS, DOWN};
-use super::strips::{ROW_BLOCKS, send_row};
 use super::{MapView, streaming};
-use crate::formats::Lanes;
 use crate::hw::Source;
 use crate::video::chip::TileCell;
 use crate::video::error::Error;
 use crate::video::handle::Video;
 use crate::video::resources::dma::{STAGING, transfer_cost};
-
-/// A cell that the game has changed. Its place counts from the corner of its layer's margin. A view keeps them in order
-/// of column, so that the time to find some hardly grows with their number.
-#[derive(Clone, Copy, Debug)]
-pub struct Edit {
-    pub layer: u8,
-    pub column: u16,
-    pub row: u16,
-    pub word: u16,
-}
-
-const SIZE: u16 = size_of::<Edit>() as u16;
-const _: () = assert!(SIZE.is_power_of_two());
-
-/// As many as would fill work RAM.
-pub const MOST_EDITS: usize = (u16::MAX / SIZE) as usize;
-
-/// The rows in which a layer has had edits, counted modulo 256. Most rows need no search, thanks to this.
-#[derive(Clone, Copy, Debug)]
-pub struct EditedRows([u8; 32]);
-
-impl EditedRows {
-    pub const NONE: Self = Self([0; 32]);
-
-    #[inline(always)]
-    fn insert(&mut self, row: u16) {
-        self.0[usize::from(row as u8 / 8)] |= 1 << (row % 8);
-    }
-
-    #[inline(always)]
-    pub fn may_have(&self, row: u16) -> bool {
-        self.0[usize::from(row as u8 / 8)] & 1 << (row % 8) != 0
-    }
-}
-
-/// The edits before a column, and the rest.
-#[inline(always)]
-pub fn split_at_column(edits: &[Edit], column: u16) -> (&[Edit], &[Edit]) {
-    /// A binary search that counts in bytes, which takes half as long as `partition_point`.
-    #[inline(never)]
-    unsafe fn search(mut first: *const Edit, mut bytes: u16, column: u16) -> *const Edit {
-        while bytes != 0 {
-            let half = (bytes / 2) & !(SIZE - 1);
-            // SAFETY: there are edits in so many `bytes` from `first`, and `half` is a whole number of them.
-            let middle = unsafe { first.byte_offset((half as i16).into()) };
-            // SAFETY: likewise.
-            (first, bytes) =
-                unsafe { if (*middle).column < column { (middle.add(1), bytes - half - SIZE) } else { (first, half) } };
-        }
-        first
-    }
-    // SAFETY: a view has at most `MOST_EDITS`, and the search ends within them.
-    unsafe {
-        let found = search(edits.as_ptr(), edits.len() as u16 * SIZE, column);
-        edits.split_at_unchecked(found.offset_from_unsigned(edits.as_ptr()))
-    }
-}
 
 impl<const N: usize> MapView<N> {
     /// A cell of one of the map's planes, counted from the back, with any change; or `None` outside the map.
@@ -109,8 +51,8 @@ impl<const N: usize> MapView<N> {
             return Err(Error::StreamedCell);
         }
         let (column, row) = plane.past_margin(column, row);
-        let edit = Edit { layer, column, row, word };
-        match (self.find_edit(layer, column, row), word == original) {
+        let edit = Edit { place: Place::new(column, row), word, layer };
+        match (edit_list::find(&self.edits, layer, edit.place), word == original) {
             (Ok(index), true) => _ = self.edits.remove(index),
             (Ok(index), false) => self.edits[index].word = word,
             (Err(_), true) => {}
@@ -142,61 +84,9 @@ impl<const N: usize> MapView<N> {
         }
         self.set_cell(video, layer, to.0, to.1, TileCell::from_bits(word))
     }
-
-    /// Puts the map back, from the next commit on, in a rectangle of `columns` by `rows` cells that the game has drawn
-    /// over. Places are the plane's, as [`Video::text`] takes them. Those wrap around, so the map's own will do too.
-    ///
-    /// If the vblank has no room, or the plane scrolls in bands, the next scroll draws the whole plane again.
-    ///
-    /// ```
-    /// # use megadrive::video::{MapView, Video};
-    /// fn close_dialogue(level: &mut MapView, video: &mut Video, camera_x: u16, camera_y: u16) {
-    ///     level.redraw(video, 0, camera_x / 8 + 2, camera_y / 8 + 20, 36, 6);
-    /// }
-    /// ```
-    ///
-    /// # Panics
-    /// If the map has no such plane.
-    #[track_caller]
-    pub fn redraw(&mut self, video: &mut Video, layer: u8, column: u16, row: u16, columns: u16, rows: u16) {
-        let (layer, edits) = self.parts(layer);
-        if layer.is_drawn(video.peek()) {
-            layer.restore(video, (column, row), (columns, rows), edits);
-        }
-    }
-
-    /// The index of the edit at a place of a layer's `cells`, or else where such an edit belongs.
-    fn find_edit(&self, layer: u8, column: u16, row: u16) -> Result<usize, usize> {
-        // Players mostly go right, and so do a game's loops.
-        if self.edits.last().is_none_or(|last| last.column < column) {
-            return Err(self.edits.len());
-        }
-        let mut rest = split_at_column(&self.edits, column).1;
-        while let [edit, after @ ..] = rest
-            && edit.column == column
-        {
-            if (edit.row, edit.layer) == (row, layer) {
-                return Ok(self.edits.len() - rest.len());
-            }
-            rest = after;
-        }
-        Err(self.edits.len() - rest.len())
-    }
 }
 
 impl Layer {
-    /// Its edits in `count` columns of `cells`, from the column `first`.
-    #[inline(always)]
-    pub fn edits_among<'a>(
-        &self,
-        edits: &'a [Edit],
-        first: u16,
-        count: u16,
-    ) -> impl Iterator<Item = &'a Edit> + use<'a> {
-        let (index, among) = (self.index, move |edit: &&Edit| edit.column - first < count);
-        split_at_column(edits, first).1.iter().take_while(among).filter(move |edit| edit.layer == index)
-    }
-
     /// The word that the game has put at one of the map's places.
     #[inline(never)]
     fn edited(&self, edits: &[Edit], column: u16, row: u16) -> Option<u16> {
@@ -204,7 +94,7 @@ impl Layer {
         if !self.edited_rows.may_have(row) {
             return None;
         }
-        self.edits_among(edits, column, 1).find(|edit| edit.row == row).map(|edit| edit.word)
+        edits.get(edit_list::find(edits, self.index, Place::new(column, row)).ok()?).map(|edit| edit.word)
     }
 
     /// The cell at one of the map's places, as it was packed.
@@ -224,56 +114,6 @@ impl Layer {
         Some(self.cells.get_anywhere(column, row)?.wrapping_add(self.first_tile))
     }
 
-    /// Queues what the plane should hold in a rectangle, whose places wrap around as the plane's do. If that does not
-    /// fit, the next scroll draws the plane again.
-    fn restore(&mut self, video: &mut Video, (column, row): (u16, u16), (columns, rows): (u16, u16), edits: &[Edit]) {
-        let (across, down) = video.peek().mode.span;
-        let mut fits = !self.has_bands();
-        for (top, rows) in parts_in_view(row.wrapping_sub(self.row), rows, self.table.rows(), down) {
-            for (left, columns) in
-                parts_in_view(column.wrapping_sub(self.column), columns, self.table.columns(), across)
-            {
-                let place = (self.column + left, self.row + top);
-                fits = fits && (columns == 0 || rows == 0 || self.queue_part(video, place, (columns, rows), edits));
-            }
-        }
-        if !fits {
-            self.forget(video.peek());
-        }
-    }
-
-    /// Queues a rectangle of the view that is not empty, and says whether it fitted.
-    #[inline(never)]
-    fn queue_part(
-        &self,
-        video: &mut Video,
-        (column, top): (u16, u16),
-        (columns, rows): (u16, u16),
-        edits: &[Edit],
-    ) -> bool {
-        let (state, staging) = video.state_with(&STAGING);
-        // Rows are staged in whole blocks.
-        let (skip, pitch) = (column & 3, ((column & 3) + columns + 3) & !3);
-        let transfers = if columns > self.table.columns_from(column) { 2 * rows } else { rows };
-        if self.repeats() || state.mode.blanked || !state.queue.claim_open(columns * rows, transfers, pitch * rows) {
-            let mut fill = |y: u16, cells: &mut [u16]| {
-                self.read_across(self.unwound(ACROSS, column), self.unwound(DOWN, top + y), cells, edits);
-            };
-            return video.queue_rectangle(self.plane(), column, top, columns, rows, &mut fill).is_ok();
-        }
-        // With a type of their own, these leave the code of scrolling's lanes to its one length.
-        let mut lanes = Lanes::<true, { ROW_BLOCKS + 1 }>::NEW;
-        for row in top..top + rows {
-            let cells = &mut staging.words()[state.queue.stage(pitch).into()..][..pitch.into()];
-            lanes.read(self.cells, column, row, self.first_tile, cells.as_chunks_mut().0);
-            if !edits.is_empty() {
-                self.patch_row(cells, column - skip, row, edits);
-            }
-            send_row(&mut state.queue, &self.table, column, row, &cells[skip.into()..][..columns.into()]);
-        }
-        true
-    }
-
     /// Queues a changed cell wherever the plane holds it.
     fn show(&mut self, video: &mut Video, edit: &Edit) {
         if let Some(show) = self.bands {
@@ -281,13 +121,13 @@ impl Layer {
         }
         let (across, down) = video.peek().mode.span;
         if !self.repeats() {
-            if edit.column.wrapping_sub(self.column) < across && edit.row.wrapping_sub(self.row) < down {
-                self.show_at(video, edit.column, edit.row, edit.word);
+            if edit.column().wrapping_sub(self.column) < across && edit.row().wrapping_sub(self.row) < down {
+                self.show_at(video, edit.column(), edit.row(), edit.word);
             }
             return;
         }
-        for below in self.showings(DOWN, edit.row, self.unwound(DOWN, self.row), down) {
-            for right in self.showings(ACROSS, edit.column, self.unwound(ACROSS, self.column), across) {
+        for below in self.showings(DOWN, edit.row(), self.unwound(DOWN, self.row), down) {
+            for right in self.showings(ACROSS, edit.column(), self.unwound(ACROSS, self.column), across) {
                 self.show_at(video, self.column + right, self.row + below, edit.word);
             }
         }
@@ -318,10 +158,4 @@ impl Layer {
             self.forget(state);
         }
     }
-}
-
-/// The starts and lengths of the parts of a stretch that lie in the first `shown` cells of a ring of `ring`.
-fn parts_in_view(start: u16, len: u16, ring: u16, shown: u16) -> [(u16, u16); 2] {
-    let (start, len) = (start & (ring - 1), len.min(ring));
-    [(start, (start + len).min(shown).saturating_sub(start)), (0, (start + len).saturating_sub(ring).min(shown))]
 }

@@ -87,6 +87,9 @@ impl LateRows {
     /// Changes a cell, if it is here.
     pub fn patch(self, video: &mut Video, column: u16, row: u16, word: u16) -> bool {
         let rows = video.state_with(self.rows).1;
+        if rows.count == 0 {
+            return false;
+        }
         let Some(row) = rows.rows[..rows.count.into()].iter_mut().find(|late| late.row == row) else { return false };
         let offset = column.wrapping_sub(row.column);
         row.cells().get_mut(usize::from(offset)).map(|cell| *cell = word).is_some()

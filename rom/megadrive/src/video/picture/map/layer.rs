@@ -1,6 +1,6 @@
 //! One plane of a map on one plane of the VDP, and when its cells have to change.
 
-use super::edits::{Edit, EditedRows};
+use super::edit_list::{Edit, EditedRows};
 use super::late::{self, LateRows};
 use super::parallax::Parallax;
 use super::streaming::{self, Streamer};

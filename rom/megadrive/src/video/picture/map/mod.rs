@@ -1,12 +1,14 @@
 //! Maps larger than a plane, whose cells are written as they come into view.
 
 mod bands;
+mod edit_list;
 mod edits;
 mod late;
 mod layer;
 mod parallax;
 mod reading;
 mod repeat;
+mod restore;
 mod split;
 mod streaming;
 mod strips;

@@ -1,7 +1,7 @@
 //! Reading any stretch of a layer's cells, with the game's changes. Places count from the corner of its margin, and
 //! go on past its edges if it repeats.
 
-use super::edits::{Edit, split_at_column};
+use super::edit_list::{Edit, Place, split_at};
 use super::layer::Layer;
 
 pub const ACROSS: usize = 0;
@@ -96,9 +96,10 @@ impl Layer {
     #[inline(never)]
     fn patch_edited_row(&self, cells: &mut [u16], column: u16, row: u16, edits: &[Edit]) {
         // So many columns may have many edits, which are quicker passed over if only their rows are looked at.
-        let (edits, _) = split_at_column(split_at_column(edits, column).1, column + cells.len() as u16);
-        for edit in edits.iter().filter(|edit| edit.row == row && edit.layer == self.index) {
-            if let Some(cell) = cells.get_mut(usize::from(edit.column.wrapping_sub(column))) {
+        let (edits, _) =
+            split_at(split_at(edits, Place::new(column, row)).1, Place::new(column + cells.len() as u16, 0));
+        for edit in edits.iter().filter(|edit| edit.row() == row && edit.layer == self.index) {
+            if let Some(cell) = cells.get_mut(usize::from(edit.column().wrapping_sub(column))) {
                 *cell = edit.word;
             }
         }
@@ -108,7 +109,7 @@ impl Layer {
     #[inline(never)]
     pub fn patch_column(&self, cells: &mut [u16], column: u16, row: u16, edits: &[Edit]) {
         for edit in self.edits_among(edits, column, 1) {
-            if let Some(cell) = cells.get_mut(usize::from(edit.row.wrapping_sub(row))) {
+            if let Some(cell) = cells.get_mut(usize::from(edit.row().wrapping_sub(row))) {
                 *cell = edit.word;
             }
         }

@@ -7,7 +7,7 @@ use core::cell::Cell;
 use core::ops::Range;
 
 use super::MapView;
-use super::edits::Edit;
+use super::edit_list::Edit;
 use super::layer::Layer;
 use super::reading::{ACROSS, DOWN, remainder};
 use super::strips::ROW_BLOCKS;

@@ -5,7 +5,7 @@
 //! otherwise written at once.
 
 use super::MapView;
-use super::edits::Edit;
+use super::edit_list::Edit;
 use super::layer::Layer;
 use super::parallax::Parallax;
 use super::reading::{ACROSS, DOWN};

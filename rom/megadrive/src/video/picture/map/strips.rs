@@ -1,6 +1,6 @@
 //! Reading a row or a column of a map's view, and queueing it.
 
-use super::edits::Edit;
+use super::edit_list::Edit;
 use super::layer::Layer;
 use super::reading::{ACROSS, DOWN};
 use crate::hw::{self, Source, register};
@@ -56,12 +56,12 @@ impl Layer {
         let top = self.row & !3;
         if self.repeats() {
             for edit in self.edits_among(edits, self.wrap(ACROSS, self.unwound(ACROSS, column)), 1) {
-                self.showings(DOWN, edit.row, self.unwound(DOWN, top), 32)
+                self.showings(DOWN, edit.row(), self.unwound(DOWN, top), 32)
                     .for_each(|below| put(top + below, edit.word));
             }
         } else {
-            let edits = self.edits_among(edits, column, 1).filter(|edit| edit.row.wrapping_sub(top) < 32);
-            edits.for_each(|edit| put(edit.row, edit.word));
+            let edits = self.edits_among(edits, column, 1).filter(|edit| edit.row().wrapping_sub(top) < 32);
+            edits.for_each(|edit| put(edit.row(), edit.word));
         }
     }
 

@@ -1,4 +1,4 @@
-use super::edits::{Edit, MOST_EDITS};
+use super::edit_list::{Edit, MOST_EDITS};
 use super::late::LateRows;
 use super::layer::{self, Layer};
 use super::repeat;

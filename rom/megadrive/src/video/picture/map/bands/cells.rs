@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::held::{Bands, MOST_BANDS, Stretch, View};
 use crate::hw::Source;
 use crate::video::handle::Video;
-use crate::video::picture::map::edits::Edit;
+use crate::video::picture::map::edit_list::Edit;
 use crate::video::picture::map::late;
 use crate::video::picture::map::layer::{self, Layer};
 use crate::video::picture::map::reading::{ACROSS, DOWN};
@@ -205,7 +205,7 @@ impl Layer {
 fn show(video: &mut Video, layer: &mut Layer, edit: &Edit) {
     let View { across, first, count, .. } = layer.bands(video).view;
     let (along, aside, thickness) = if across { (ACROSS, DOWN, 1) } else { (DOWN, ACROSS, 2) };
-    let (cell, first) = ([edit.column, edit.row], first * i32::from(thickness));
+    let (cell, first) = ([edit.column(), edit.row()], first * i32::from(thickness));
     for offset in layer.showings(aside, cell[aside], layer.with_margin(aside, first), count * thickness) {
         let held = *layer.bands(video).held(if across { offset } else { offset / 2 });
         for distance in layer.showings(along, cell[along], layer.with_margin(along, held.start), held.len()) {

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::held::{Bands, MOST_BANDS, Window};
 use super::moves::Rows;
-use crate::video::picture::map::edits::Edit;
+use crate::video::picture::map::edit_list::Edit;
 use crate::video::picture::map::layer::Layer;
 use crate::video::picture::map::reading::DOWN;
 use crate::video::picture::scroll::tables::{MOST_RUNS, Run, Table};

@@ -14,7 +14,7 @@ use held::{BANDS, Bands, Window};
 use moves::Rows;
 
 use super::MapView;
-use super::edits::Edit;
+use super::edit_list::Edit;
 use super::layer::Layer;
 use super::reading::{ACROSS, DOWN, remainder};
 use crate::video::handle::Video;

@@ -4,7 +4,7 @@ use core::hint::black_box;
 
 use super::held::{BANDS, Bands, GROUP_SPREAD, View, Window};
 use crate::video::handle::Video;
-use crate::video::picture::map::edits::Edit;
+use crate::video::picture::map::edit_list::Edit;
 use crate::video::picture::map::layer::Layer;
 use crate::video::picture::map::reading::{ACROSS, DOWN};
 use crate::video::picture::scroll::tables::{self, Lines, TABLES, Table};

@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::held::{LONGEST, Stretch, View};
 use crate::formats::{QuickGrid, Square};
 use crate::hw;
-use crate::video::picture::map::edits::Edit;
+use crate::video::picture::map::edit_list::Edit;
 use crate::video::picture::map::layer::Layer;
 use crate::video::picture::map::reading::{ACROSS, DOWN};
 use crate::video::picture::map::strips;
@@ -166,8 +166,9 @@ impl Layer {
             _ => (0, u16::MAX),
         };
         for edit in self.edits_among(edits, first, count) {
-            for down in self.showings(DOWN, edit.row, self.with_margin(DOWN, rows.start), rows.len()) {
-                for right in self.showings(ACROSS, edit.column, self.with_margin(ACROSS, columns.start), columns.len())
+            for down in self.showings(DOWN, edit.row(), self.with_margin(DOWN, rows.start), rows.len()) {
+                for right in
+                    self.showings(ACROSS, edit.column(), self.with_margin(ACROSS, columns.start), columns.len())
                 {
                     let (column, row) = (columns.start + i32::from(right), rows.start + i32::from(down));
                     self.table.write_cell_anywhere(column as u16, row as u16, edit.word);

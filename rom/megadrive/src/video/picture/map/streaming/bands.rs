@@ -4,7 +4,7 @@ use super::moves::{self, MOST_STEPS, Queued};
 use super::{LOADED, Loaded, NONE};
 use crate::formats::Pages;
 use crate::video::handle::Video;
-use crate::video::picture::map::edits::Edit;
+use crate::video::picture::map::edit_list::Edit;
 use crate::video::picture::map::layer::Layer;
 use crate::video::picture::map::reading::{ACROSS, DOWN};
 use crate::video::picture::map::view::inside;

@@ -4,7 +4,7 @@ use super::{LOADED, TILE_BITS};
 use crate::formats::Pages;
 use crate::video::error::Error;
 use crate::video::handle::Video;
-use crate::video::picture::map::edits::Edit;
+use crate::video::picture::map::edit_list::Edit;
 use crate::video::picture::map::layer::Layer;
 use crate::video::resources::dma::Draft;
 

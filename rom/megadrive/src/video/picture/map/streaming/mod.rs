@@ -10,7 +10,7 @@ use core::cell::Cell;
 
 use sending::Tiles;
 
-use super::edits::Edit;
+use super::edit_list::Edit;
 use super::layer::Layer;
 use super::view::Places;
 use crate::formats::{Map, Pages};
