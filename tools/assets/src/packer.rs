@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use mega_files::fingerprint;
 use mega_formats::Palette;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
@@ -17,7 +18,7 @@ use crate::pack::Body;
 use crate::request::converted_name;
 use crate::scenes::Cast;
 use crate::sound::{self, Keys, PackedSound, Role};
-use crate::{languages, limits, parallel, tiled};
+use crate::{languages, limits, tiled};
 
 /// Packs a manifest for inspection. Data that needs one of the game's converters is left out.
 /// If an error has a picture that marks its place, that is written into the folder `scratch`.
@@ -128,7 +129,7 @@ impl<'a> Job<'a> {
         let mut assets = Assets::default();
         let palettes = self.palettes()?;
         let import = |(name, spec)| self.import(name, spec, &palettes).map_err(|error| manifest.blame(name, error));
-        let entries = parallel::map(drawn_specs(contents), import).into_iter().collect::<Result<Vec<_>>>()?;
+        let entries = in_parallel(drawn_specs(contents), import)?;
         for Entry { imported, path, .. } in &entries {
             self.sources.add(&imported.sources);
             assets.warnings.extend(imported.warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
@@ -136,9 +137,8 @@ impl<'a> Job<'a> {
 
         let cast = Cast::new(manifest, &entries, &palettes)?;
         let lines = cast.assign_lines(&entries, &palettes)?;
-        let drawn =
-            parallel::map(entries.into_iter().zip(&lines.entries).collect(), |(it, lines)| self.drawn(it, lines));
-        assets.drawn = drawn.into_iter().collect::<Result<_>>()?;
+        assets.drawn =
+            in_parallel(entries.into_iter().zip(&lines.entries).collect(), |(it, lines)| self.drawn(it, lines))?;
         cast.share_tiles(&mut assets.drawn, &lines.families, self.cache);
         crate::clashes::settle(manifest, &mut assets)?;
         assets.scenes = cast.scenes(&assets.drawn, lines.scenes)?;
@@ -257,6 +257,11 @@ impl<'a> Job<'a> {
         let align = spec.align.map_or(2, |align| align.0);
         Ok(Data { name: name.to_string(), blob, converted, is_compressed, align, banked: spec.banked })
     }
+}
+
+/// Every item is finished before any error is looked at, so that the one reported is the same on every machine.
+fn in_parallel<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> Result<R> + Send + Sync) -> Result<Vec<R>> {
+    items.into_par_iter().with_max_len(1).map(work).collect::<Vec<_>>().into_iter().collect()
 }
 
 #[cfg(test)]

@@ -1,26 +1,33 @@
 //! True-colour pictures whose top 32 rows are a palette, as SGDK has them: four rows of 16 plain tiles.
 
 use super::{Picture, Rgba};
-use crate::error::{Error, Result};
+use crate::error::Error;
 
-const ROWS: usize = 32;
+/// The rows of pixels that they take.
+pub const ROWS: usize = 32;
 const FIX: &str = "draw four rows of 16 plain tiles at its top left, and the picture below them; or remove the key";
 
+/// The 64 colours and the backdrop, or the corner of the first tile that is not plain. `pixel` is given an x and a y.
+pub fn read(pixel: impl Fn(usize, usize) -> Option<Rgba>) -> Result<(Vec<Rgba>, Rgba), (usize, usize)> {
+    let swatch = |x: usize, y: usize| {
+        pixel(x, y).filter(|&first| (1..64).all(|at| pixel(x + at % 8, y + at / 8) == Some(first))).ok_or((x, y))
+    };
+    let colors: Vec<Rgba> = (0..64).map(|entry| swatch(entry % 16 * 8, entry / 16 * 8)).collect::<Result<_, _>>()?;
+    // It is a 17th swatch, if the first row has one.
+    let backdrop = swatch(16 * 8, 0).unwrap_or(colors[0]);
+    Ok((colors, backdrop))
+}
+
 /// The indexed picture that lies below the swatches. Each tile takes the first line that has all its colours.
-pub fn apply(picture: &Picture) -> Result<Picture> {
+pub(crate) fn apply(picture: &Picture) -> Result<Picture, Error> {
     let (width, height) = (picture.width(), picture.height());
     if width < 16 * 8 || height <= ROWS {
         return Err(Error::new(format!("its {width}x{height} pixels are too few for `swatches`")).fix(FIX));
     }
-    let swatch = |column: usize, row: usize| {
-        let mut pixels = (0..64).map(|at| picture.get(column * 8 + at % 8, row * 8 + at / 8));
-        let first = picture.get(column * 8, row * 8);
-        pixels.all(|pixel| pixel == first).then_some(first).ok_or_else(|| {
-            let error = Error::new("it has `swatches`, but this tile is not of one colour").fix(FIX);
-            error.at(format_args!("tile at ({}, {})", column * 8, row * 8))
-        })
-    };
-    let colors: Vec<Rgba> = (0..64).map(|entry| swatch(entry % 16, entry / 16)).collect::<Result<_>>()?;
+    let (colors, backdrop) = read(|x, y| (x < width).then(|| picture.get(x, y))).map_err(|(x, y)| {
+        let error = Error::new("it has `swatches`, but this tile is not of one colour").fix(FIX);
+        error.at(format_args!("tile at ({x}, {y})"))
+    })?;
 
     let mut indices = vec![0; width * (height - ROWS)];
     for (left, top) in (ROWS..height).step_by(8).flat_map(|top| (0..width).step_by(8).map(move |left| (left, top))) {
@@ -36,10 +43,6 @@ pub fn apply(picture: &Picture) -> Result<Picture> {
         places.clone().zip(found).for_each(|((x, y), index)| indices[(y - ROWS) * width + x] = index);
     }
 
-    let mut palette = Vec::from_iter(colors.iter().map(|&[red, green, blue, _]| [red, green, blue, 255]));
-    // A 17th swatch is the backdrop.
-    if let Some(Ok([red, green, blue, _])) = (width >= 17 * 8).then(|| swatch(16, 0)) {
-        palette[0] = [red, green, blue, 255];
-    }
-    Ok(Picture::indexed(width, indices, palette))
+    let palette = [backdrop].into_iter().chain(colors.into_iter().skip(1));
+    Ok(Picture::indexed(width, indices, palette.map(|[red, green, blue, _]| [red, green, blue, 255]).collect()))
 }

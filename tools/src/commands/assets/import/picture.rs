@@ -17,9 +17,6 @@ pub type Rgba = [u8; 4];
 /// As many as the packer takes.
 const MOST_PIXELS: usize = 1 << 28;
 
-/// The rows of pixels that [`Picture::swatches`] take.
-pub const SWATCH_ROWS: usize = 32;
-
 /// The width from which a picture is taken for a background.
 const NARROW_SCREEN: usize = 256;
 
@@ -52,13 +49,9 @@ impl Picture {
 
     /// rescomp takes a true-colour picture's palette from four rows of 16 plain tiles at its top left.
     pub fn swatches(&self) -> Option<Vec<Rgba>> {
-        let plain = |column: usize, row: usize| {
-            let pixel = |at: usize| self.pixels.get((row * 8 + at / 8) * self.width + column * 8 + at % 8).copied();
-            pixel(0).filter(|&first| column < self.width / 8 && (1..64).all(|at| pixel(at) == Some(first)))
-        };
-        let mut colors: Vec<Rgba> = (0..64).map(|entry| plain(entry % 16, entry / 16)).collect::<Option<_>>()?;
-        // A 17th tile is the backdrop.
-        colors[0] = plain(16, 0).unwrap_or(colors[0]);
+        let pixel = |x: usize, y: usize| self.pixels.get(y * self.width + x).copied().filter(|_| x < self.width);
+        let (mut colors, backdrop) = mega_packer::swatches::read(pixel).ok()?;
+        colors[0] = backdrop;
         Some(colors)
     }
 

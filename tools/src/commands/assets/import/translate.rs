@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::entry::{Entry, string, strings};
 use super::paths::{self, has_extension};
-use super::picture::{Picture, Rgba, SWATCH_ROWS};
+use super::picture::{Picture, Rgba};
 use super::res::{Resource, fault};
 use super::sprite;
 use super::tiled::Outline;
@@ -117,7 +117,7 @@ impl<'a> Translator<'a> {
         if picture.swatches().is_some() {
             entry.set("swatches", true);
             entry.set("keep_order", true);
-            picture.height -= SWATCH_ROWS;
+            picture.height -= mega_packer::swatches::ROWS;
         } else if picture.palette.is_empty() {
             entry
                 .notes
