@@ -29,7 +29,5 @@ fn leave(console: &mut Console) {
     console.sound.stop_effects();
     console.sound.fade_out_music(FADE_FRAMES);
     console.video.fade_out(Color::BLACK, FADE_FRAMES);
-    while console.video.is_fading() {
-        console.video.commit();
-    }
+    console.video.wait_for_fade();
 }

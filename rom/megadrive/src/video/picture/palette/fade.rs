@@ -81,9 +81,7 @@ impl Video {
     /// # let (mut console, machine) = megadrive::testing::console();
     /// # let video = &mut console.video;
     /// video.fade_out(Color::BLACK, 30);
-    /// while video.is_fading() {
-    ///     video.commit();
-    /// }
+    /// video.wait_for_fade();
     /// # assert_eq!(machine.color(15), Color::BLACK);
     /// ```
     #[doc(alias("PAL_fadeOutAll"))]
@@ -149,6 +147,13 @@ impl Video {
     #[doc(alias("PAL_isDoingFade"))]
     pub fn is_fading(&self) -> bool {
         self.peek_at(&FADE).spans.iter().any(|span| span.frames_left != 0)
+    }
+
+    /// Commits until every fade is over, with the rest of the picture as it is. [`fade_out`](Self::fade_out) has an example.
+    pub fn wait_for_fade(&mut self) {
+        while self.is_fading() {
+            self.commit();
+        }
     }
 
     #[track_caller]
