@@ -33,6 +33,13 @@ fn polling_the_status_word_does_not_lose_a_collision() {
 }
 
 #[test]
+fn the_lines_left_fall_one_by_one_through_the_picture() {
+    let log = |region| case("lines_left").run_headless(Headless { region: Some(region), ..Headless::frames(60) });
+    assert_eq!(log(Region::Americas).unwrap().messages(), ["224 223", "done"]);
+    assert_eq!(log(Region::Europe).unwrap().messages(), ["224 223", "240 239", "done"]);
+}
+
+#[test]
 fn tiles_are_uploaded_filled_and_copied() {
     let wedge = Art::from_fn(8, 8, |x, y| (x <= y).then_some([7, 5, 0]));
     let solid = |width, height| Art::from_fn(width, height, |_, _| Some([0, 3, 7]));

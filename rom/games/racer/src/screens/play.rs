@@ -67,9 +67,8 @@ impl Play {
         }
         engines::follow(sound, &mut self.race, video.frames_shown() as usize);
         self.draw(video);
-        // The beam tells how much of this frame is left. A fade needs some of that, in the commit.
-        let last_lines = if video.is_fading() { 160..224 } else { 176..224 };
-        if !last_lines.contains(&(video.vdp().hv_counter() >> 8)) {
+        // A fade needs some of the time that is left, in the commit.
+        if video.lines_left() > if video.is_fading() { 64 } else { 48 } {
             self.catch_up(video);
         }
         video.commit();

@@ -115,6 +115,26 @@ impl Video {
         hw::masked(read) & status::VBLANK != 0
     }
 
+    /// How many lines of the picture are still to be drawn before the vblank for which a commit would wait. Each takes
+    /// 488 cycles. Between two pictures it is all of them.
+    ///
+    /// It differs between consoles and the host, so let it decide when something is drawn, and never how a game plays.
+    ///
+    /// ```
+    /// # let (mut console, _) = megadrive::testing::console();
+    /// # let video = &mut console.video;
+    /// if video.lines_left() > 40 {
+    ///     video.text(megadrive::video::Plane::A, 2, 1).print("THIS CAN WAIT");
+    /// }
+    /// ```
+    #[doc(alias("time left", "spare time", "VDP_getAdjustedVCounter"))]
+    pub fn lines_left(&self) -> u16 {
+        hw::light::never_latch();
+        let (height, line) = (self.peek().mode.height, u16::from(hw::line()));
+        // At 50 Hz the counter repeats some of the picture's numbers in the vblank.
+        if line >= height || hw::between_h_interrupts(read) & status::VBLANK != 0 { height } else { height - line }
+    }
+
     /// The frames that the console has shown since it started, whether or not the game kept up.
     #[doc(alias("vtimer"))]
     #[inline]

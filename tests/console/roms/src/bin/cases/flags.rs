@@ -29,3 +29,24 @@ pub fn line_overflow(video: &mut Video) {
         log!("{count} {}", video.report().line_overflow);
     }
 }
+
+/// Watches the count from one commit to the next vblank. Logs its start, how often it falls by one, and any other change.
+pub fn lines_left(video: &mut Video) {
+    for height in [224, 240] {
+        if video.set_resolution(320, height).is_err() {
+            continue;
+        }
+        (0..3).for_each(|_| video.commit());
+        let (shown, first) = (video.frames_shown(), video.lines_left());
+        let (mut last, mut falls) = (first, 0);
+        while video.frames_shown() == shown {
+            match (last, video.lines_left()) {
+                (before, now) if now == before => {}
+                (before, now) if now + 1 == before => (last, falls) = (now, falls + 1),
+                (1, now) if now == first => break,
+                (before, now) => log!("from {before} to {now}"),
+            }
+        }
+        log!("{first} {falls}");
+    }
+}

@@ -51,6 +51,7 @@ fn main(mut console: Console) -> ! {
         b"two_plane_jump" => dma::two_plane_jump(video),
         b"streamed_bands" => dma::streamed_bands(video, &console.input),
         b"latched_flag" => flags::latched_flag(video),
+        b"lines_left" => flags::lines_left(video),
         b"line_overflow" => flags::line_overflow(video),
         _ => panic!("no such case"),
     }
