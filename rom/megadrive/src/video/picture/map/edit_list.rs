@@ -60,42 +60,35 @@ impl EditedRows {
 /// The edits before a place, and the rest.
 #[inline(always)]
 pub fn split_at(edits: &[Edit], place: Place) -> (&[Edit], &[Edit]) {
-    // SAFETY: the count is of these edits.
-    unsafe { edits.split_at_unchecked(count_before(edits, place).into()) }
-}
-
-/// A binary search that counts in bytes, which takes half as long as `partition_point`.
-#[inline(never)]
-fn count_before(edits: &[Edit], place: Place) -> u16 {
-    let (mut next, mut bytes) = (edits.as_ptr(), edits.len() as u16 * SIZE);
-    if bytes == 0 {
-        return 0;
-    }
-    // SAFETY: a view has at most `MOST_EDITS`. Some fill the `bytes` from `next`, and `half` is a whole number of them.
-    unsafe {
-        while bytes > SIZE {
-            let half = (bytes / 2) & !(SIZE - 1);
-            let middle = next.byte_offset((half as i16).into());
-            if (*middle).place < place {
-                next = middle;
+    /// A binary search that counts in bytes, which takes half as long as `partition_point`.
+    #[inline(never)]
+    unsafe fn search(mut first: *const Edit, mut bytes: u16, place: Place) -> *const Edit {
+        // SAFETY: there are edits in so many `bytes` from `first`, and `half` is a whole number of them.
+        unsafe {
+            while bytes > SIZE {
+                let half = (bytes / 2) & !(SIZE - 1);
+                let middle = first.byte_offset((half as i16).into());
+                if (*middle).place < place {
+                    first = middle;
+                }
+                bytes -= half;
             }
-            bytes -= half;
+            if bytes != 0 && (*first).place < place { first.add(1) } else { first }
         }
-        next.byte_offset_from_unsigned(edits.as_ptr()) as u16 / SIZE + u16::from((*next).place < place)
+    }
+    // SAFETY: a view has at most `MOST_EDITS`, and the search ends within them.
+    unsafe {
+        let found = search(edits.as_ptr(), edits.len() as u16 * SIZE, place);
+        edits.split_at_unchecked(found.offset_from_unsigned(edits.as_ptr()))
     }
 }
 
-/// The index of a layer's edit at a place, or else where such an edit belongs.
+/// A layer's edit at a place and its index, or else the index at which such an edit belongs.
 #[inline(always)]
-pub fn find(edits: &[Edit], layer: u8, place: Place) -> Result<usize, usize> {
-    // Players mostly go right, and so do a game's loops.
-    if edits.last().is_none_or(|last| last.place < place) {
-        return Err(edits.len());
-    }
+pub fn find(edits: &[Edit], layer: u8, place: Place) -> Result<(usize, &Edit), usize> {
     let (before, rest) = split_at(edits, place);
-    let is_it = |index: usize| rest.get(index).is_some_and(|edit| edit.place == place && edit.layer == layer);
-    // A map has at most two layers.
-    (0..2).find(|&index| is_it(index)).map(|index| before.len() + index).ok_or(before.len())
+    let here = rest.iter().take_while(|edit| edit.place == place);
+    (before.len()..).zip(here).find(|(_, edit)| edit.layer == layer).ok_or(before.len())
 }
 
 impl Layer {

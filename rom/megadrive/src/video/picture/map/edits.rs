@@ -52,7 +52,12 @@ impl<const N: usize> MapView<N> {
         }
         let (column, row) = plane.past_margin(column, row);
         let edit = Edit { place: Place::new(column, row), word, layer };
-        match (edit_list::find(&self.edits, layer, edit.place), word == original) {
+        let index = match self.edits.last() {
+            Some(last) if last.place >= edit.place => edit_list::find(&self.edits, layer, edit.place).map(|it| it.0),
+            // Players mostly go right, and so do a game's loops.
+            _ => Err(self.edits.len()),
+        };
+        match (index, word == original) {
             (Ok(index), true) => _ = self.edits.remove(index),
             (Ok(index), false) => self.edits[index].word = word,
             (Err(_), true) => {}
@@ -94,7 +99,7 @@ impl Layer {
         if !self.edited_rows.may_have(row) {
             return None;
         }
-        edits.get(edit_list::find(edits, self.index, Place::new(column, row)).ok()?).map(|edit| edit.word)
+        edit_list::find(edits, self.index, Place::new(column, row)).ok().map(|(_, edit)| edit.word)
     }
 
     /// The cell at one of the map's places, as it was packed.

@@ -47,7 +47,11 @@ impl Parallax {
 
     #[inline(always)]
     pub fn place(self, camera: u16) -> u16 {
-        let moved = ((u32::from(camera) * u32::from(self.speed)) >> 8).min(u16::MAX.into()) as u16;
-        if self.is_backwards { self.start.saturating_sub(moved) } else { self.start.saturating_add(moved) }
+        let (start, moved) = (u32::from(self.start), (u32::from(camera) * u32::from(self.speed)) >> 8);
+        if !self.is_backwards && start + moved <= u32::from(u16::MAX) {
+            return (start + moved) as u16;
+        }
+        core::hint::cold_path();
+        if self.is_backwards { start.saturating_sub(moved) as u16 } else { u16::MAX }
     }
 }

@@ -180,5 +180,5 @@ pub fn scroll(
             *place = Some(layer.own_place(state, x, y));
         }
     }
-    move_layers(layers, video, &places, waits, edits)
+    move_layers(layers, video, |layer| places[usize::from(layer.index & 1)], waits, edits)
 }

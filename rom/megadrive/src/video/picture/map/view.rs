@@ -216,26 +216,25 @@ pub(super) type Places = [Option<(u16, u16)>; 2];
 /// All but the everyday move of a map with one plane.
 #[inline(never)]
 fn scroll(layers: &mut [Layer], video: &mut Video, x: u16, y: u16, waits: &mut WaitCount, edits: &[Edit]) -> bool {
-    let place = |index: usize| layers.get(index)?.place(x, y);
-    let places = [place(0), place(1)];
-    move_layers(layers, video, &places, waits, edits)
+    move_layers(layers, video, |layer| layer.place(x, y), waits, edits)
 }
 
+/// `place` gives a layer's pixel at the screen's top left corner, unless it scrolls in bands.
 #[inline(always)]
 pub(super) fn move_layers(
     layers: &mut [Layer],
     video: &mut Video,
-    places: &Places,
+    place: impl Fn(&Layer) -> Option<(u16, u16)>,
     waits: &mut WaitCount,
     edits: &[Edit],
 ) -> bool {
     // The front plane mostly moves the furthest, so a long move is known before the other has stepped.
-    for index in (0..layers.len().min(2)).rev() {
-        if places[index].is_some_and(|place| !layers[index].try_follow(video, place, edits)) {
-            return move_far(layers, video, places, waits, edits);
-        }
+    layers.iter_mut().rev().all(|layer| place(layer).is_none_or(|place| layer.try_follow(video, place, edits))) || {
+        core::hint::cold_path();
+        let mut places = [None; 2];
+        places.iter_mut().zip(&*layers).for_each(|(out, layer)| *out = place(layer));
+        move_far(layers, video, &places, waits, edits)
     }
-    true
 }
 
 /// Moves every plane, or, if the cells that come into view do not fit the vblank, none.

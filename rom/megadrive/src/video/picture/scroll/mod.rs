@@ -20,9 +20,9 @@ pub(crate) enum Grain {
     Lines,
 }
 
-/// One scrolling plane.
+/// One scrolling plane. Its alignment makes its size a power of two, which is quick to index by.
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(C, align(4))]
 pub(crate) struct Position {
     /// As the VDP takes it: how far the plane has moved right.
     pub x: u16,
@@ -46,8 +46,7 @@ global! {
 impl Scroll {
     #[inline(always)]
     pub(crate) fn set(&mut self, plane: usize, x: u16, y: u16) {
-        let [a, b] = &mut self.planes;
-        let plane = if plane == 0 { a } else { b };
+        let plane = &mut self.planes[plane];
         (plane.x, plane.y, plane.x_grain, plane.y_grain) = (x.wrapping_neg(), y, Grain::Whole, Grain::Whole);
         self.changed = true;
     }
