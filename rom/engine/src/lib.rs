@@ -34,7 +34,7 @@ pub mod __private {
     pub use crate::draw_cache::DrawCache;
     pub use crate::figure::Figure;
     pub use crate::linking::STREAMED_SHEETS;
-    pub use crate::projectiles::{Projectile, Spot};
+    pub use crate::projectiles::{Spot, Volley};
     pub use crate::terrain::Edit;
     pub use crate::world::{Canvas, Figures, Lens, Outline, Picture};
 }

@@ -21,9 +21,14 @@ fn sorted(places: impl IntoIterator<Item = Point>) -> Vec<(i16, i16)> {
 fn projectiles_fly_leave_the_view_and_hit_as_a_plain_list_would() {
     let (mut pool, mut random) = (Projectiles::<300>::new(&knight::WALK, HIT_BOX), fastrand::Rng::with_seed(6));
     let (mut model, mut view, mut total) = (Vec::<[f64; 4]>::new(), Rect::new(-900, 5000, 320, 224), 0);
+    let mut targets = Vec::new();
     let pixel = |it: &[f64; 4]| Point::new(it[0].floor() as i16, it[1].floor() as i16);
     for _ in 0..3000 {
-        view = view.translated(random.i16(-20..=20), random.i16(-20..=20));
+        let scroll = [0, 2, 20][random.usize(..3)];
+        view = view.translated(random.i16(-scroll..=scroll), random.i16(-scroll..=scroll));
+        if random.u8(..100) == 0 {
+            (view.width, view.height) = (random.i16(320..=416), random.i16(224..=416));
+        }
         let near =
             |random: &mut fastrand::Rng| Point::new(view.x + random.i16(-30..350), view.y + random.i16(-30..250));
         for _ in 0..3 {
@@ -33,7 +38,15 @@ fn projectiles_fly_leave_the_view_and_hit_as_a_plain_list_would() {
             pool.fire(at, speed(x, y)).unwrap();
             model.push([f64::from(at.x) + 0.5, f64::from(at.y) + 0.5, x, y]);
         }
-        let targets = [(); 3].map(|()| Rect::new(0, 0, 6, 9).translated(near(&mut random).x, near(&mut random).y));
+        // The pool keeps an index of its targets, so they drift, jump, come and go.
+        let count = if random.u8(..40) == 0 { [0, 1, 3, 3, 16, 20][random.usize(..6)] } else { targets.len() };
+        targets.resize(count, Rect::default());
+        for target in &mut targets {
+            let at = near(&mut random);
+            let jumped = Rect::new(at.x - 20, at.y - 20, random.i16(0..40), random.i16(0..40));
+            *target =
+                if random.u8(..8) == 0 { jumped } else { target.translated(random.i16(-3..=3), random.i16(-3..=3)) };
+        }
         let (mut hits, mut expected) = (0, 0);
         pool.step(Step::ONE, view, &targets, |index, at| {
             hits += 1;
@@ -45,7 +58,7 @@ fn projectiles_fly_leave_the_view_and_hit_as_a_plain_list_would() {
             let path = HIT_BOX.translated(from.x, from.y).union(&HIT_BOX.translated(pixel(it).x, pixel(it).y));
             let is_hit = targets.iter().any(|target| target.overlaps(&path));
             expected += u32::from(is_hit);
-            !is_hit && Rect::new(view.x - 32, view.y - 32, 383, 287).contains(pixel(it))
+            !is_hit && Rect::new(view.x - 32, view.y - 32, view.width + 63, view.height + 63).contains(pixel(it))
         });
         assert_eq!((hits, sorted(pool.positions())), (expected, sorted(model.iter().map(pixel))));
         total += hits;
@@ -53,7 +66,7 @@ fn projectiles_fly_leave_the_view_and_hit_as_a_plain_list_would() {
     assert!(total > 500, "{total}");
 }
 
-/// With more than eight targets, several share a bit of the pool's index.
+/// With more than sixteen targets, several share a bit of the pool's index.
 #[test]
 fn a_slanting_projectile_hits_the_first_of_many_targets_on_its_line() {
     let (mut random, view, mut total) = (fastrand::Rng::with_seed(7), Rect::new(0, 0, 320, 224), 0);
@@ -111,6 +124,40 @@ fn projectiles_take_turns_with_the_sprites_that_entities_leave() {
     let piece = knight::WALK.sheet.frames[0].pieces[0];
     assert!(places.iter().all(|at| seen.contains(&(at.x - 1006 + piece.x, at.y - 24 + piece.y))));
     assert_eq!(seen.len(), 150 + own);
+}
+
+/// The pool's view need not be the camera's, nor of the screen's size.
+#[test]
+fn each_projectile_on_screen_is_drawn_and_no_other_shows_or_masks() {
+    let (mut random, mut total) = (fastrand::Rng::with_seed(8), 0);
+    let (mut console, machine) = testing::console();
+    let (world, video) = (Box::<World>::default(), &mut console.video);
+    let (mut stage, frame) = (Stage::new(video, &world).unwrap(), &knight::WALK.sheet.frames[0]);
+    let corner = Point::new(frame.pieces[0].x, frame.pieces[0].y) - frame.pivot;
+    let [width, height] = [10, 8].map(|shift| (frame.pieces[0].size >> shift & 3) as i16 * 8 + 8);
+    for _ in 0..300 {
+        let most = [0, 10, 100, 600][random.usize(..4)];
+        let view = Rect::new(random.i16(-most..=most), random.i16(-most..=most), [320, 416][random.usize(..2)], 224);
+        let mut pool = Projectiles::<60>::new(&knight::WALK, HIT_BOX);
+        for _ in 0..random.usize(1..60) {
+            pool.fire(Point::new(view.x + random.i16(-32..448), view.y + random.i16(-32..256)), Vec2::ZERO).unwrap();
+        }
+        pool.step(Step::ONE, view, &[], |_, _| {});
+        // The first picture finds the sheet.
+        for _ in 0..2 {
+            let mut frame = video.frame();
+            stage.draw(&mut frame, &world, &Clock::fixed()).unwrap();
+            stage.draw_projectiles(&mut frame, &world, &pool, &Clock::fixed()).unwrap();
+            frame.commit();
+            let drawn: Vec<_> = machine.sprites().iter().map(|it| Point::new(it.x, it.y)).collect();
+            let shows = |at: &Point| (1 - width..320).contains(&at.x) && (1 - height..224).contains(&at.y);
+            let expected = sorted(pool.positions().map(|at| at + corner).filter(shows));
+            assert_eq!(sorted(drawn.iter().copied().filter(shows)), expected, "{view:?}");
+            assert!(drawn.iter().all(|at| (-64..384).contains(&at.x)), "{view:?}");
+            total += expected.len();
+        }
+    }
+    assert!(total > 5000, "{total}");
 }
 
 #[test]
