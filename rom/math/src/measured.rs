@@ -64,15 +64,16 @@ impl Measured {
     #[inline(always)]
     pub fn of_small(vector: Point) -> Option<(Direction, u16)> {
         let (x, y) = (vector.x.unsigned_abs(), vector.y.unsigned_abs());
-        (x | y < SMALL).then(|| {
-            let (across, down) = (small_entry(x, y), small_entry(y, x));
-            let mut length = across[1];
-            if small_doublings(x | y) != Fix32::FRACTION_BITS as u16 {
-                core::hint::cold_path();
-                length >>= small_doublings(0) - Fix32::FRACTION_BITS as u16;
-            }
-            (Direction::from_bits(signed(across[0], vector.x), signed(down[0], vector.y)), length)
-        })
+        if x | y >= SMALL {
+            return None;
+        }
+        let (across, down) = (small_entry(x, y), small_entry(y, x));
+        let mut length = across[1];
+        if small_doublings(x | y) != Fix32::FRACTION_BITS as u16 {
+            core::hint::cold_path();
+            length >>= small_doublings(0) - Fix32::FRACTION_BITS as u16;
+        }
+        Some((Direction::from_bits(signed(across[0], vector.x), signed(down[0], vector.y)), length))
     }
 
     /// Rounded down.

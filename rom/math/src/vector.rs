@@ -141,7 +141,23 @@ impl<T: Coordinate> Vec2<T> {
     pub fn approx_length(self) -> T {
         let (x, y) = self.sizes();
         let (long, short) = if x < y { (y, x) } else { (x, y) };
-        T::saturated_size(long + (short >> 1).saturating_sub(long >> 3))
+        if size_of::<T>() == size_of::<i16>() {
+            return T::saturated_size(long + (short >> 1).saturating_sub(long >> 3));
+        }
+        // With a signed shift, the one size that does not fit has something added too. So only a sum can be too large,
+        // and the flags of the addition tell.
+        let (more, less) = ((short >> 1) as i32, long as i32 >> 3);
+        if more <= less {
+            return T::from_steps(long as i32);
+        }
+        match (long as i32).wrapping_add(more.wrapping_sub(less)) {
+            sum @ 0.. => T::from_steps(sum),
+            _ => {
+                core::hint::cold_path();
+                // The optimiser would otherwise compare the sum with this.
+                T::from_steps(core::hint::black_box(i32::MAX))
+            }
+        }
     }
 
     /// The way it points, unless it is (0, 0).

@@ -1,9 +1,11 @@
+use core::mem::MaybeUninit;
+
 use super::{BroadPhase, TooManyBoxes, check_room};
 use crate::Rect;
 use crate::shape::Edges;
 
-/// Sweep and prune, for up to `N` boxes: it sorts them from left to right, and compares each only with those that start
-/// before it ends.
+/// Sweep and prune, for up to `N` boxes: it sorts them from left to right, and compares each only with those that end
+/// after it starts.
 ///
 /// Sorting starts from the last call's order, so it is quickest when boxes keep their indices and move a little. It is
 /// slowest when they stand in one tall column.
@@ -17,44 +19,102 @@ use crate::shape::Edges;
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub struct Sweep<const N: usize> {
-    /// The first `count` hold each index below that once.
-    entries: [Entry; N],
-    /// Follows the entries, so that even `N` of them have room after them for one that stops the sweep.
-    spare: Entry,
+    /// Comes just before the right edges, and stops every walk back through them.
+    stop: i16,
+    /// A row for each box, in the order of their right edges. The first `count` have each index below that once.
+    columns: [[i16; N]; 5],
     count: u8,
-    /// What the entries' offsets count in.
+    /// What the offsets count in.
     stride: u16,
 }
 
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
-struct Entry {
-    /// Where its item lies in the slice. That is in bytes if it fits, which saves multiplying on every call.
-    offset: u16,
-    // Its edges, in the order in which the sweep reads them.
-    left: i16,
-    top: i16,
-    bottom: i16,
-    right: i16,
-}
+const RIGHT: usize = 0;
+const BOTTOM: usize = 1;
+const TOP: usize = 2;
+const LEFT: usize = 3;
+/// Where a row's item lies in the slice. That is in bytes if it fits, which saves multiplying on every call.
+const OFFSET: usize = 4;
 
-impl Entry {
+/// A row of a sweep's columns. It points to the right edge, so that the sweep reads straight through those.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Row<const N: usize>(*mut i16);
+
+/// The offsets of two items that touch.
+type Pair = MaybeUninit<[i16; 2]>;
+
+/// Pairs that have yet to be visited. While the first part is not full, there is room for all of one more row's.
+#[repr(C)]
+struct Batch<const N: usize>([Pair; BATCH], [Pair; N]);
+const BATCH: usize = 24;
+
+impl<const N: usize> Row<N> {
     #[inline(always)]
-    fn edges(&self) -> Edges {
-        Edges { left: self.left, top: self.top, right: self.right, bottom: self.bottom }
+    fn field(self, column: usize) -> *mut i16 {
+        self.0.wrapping_add(column * N)
     }
 
     #[inline(always)]
-    fn set_edges(&mut self, Edges { left, top, right, bottom }: Edges) {
-        (self.left, self.top, self.bottom, self.right) = (left, top, bottom, right);
+    fn plus(self, count: i16) -> Self {
+        Self(self.0.wrapping_offset(count.into()))
+    }
+
+    /// Gives a row its edges, adds its pairs with the rows before it at `free`, and sorts it in among those.
+    ///
+    /// # Safety
+    /// The rows before it must be sorted, and `stop` be `i16::MIN`. There must be room for a pair with each.
+    #[inline(always)]
+    unsafe fn join(self, edges: Edges, free: &mut *mut Pair) {
+        // SAFETY: no edge is less than `stop`, so no walk back passes that, and the loops need no other test.
+        unsafe {
+            self.set_edges(edges);
+            let (before, mut other) = (edges.left.wrapping_sub(1), self.plus(-1));
+            let furthest = *other.field(RIGHT);
+            if furthest <= before {
+                return;
+            }
+            loop {
+                if *other.field(BOTTOM) >= edges.top && *other.field(TOP) <= edges.bottom {
+                    core::hint::cold_path();
+                    if *other.field(LEFT) <= edges.right {
+                        (**free).write([*self.field(OFFSET), *other.field(OFFSET)]);
+                        *free = free.add(1);
+                    }
+                }
+                other = other.plus(-1);
+                if *other.field(RIGHT) <= before {
+                    break;
+                }
+            }
+            if furthest > edges.right {
+                core::hint::cold_path();
+                let (offset, mut place) = (*self.field(OFFSET), self);
+                while *place.plus(-1).field(RIGHT) > edges.right {
+                    for column in [RIGHT, BOTTOM, TOP, LEFT, OFFSET] {
+                        *place.field(column) = *place.plus(-1).field(column);
+                    }
+                    place = place.plus(-1);
+                }
+                *place.field(OFFSET) = offset;
+                place.set_edges(edges);
+            }
+        }
+    }
+
+    /// # Safety
+    /// It must be a row.
+    #[inline(always)]
+    unsafe fn set_edges(self, Edges { left, top, right, bottom }: Edges) {
+        // SAFETY: by the caller's promise.
+        unsafe {
+            (*self.field(LEFT), *self.field(TOP), *self.field(BOTTOM), *self.field(RIGHT)) = (left, top, bottom, right)
+        };
     }
 }
 
 impl<const N: usize> Sweep<N> {
     /// An empty one.
     pub const fn new() -> Self {
-        let spare = Entry { offset: 0, left: 0, top: 0, bottom: 0, right: 0 };
-        Self { entries: [spare; N], spare, count: 0, stride: 0 }
+        Self { stop: 0, columns: [[0; N]; 5], count: 0, stride: 0 }
     }
 
     /// From the offset of one item to that of the next.
@@ -63,139 +123,104 @@ impl<const N: usize> Sweep<N> {
     }
 
     #[inline(always)]
-    fn item<T>(items: *mut T, offset: u16) -> *mut T {
-        items.wrapping_byte_offset(
-            isize::from(offset as i16) * (size_of::<T>() / usize::from(Self::stride::<T>())) as isize,
-        )
+    fn item<T>(items: *mut T, offset: i16) -> *mut T {
+        items.wrapping_byte_offset(isize::from(offset) * (size_of::<T>() / usize::from(Self::stride::<T>())) as isize)
     }
 
     #[inline(never)]
     fn recount(&mut self, count: u8, stride: u16) {
-        let (old_count, mut kept) = (if self.stride == stride { self.count } else { 0 }, 0);
-        for at in 0..usize::from(old_count) {
-            if self.entries[at].offset < u16::from(count) * stride {
-                self.entries[kept].offset = self.entries[at].offset;
-                kept += 1;
+        let (old_count, offsets) = (if self.stride == stride { self.count } else { 0 }, &mut self.columns[OFFSET]);
+        let offset = |index: u8| (u16::from(index) * stride) as i16;
+        if count < old_count {
+            let mut kept = 0;
+            for at in 0..usize::from(old_count) {
+                offsets[kept] = offsets[at];
+                kept += usize::from(offsets[at] < offset(count));
             }
         }
         for index in old_count..count {
-            self.entries[usize::from(index)].offset = u16::from(index) * stride;
+            offsets[usize::from(index)] = offset(index);
         }
         (self.count, self.stride) = (count, stride);
     }
 
-    /// Gives each entry its item's edges, and sorts by insertion. `place` gets a pointer to each item once, and then so
-    /// does `settle` if that gives no edges.
+    /// Sweeps and sorts in one pass. `place` gets a pointer to each item once, and then so does `settle` if that gives
+    /// no edges. `visit` gets the offsets, lower first, of each two that touch, after both have been placed.
     #[inline(always)]
-    fn sort<T>(
+    fn sweep<T>(
         &mut self,
         items: *mut [T],
         place: impl Fn(*mut T) -> Option<Edges>,
         settle: impl Fn(*mut T) -> Edges,
+        mut visit: impl FnMut(i16, i16),
     ) -> Result<(), TooManyBoxes> {
         check_room::<N>(items.len())?;
         if items.len() != usize::from(self.count) || self.stride != Self::stride::<T>() {
             self.recount(items.len() as u8, Self::stride::<T>());
         }
-        let (start, item) = (self.entries.as_mut_ptr(), move |offset| Self::item(items.cast::<T>(), offset));
-        // SAFETY: `next` stays among the first `count` entries.
+        self.stop = i16::MIN;
+        let (item, mut batch) =
+            (move |offset| Self::item(items.cast::<T>(), offset), MaybeUninit::<Batch<N>>::uninit());
+        let (count, first) = (self.count, batch.as_mut_ptr().cast::<Pair>());
+        let mut next = Row::<N>((&raw mut *self).cast::<i16>().wrapping_add(1));
+        let (end, full) = (next.plus(count.into()), first.wrapping_add(BATCH));
+        // SAFETY: `next` stays among the first `count` rows, and a row joins only while the batch is not full.
         unsafe {
-            let (mut next, end) = (start, start.add(self.count.into()));
-            loop {
-                let count = (end.byte_offset_from_unsigned(next) as u16) / size_of::<Entry>() as u16;
-                next = sort_while_placed(start, next, count, |offset| place(item(offset)));
-                if next == end {
-                    return Ok(());
+            while next != end {
+                let (mut free, mut pair) = (first, first);
+                let left = end.0.offset_from_unsigned(next.0) as u16;
+                next = join_while_placed(next, left, &mut free, full, |offset| place(item(offset)));
+                if next != end && free < full {
+                    core::hint::cold_path();
+                    next.join(settle(item(*next.field(OFFSET))), &mut free);
+                    next = next.plus(1);
                 }
-                (*next).set_edges(settle(item((*next).offset)));
-                if next != start && (*next).left < (*next.sub(1)).left {
-                    insert(start, next);
+                while pair != free {
+                    let [own, other] = (*pair).assume_init();
+                    pair = pair.add(1);
+                    visit(own.min(other), own.max(other));
                 }
-                next = next.add(1);
             }
         }
+        Ok(())
     }
 
-    #[inline(never)]
-    fn sort_boxes(&mut self, boxes: &[Rect]) -> Result<(), TooManyBoxes> {
+    #[inline(always)]
+    fn sweep_boxes(&mut self, boxes: &[Rect], visit: impl FnMut(i16, i16)) -> Result<(), TooManyBoxes> {
         // SAFETY: each pointer is to one of the boxes, and is only read.
         let edges = |rect: *mut Rect| Edges::of(unsafe { &*rect });
-        self.sort(core::ptr::from_ref(boxes).cast_mut(), |rect| Some(edges(rect)), edges)
-    }
-
-    /// Calls `visit` with the offsets, lower first, of each two sorted entries that touch.
-    #[inline(always)]
-    fn sweep(&mut self, mut visit: impl FnMut(u16, u16)) {
-        let (count, mut own) = (self.count, (&raw mut *self).cast::<Entry>());
-        // SAFETY: `self` starts with `N + 1` entries, and `count` is at most `N`. The entry after those has a left edge
-        // that is never less than `beyond`, so `other` never passes it, and the inner loop needs no other test.
-        unsafe {
-            let end = own.add(count.into());
-            (*end).left = i16::MAX;
-            while own != end {
-                let Entry { top, bottom, right, .. } = *own;
-                own = own.add(1);
-                let (beyond, mut other) = (right.wrapping_add(1), own);
-                while (*other).left < beyond {
-                    if (*other).top <= bottom && (*other).bottom >= top {
-                        let (first, second) = ((*own.sub(1)).offset, (*other).offset);
-                        visit(first.min(second), first.max(second));
-                    }
-                    other = other.add(1);
-                }
-            }
-        }
+        self.sweep(core::ptr::from_ref(boxes).cast_mut(), |rect| Some(edges(rect)), edges, visit)
     }
 }
 
-/// Goes on sorting from `next`, for so many entries or until `place` gives no edges for one, and returns where it
-/// stopped. It calls nothing, so its loop keeps to registers.
+/// Has so many rows [join](Row::join), or fewer if `place` gives no edges for one or the pairs reach `full`. It returns
+/// the first that has not joined. It calls nothing, so its loops keep to registers.
 ///
 /// # Safety
-/// From `start` up to `next` there must be sorted entries, and then so many more.
+/// As for `join`, for as long as `free` is before `full`. There must be so many rows.
 #[inline(never)]
-unsafe fn sort_while_placed(
-    start: *mut Entry,
-    mut next: *mut Entry,
+unsafe fn join_while_placed<const N: usize>(
+    mut next: Row<N>,
     count: u16,
-    place: impl Fn(u16) -> Option<Edges>,
-) -> *mut Entry {
-    // SAFETY: by the caller's promise. The first entry is never moved, as nothing is less than `i16::MIN`.
+    free: &mut *mut Pair,
+    full: *mut Pair,
+    place: impl Fn(i16) -> Option<Edges>,
+) -> Row<N> {
+    let mut pair = *free;
+    // SAFETY: by the caller's promise.
     unsafe {
-        let mut furthest = if next == start { i16::MIN } else { (*next.sub(1)).left };
         for _ in 0..count {
-            let Some(edges) = place((*next).offset) else { break };
-            (*next).set_edges(edges);
-            next = next.add(1);
-            if edges.left >= furthest {
-                furthest = edges.left;
-            } else {
+            let Some(edges) = place(*next.field(OFFSET)) else { break };
+            next.join(edges, &mut pair);
+            next = next.plus(1);
+            if pair >= full {
                 core::hint::cold_path();
-                insert(start, next.sub(1));
-            }
-        }
-    }
-    next
-}
-
-/// Moves an entry that is left of the one before it to its place among the sorted ones.
-///
-/// # Safety
-/// From `start` up to and with `place` there must be at least two entries.
-#[inline(always)]
-unsafe fn insert(start: *mut Entry, mut place: *mut Entry) {
-    // SAFETY: `place` stays among those.
-    unsafe {
-        let moving = *place;
-        loop {
-            *place = *place.sub(1);
-            place = place.sub(1);
-            if place == start || (*place.sub(1)).left <= moving.left {
                 break;
             }
         }
-        *place = moving;
     }
+    *free = pair;
+    next
 }
 
 impl<const N: usize> Default for Sweep<N> {
@@ -207,10 +232,8 @@ impl<const N: usize> Default for Sweep<N> {
 impl<const N: usize> BroadPhase for Sweep<N> {
     #[inline]
     fn pairs(&mut self, boxes: &[Rect], mut visit: impl FnMut(usize, usize)) -> Result<(), TooManyBoxes> {
-        self.sort_boxes(boxes)?;
-        let index = |offset: u16| usize::from(offset / Self::stride::<Rect>());
-        self.sweep(|a, b| visit(index(a), index(b)));
-        Ok(())
+        let index = |offset: i16| usize::from(offset as u16 / Self::stride::<Rect>());
+        self.sweep_boxes(boxes, |a, b| visit(index(a), index(b)))
     }
 
     #[inline(never)]
@@ -223,20 +246,27 @@ impl<const N: usize> BroadPhase for Sweep<N> {
         mut visit: impl FnMut(&mut T, &mut T),
     ) -> Result<(), TooManyBoxes> {
         let items = core::ptr::from_mut(items);
-        // SAFETY: each entry has the offset of another of the items, and no two references to one are alive at once.
+        // SAFETY: each row has the offset of another of the items, and no two references to one are alive at once.
         unsafe {
-            self.sort(items, move |item| place(&mut *item), move |item| settle(&mut *item))?;
-            self.sweep(|a, b| visit(&mut *Self::item(items.cast(), a), &mut *Self::item(items.cast(), b)));
+            let item = |offset| &mut *Self::item(items.cast::<T>(), offset);
+            self.sweep(
+                items,
+                move |item| place(&mut *item),
+                move |item| settle(&mut *item),
+                #[inline(always)]
+                |a, b| visit(item(a), item(b)),
+            )
         }
-        Ok(())
     }
 
     /// Each cell holds a run of boxes with no gap from left to right. Boxes in different cells are never compared.
     fn cells(&mut self, boxes: &[Rect], mut visit: impl FnMut(Rect)) -> Result<(), TooManyBoxes> {
-        self.sort_boxes(boxes)?;
-        let mut rest = self.entries[..boxes.len()].iter().map(Entry::edges).peekable();
+        self.sweep_boxes(boxes, |_, _| {})?;
+        let [rights, bottoms, tops, lefts, _] = &self.columns;
+        let edges = |at: usize| Edges { left: lefts[at], top: tops[at], right: rights[at], bottom: bottoms[at] };
+        let mut rest = (0..boxes.len()).rev().map(edges).peekable();
         while let Some(mut run) = rest.next() {
-            while let Some(next) = rest.next_if(|next| next.left <= run.right) {
+            while let Some(next) = rest.next_if(|next| next.right >= run.left) {
                 run.include(&next);
             }
             visit(run.rect());

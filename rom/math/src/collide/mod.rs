@@ -9,7 +9,8 @@ mod straight;
 pub use contact::Contact;
 pub use region::Region;
 pub(crate) use region::Thirds;
-pub(crate) use round::{away_if_small, from_box};
+pub(crate) use round::{SMALL_REACH, away_if_small};
+pub(crate) use straight::box_box;
 
 use crate::shape::Edges;
 use crate::{Circle, Point, Polygon, Rect, Shape};

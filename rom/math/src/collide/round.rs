@@ -81,10 +81,13 @@ fn away(offset: Point, reach: i16) -> Option<Contact> {
     })
 }
 
+/// A reach under this fits a word as a [`Fix32`].
+pub const SMALL_REACH: u16 = 64;
+
 /// [`away`] for an offset other than (0, 0), if all is as small as it mostly is between sprites. It calls nothing.
 #[inline(always)]
 pub fn away_if_small(offset: Point, reach: i16) -> Option<Option<Contact>> {
-    let (normal, length) = Measured::of_small(offset).filter(|_| (reach as u16) < 64)?;
+    let (normal, length) = Measured::of_small(offset).filter(|_| (reach as u16) < SMALL_REACH)?;
     // A length that is over the reach is over it by several steps, so rounding it down turns no miss into a hit.
     let depth = ((reach as u16) << Fix32::FRACTION_BITS).checked_sub(length);
     Some(depth.map(|depth| Contact { normal, depth: Fix32::from_bits(depth.into()) }))
@@ -98,7 +101,7 @@ fn deepened(contact: Contact, circle: &Circle) -> Contact {
 
 /// The way to a point from the nearest point of a box.
 #[inline(always)]
-pub fn from_box(point: Point, edges: &Edges) -> Point {
+fn from_box(point: Point, edges: &Edges) -> Point {
     point - Point::new(point.x.max(edges.left).min(edges.right), point.y.max(edges.top).min(edges.bottom))
 }
 

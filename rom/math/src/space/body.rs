@@ -1,7 +1,11 @@
+use crate::shape::Edges;
 use crate::{Bounds, Fix32, Point, Rect, Shape, Vec2};
 
 /// Positions are kept in 16.16, whose pixel is just the high word.
 const EXTRA_BITS: u32 = 16 - Fix32::FRACTION_BITS;
+
+/// The rounding of a shape that is no box with small round corners.
+pub(super) const NOT_ROUNDED: u16 = 64;
 
 /// A moving shape in a [`Space`](crate::Space), with whatever `data` the game wants to keep beside it. Its position
 /// wraps outside the range of `i16` pixels.
@@ -22,6 +26,9 @@ pub struct Body<D = ()> {
     clear: Clear,
     /// The shape's bounding box.
     extent: Rect,
+    /// The shape is all that is within `rounding` of this box, unless that is [`NOT_ROUNDED`].
+    pub(super) core: Edges,
+    pub(super) rounding: u16,
     /// Relative to [`Self::pixel`].
     pub(super) shape: Shape<'static>,
     bounds: Option<Bounds>,
@@ -45,7 +52,22 @@ impl<D> Body<D> {
     pub fn new(shape: impl Into<Shape<'static>>, position: Point, data: D) -> Self {
         let (shape, position) = (shape.into(), Vec2::new(i32::from(position.x), i32::from(position.y)) << 16);
         let extent = shape.bounding_box();
-        Self { velocity: Vec2::ZERO, position, clear: Clear::default(), extent, shape, bounds: None, data }
+        let (core, rounding) = match shape {
+            Shape::Point(_) | Shape::Rect(_) => (Edges::of(&extent), 0),
+            Shape::Circle(circle) => (Edges::at(circle.center()), (circle.radius() as u16).min(NOT_ROUNDED)),
+            Shape::Polygon(_) => (Edges::ZERO, NOT_ROUNDED),
+        };
+        Self {
+            velocity: Vec2::ZERO,
+            position,
+            clear: Clear::default(),
+            extent,
+            core,
+            rounding,
+            shape,
+            bounds: None,
+            data,
+        }
     }
 
     /// Where it is.

@@ -1,7 +1,8 @@
 //! Two bodies whose boxes overlap: whether they hit, and what they do about it.
 
+use super::body::NOT_ROUNDED;
 use super::{Body, Bounds, Response};
-use crate::collide::{Thirds, away_if_small, from_box};
+use crate::collide::{SMALL_REACH, Thirds, away_if_small, box_box};
 use crate::shape::Edges;
 use crate::{Collide, Contact, Direction, Fix32, Point, Shape, Vec2};
 
@@ -12,27 +13,33 @@ pub(super) struct Step<'a, F> {
     pub on_hit: F,
 }
 
-/// Kept out of line, so that the broad phase's loops have the registers to themselves. A small ball against a ball or a
-/// box is settled here with no call, so a miss costs little.
-#[inline(never)]
+/// Small balls and boxes are all boxes with round corners, which are settled here with no call, so a miss costs little.
+#[inline(always)]
 pub(super) fn meet<D, F>(step: &mut Step<F>, a: &mut Body<D>, b: &mut Body<D>)
 where
     F: FnMut(&mut Body<D>, &mut Body<D>, Contact),
 {
-    let apart = a.pixel() - b.pixel();
-    let (offset, reach) = match (&a.shape, &b.shape) {
-        (Shape::Circle(a), Shape::Circle(b)) => (apart + a.center() - b.center(), a.radius().wrapping_add(b.radius())),
-        (Shape::Circle(a), Shape::Rect(b)) => (from_box(a.center() + apart, &Edges::of(b)), a.radius()),
-        (Shape::Rect(a), Shape::Circle(b)) => (-from_box(b.center() - apart, &Edges::of(a)), b.radius()),
-        _ => (Point::ZERO, 0),
-    };
-    match (offset != Point::ZERO).then(|| away_if_small(offset, reach)).flatten() {
+    const { assert!(NOT_ROUNDED >= SMALL_REACH) };
+    let (apart, own, other, reach) =
+        (a.pixel().wrapping_sub(b.pixel()), &a.core, &b.core, (a.rounding + b.rounding) as i16);
+    let x = gap(apart.x, [&own.left, &own.right], [&other.left, &other.right]);
+    let y = gap(apart.y, [&own.top, &own.bottom], [&other.top, &other.bottom]);
+    match if x | y != 0 { away_if_small(Point::new(x, y), reach) } else { None } {
         Some(None) => {}
         Some(Some(Contact { normal, depth })) => hit(step, a, b, normal, depth),
         None => {
             core::hint::cold_path();
             meet_anyhow(step, a, b);
         }
+    }
+}
+
+/// Along one axis, the way from one span to another whose origin is so far on. It reads only the ends that it needs.
+#[inline(always)]
+fn gap(apart: i16, [start, end]: [&i16; 2], [other_start, other_end]: [&i16; 2]) -> i16 {
+    match apart.wrapping_add(*start).wrapping_sub(*other_end) {
+        after @ 0.. => after,
+        _ => apart.wrapping_add(*end).wrapping_sub(*other_start).min(0),
     }
 }
 
@@ -45,7 +52,12 @@ where
     fn any_contact(a: &Shape<'_>, b: &Shape<'_>, Point { x, y }: Point) -> Option<Contact> {
         a.contact(&b.translated(x, y))
     }
-    if let Some(Contact { normal, depth }) = any_contact(&a.shape, &b.shape, b.pixel() - a.pixel()) {
+    let contact = if matches!((&a.shape, &b.shape), (Shape::Rect(_), Shape::Rect(_))) {
+        box_box(&Edges::of(&a.bounding_box()), &Edges::of(&b.bounding_box()))
+    } else {
+        any_contact(&a.shape, &b.shape, b.pixel() - a.pixel())
+    };
+    if let Some(Contact { normal, depth }) = contact {
         hit(step, a, b, normal, depth);
     }
 }

@@ -4,7 +4,7 @@ mod body;
 mod bounds;
 mod meeting;
 
-use core::fmt;
+use core::{fmt, slice};
 
 pub use body::Body;
 pub use bounds::Bounds;
@@ -175,10 +175,14 @@ impl<const N: usize, D, B: BroadPhase> Space<N, D, B> {
     /// # Ok::<(), SpawnError>(())
     /// ```
     pub fn first_hit(&self, shape: &Shape<'_>) -> Option<usize> {
-        let edges = Edges::of(&shape.bounding_box());
-        self.bodies
-            .iter()
-            .position(|body| Edges::of(&body.bounding_box()).overlaps(&edges) && body.collider().hits(shape))
+        /// The first body whose box touches another. It calls nothing, so its loop keeps to registers.
+        #[inline(never)]
+        fn next_near<'a, D>(bodies: &mut slice::Iter<'a, Body<D>>, edges: Edges) -> Option<&'a Body<D>> {
+            bodies.find(|body| Edges::of(&body.bounding_box()).overlaps(&edges))
+        }
+        let (edges, mut rest) = (Edges::of(&shape.bounding_box()), self.bodies.iter());
+        while !next_near(&mut rest, edges)?.collider().hits(shape) {}
+        Some(self.bodies.len() - rest.len() - 1)
     }
 
     /// A position at which a body of this shape would be within `bounds` and hit no other.
@@ -204,7 +208,14 @@ impl<const N: usize, D, B: BroadPhase> Space<N, D, B> {
         let (bounds, mut step) = (&*bounds, Step { bounds, response, on_hit });
         let advance = |body: &mut Body<D>| body.move_by(body.velocity).as_ref().map(Edges::of);
         let confine = move |body: &mut Body<D>| Edges::of(&body.confine(bounds));
-        let found = broad.pairs_among(bodies, boxes, advance, confine, |a, b| meet(&mut step, a, b));
+        let found = broad.pairs_among(
+            bodies,
+            boxes,
+            advance,
+            confine,
+            #[inline(always)]
+            |a, b| meet(&mut step, a, b),
+        );
         assert!(found.is_ok(), "the broad phase has less room than the space");
     }
 }

@@ -178,16 +178,18 @@ fn two_bodies_meet_as_their_response_says() {
     }
 }
 
-/// A space has a quicker way to the contacts of balls.
+/// A space has a quicker way to the contacts of balls and boxes.
 #[test]
 fn two_bodies_have_the_contact_of_their_shapes() {
     let (rng, mut total) = (&mut Rng::new(11), 0);
     for _ in 0..20_000 {
-        let most = [4, 12, 40][usize::from(rng.below(3))];
+        let most = [4, 12, 40, 90][usize::from(rng.below(4))];
         let [a, b] = [(); 2].map(|()| {
             let (corner, size) = (Point::new(rng.between(-4, 4), rng.between(-4, 4)), rng.between(0, most));
-            let shape = match rng.below(3) {
-                0 => Shape::Rect(Rect::new(corner.x, corner.y, size, rng.between(0, most))),
+            let shape = match rng.below(8) {
+                0 => Shape::Point(corner),
+                1 => WEDGE,
+                2..5 => Shape::Rect(Rect::new(corner.x, corner.y, size, rng.between(0, most))),
                 _ => Shape::Circle(Circle::new(corner, size)),
             };
             Body::new(shape, Point::new(rng.between(-most, most), rng.between(-most, most)), ())
@@ -204,4 +206,35 @@ fn two_bodies_have_the_contact_of_their_shapes() {
         total += u32::from(found.is_some());
     }
     assert!((5000..15_000).contains(&total), "{total}");
+}
+
+/// The sweep breaks off for a body at a wall, and whenever it has a batch of pairs.
+#[test]
+fn a_step_moves_each_body_once_and_finds_every_hit() {
+    let (mut space, rng, mut total) = (Space::<120, usize>::new(Some(ROOM)), &mut Rng::new(12), 0);
+    for _ in 0..600 {
+        let shape = [BALL, CRATE, WEDGE, Shape::Point(Point::ZERO)][usize::from(rng.below(4))];
+        let mut body = Body::new(shape, ROOM.random_place(&shape.bounding_box(), rng).unwrap(), 0);
+        body.velocity = Vec2::from_angle(rng.angle(), rng.between(Fix32::ZERO, Fix32::from_int(6)));
+        _ = space.spawn(body);
+        space.remove(rng.below(1000).into());
+
+        let mut expected = Vec::new();
+        for (index, body) in space.bodies_mut().iter_mut().enumerate() {
+            let (mut position, mut velocity) = (body.position() + body.velocity, body.velocity);
+            let extent = body.bounding_box().translated(-body.pixel().x, -body.pixel().y);
+            ROOM.confine(&mut position, &mut velocity, &extent);
+            body.data = index;
+            expected.push((position, velocity));
+        }
+        let mut found = Vec::new();
+        space.step(Response::Pass, |a, b, _| found.push((a.data, b.data)));
+        found.sort_unstable();
+        let bodies = space.bodies();
+        assert!(bodies.iter().map(|body| (body.position(), body.velocity)).eq(expected));
+        let all = (0..bodies.len()).flat_map(|a| (a + 1..bodies.len()).map(move |b| (a, b)));
+        assert_eq!(found, all.filter(|&(a, b)| bodies[a].collider().hits(&bodies[b].collider())).collect::<Vec<_>>());
+        total += found.len();
+    }
+    assert!(total > 20_000, "{total}");
 }

@@ -77,6 +77,10 @@ fn a_result_that_does_not_fit_saturates() {
     assert_eq!(Point::new(30_000, 20_000).length(), i16::MAX);
     let longest = Vec2::new(i32::MIN, i32::MIN);
     assert_eq!([longest.length(), longest.approx_length()], [i32::MAX; 2]);
+    assert_eq!(
+        [(i32::MIN, 0), (1, i32::MIN), (i32::MAX, 0)].map(|(x, y)| Vec2::new(x, y).approx_length()),
+        [i32::MAX; 3]
+    );
     let [near, far] = [100, 1500].map(|x| Point::new(x, 0).to_fix32());
     assert_eq!([far, near].into_iter().min_by_key(|way| way.length_squared()), Some(near));
 
