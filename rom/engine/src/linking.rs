@@ -25,6 +25,8 @@ pub(crate) static FOLLOWING: Need = Need(AtomicBool::new(false));
 pub(crate) static PARTICLES: Need = Need(AtomicBool::new(false));
 /// Moving entities that walls stop.
 pub(crate) static WALLS: Need = Need(AtomicBool::new(false));
+/// Looking for walls that the game has changed.
+pub(crate) static CHANGED_WALLS: Need = Need(AtomicBool::new(false));
 /// Following the colliders of a sheet that is not the blueprint's.
 pub(crate) static OTHER_SHEETS: Need = Need(AtomicBool::new(false));
 

@@ -70,8 +70,9 @@ impl Vouched {
     /// # Safety
     /// It must go into a terrain whose map is at most 16,384 pixels a side, in which each storey has a start for every
     /// row of blocks, each start is even and has a whole row after it, and each number in those rows has three entries
-    /// in `lanes`. The first three entries must be those of an empty block. A track's entry with the bit of a size
-    /// must have [`Track::REACH`] entries before it, and at least that many and the size's width after it.
+    /// in `lanes`. The first three entries must be those of an empty block. `track_starts` must have such starts too.
+    /// A track's entry with the bit of a size must have [`Track::REACH`] entries before it, and at least that many and
+    /// the size's width after it.
     pub const unsafe fn new() -> Self {
         Self(())
     }

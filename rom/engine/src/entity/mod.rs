@@ -63,8 +63,8 @@ pub(crate) mod flags {
     pub const UNTOLD_FINISH: u8 = 0x01;
     /// It touched a trigger when it last looked, at its visit's `place`.
     pub const IN_TRIGGER: u8 = 0x02;
-    /// No block that its body is in has any wall.
-    pub const IN_THE_OPEN: u8 = 0x04;
+    /// It touches no wall, and its course has a leeway.
+    pub const HAS_LEEWAY: u8 = 0x04;
     /// It has a collider, and shows another sheet than its blueprint's, so the boxes there do not hold for it.
     pub const OTHER_SHEET: u8 = 0x08;
     /// Its touching is switched off.
@@ -380,7 +380,7 @@ impl<D> Entity<D> {
     /// Has it look at the walls around it again. It must be awake.
     #[inline(always)]
     pub(crate) fn doubt_footing(&mut self) {
-        self.flags = self.flags & !flags::IN_THE_OPEN | flags::UNSURE;
+        self.flags = self.flags & !flags::HAS_LEEWAY | flags::UNSURE;
         self.leave_track();
     }
 

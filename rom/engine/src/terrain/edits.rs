@@ -62,7 +62,7 @@ impl Changes<'_> {
     }
 
     /// The walls of the block that holds a pixel, if they have been changed.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn lanes(&self, x: u16, y: u16, storey: usize) -> Option<&Lanes> {
         let key = Key { column: x >> 4, row: y >> 4, storey };
         if self.chains[key.chain()] == 0 {

@@ -12,11 +12,12 @@ use edits::{Changes, Edits};
 use mega_formats::{Terrain, Track};
 use megadrive_math::__private::Edges;
 use megadrive_math::Point;
-pub(crate) use motion::{Mover, Tread};
+pub(crate) use motion::{Met, Mover, Tread};
 pub(crate) use storey::Storey;
-pub(crate) use tracks::{Footing, Stance, Tracks};
+pub(crate) use tracks::{Stance, Tracks};
 
 use crate::Error;
+use crate::linking::CHANGED_WALLS;
 
 /// A world's terrain, if it has one, with the changes that the game has made to it.
 pub(crate) struct Map<const EDITS: usize> {
@@ -36,8 +37,10 @@ pub(crate) struct Walls<'a> {
     blocks: *const u16,
     lanes: *const [u16; 16],
     tracks: *const Track,
-    inner_tracks: u16,
+    track_starts: *const &'static [u32],
+    track_count: u16,
     has_one_way_slopes: bool,
+    has_changes: bool,
     pub changes: Option<Changes<'a>>,
 }
 
@@ -59,8 +62,10 @@ impl Walls<'_> {
         blocks: null(),
         lanes: null(),
         tracks: null(),
-        inner_tracks: 0,
+        track_starts: null(),
+        track_count: 0,
         has_one_way_slopes: false,
+        has_changes: false,
         changes: None,
     };
 
@@ -73,8 +78,10 @@ impl Walls<'_> {
             blocks: terrain.blocks.as_ptr(),
             lanes: terrain.lanes.as_ptr(),
             tracks: terrain.tracks.as_ptr(),
-            inner_tracks: tracks::inner(terrain.tracks),
+            track_starts: terrain.track_starts.as_ptr(),
+            track_count: terrain.tracks.len().min(Track::MOST) as u16,
             has_one_way_slopes: terrain.has_one_way_slopes,
+            has_changes: false,
             changes: None,
         }
     }
@@ -87,6 +94,14 @@ impl Walls<'_> {
     #[inline(always)]
     pub fn size(&self) -> Point {
         self.size
+    }
+
+    /// Whether it has `changes`. In a game that changes no tiles, the code behind this is left out.
+    #[inline(always)]
+    pub fn may_be_changed(&self) -> bool {
+        // The load is volatile so that the optimiser cannot move it ahead of the test that drops it.
+        // SAFETY: it comes from a reference.
+        CHANGED_WALLS.has_arisen() && unsafe { core::ptr::from_ref(&self.has_changes).read_volatile() }
     }
 }
 
@@ -110,7 +125,7 @@ impl<const EDITS: usize> Map<EDITS> {
     pub fn walls<'a>(&'a self, room: &'a mut Option<Walls<'a>>) -> &'a Walls<'a> {
         match self.edits.changes() {
             None => &self.packed,
-            changes => room.insert(Walls { changes, ..self.packed }),
+            changes => room.insert(Walls { has_changes: true, changes, ..self.packed }),
         }
     }
 
@@ -143,6 +158,7 @@ impl<const EDITS: usize> Map<EDITS> {
                 return Err(Error::NoSuchTile(column, row));
             }
         }
+        CHANGED_WALLS.raise();
         self.edits.copy(terrain, from, to)
     }
 }

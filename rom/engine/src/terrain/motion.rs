@@ -53,6 +53,14 @@ impl Storey<'_> {
     }
 }
 
+/// Along which axis the very first pixel of a move is known to be wall.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Met {
+    Nothing,
+    Across,
+    Down,
+}
+
 pub(crate) struct Mover<'a> {
     pub storey: Storey<'a>,
     /// Its first and last pixels.
@@ -64,21 +72,24 @@ pub(crate) struct Mover<'a> {
 }
 
 impl Mover<'_> {
+    /// Whether a move must be cut into parts.
+    #[inline(always)]
+    pub fn is_far(by: Point) -> bool {
+        let is_far = |by: i16| by.wrapping_add(STRIDE as i16) as u16 > 2 * STRIDE;
+        (is_far(by.x) || is_far(by.y)) && by.x != 0 && by.y != 0
+    }
+
     /// `heading` is its velocity, which may point somewhere even in a step that takes it to no new pixel.
     #[inline(always)]
-    pub fn travel(&mut self, on_map: OnMap, by: Point, heading: Vec2<Fix16>) {
-        let is_far = |by: i16| by.wrapping_add(STRIDE as i16) as u16 > 2 * STRIDE;
-        if (is_far(by.x) || is_far(by.y)) && by.x != 0 && by.y != 0 {
-            return self.travel_far(on_map, by, heading);
-        }
-        self.travel_near(on_map, by, heading);
+    pub fn travel(&mut self, on_map: OnMap, by: Point, met: Met, heading: Vec2<Fix16>) {
+        if Self::is_far(by) { self.travel_far(on_map, by, heading) } else { self.travel_near(on_map, by, met, heading) }
     }
 
     /// Goes as far as it can along each axis, and no more.
     pub fn shove(&mut self, by: Point) {
         for (is_down, by) in [(false, by.x), (true, by.y)] {
             if by != 0 {
-                self.shift(is_down, self.probe(is_down, by, 0, 0));
+                self.advance(is_down, by);
             }
         }
     }
@@ -99,7 +110,7 @@ impl Mover<'_> {
             };
             let dx = part(&mut x, by.x, Sides::LEFT | Sides::RIGHT);
             let dy = part(&mut y, by.y, Sides::ABOVE | Sides::BELOW);
-            self.travel_near(on_map, Point::new(dx, dy), heading);
+            self.travel_near(on_map, Point::new(dx, dy), Met::Nothing, heading);
             if self.stopped != 0 && matches!(on_map, OnMap::Bounce | OnMap::Despawn) {
                 return;
             }
@@ -111,15 +122,15 @@ impl Mover<'_> {
     }
 
     #[inline(always)]
-    fn travel_near(&mut self, on_map: OnMap, by: Point, heading: Vec2<Fix16>) {
+    fn travel_near(&mut self, on_map: OnMap, by: Point, met: Met, heading: Vec2<Fix16>) {
         if by.x != 0 {
-            let rest = by.x - self.advance::<false>(by.x);
+            let rest = if met == Met::Across { by.x } else { by.x - self.advance(false, by.x) };
             if rest != 0 {
                 self.meet::<false>(on_map, rest, heading.x, heading.y);
             }
         }
         if by.y != 0 {
-            let rest = by.y - self.advance::<true>(by.y);
+            let rest = if met == Met::Down { by.y } else { by.y - self.advance(true, by.y) };
             if rest != 0 {
                 self.meet::<true>(on_map, rest, heading.y, heading.x);
             }
@@ -127,20 +138,15 @@ impl Mover<'_> {
     }
 
     /// How much of a move along an axis is free, if the body's two edges along the other were moved first.
-    #[inline(always)]
-    fn free<const DOWN: bool>(&self, by: i16, low: i16, high: i16) -> i16 {
+    #[inline(never)]
+    fn probe(&self, is_down: bool, by: i16, low: i16, high: i16) -> i16 {
         let Edges { left, top, right, bottom } = self.body;
-        match (DOWN, by < 0) {
-            (false, true) => self.storey.across(left - 1, by, top + low, bottom + high),
-            (false, false) => self.storey.across(right + 1, by, top + low, bottom + high),
+        match (is_down, by < 0) {
+            (false, true) => -self.storey.across(false, left - 1, -by, top + low, bottom + high),
+            (false, false) => self.storey.across(true, right + 1, by, top + low, bottom + high),
             (true, true) => -self.storey.up(top - 1, -by, left + low, right + high),
             (true, false) => self.storey.down(self.lands, bottom + 1, by, left + low, right + high),
         }
-    }
-
-    #[inline(never)]
-    fn probe(&self, is_down: bool, by: i16, low: i16, high: i16) -> i16 {
-        if is_down { self.free::<true>(by, low, high) } else { self.free::<false>(by, low, high) }
     }
 
     #[inline(always)]
@@ -150,9 +156,9 @@ impl Mover<'_> {
 
     /// Goes as much of the way as is free, and returns that.
     #[inline(always)]
-    fn advance<const DOWN: bool>(&mut self, by: i16) -> i16 {
-        let free = self.free::<DOWN>(by, 0, 0);
-        self.shift(DOWN, free);
+    fn advance(&mut self, is_down: bool, by: i16) -> i16 {
+        let free = self.probe(is_down, by, 0, 0);
+        self.shift(is_down, free);
         free
     }
 
@@ -208,8 +214,7 @@ impl Mover<'_> {
                 return self.stop(is_down, way);
             };
             self.shift(!is_down, aside);
-            let moved = self.probe(is_down, way * (left - aside.abs()).max(1), 0, 0);
-            self.shift(is_down, moved);
+            let moved = self.advance(is_down, way * (left - aside.abs()).max(1));
             left -= aside.abs() + moved.abs();
         }
     }

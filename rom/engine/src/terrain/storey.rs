@@ -35,6 +35,12 @@ impl Walls<'_> {
             Storey { walls: self, rows: rows.as_ptr() }
         })
     }
+
+    /// The block that holds a column of pixels, in a row that starts at 0.
+    #[inline(always)]
+    pub(super) fn column(&self, x: u16) -> *const u16 {
+        self.blocks.wrapping_byte_offset((x >> 3 & !1) as i16 as isize)
+    }
 }
 
 impl<'a> Storey<'a> {
@@ -43,51 +49,31 @@ impl<'a> Storey<'a> {
         self.walls.has_one_way_slopes
     }
 
+    /// Where the row of blocks that holds a row of pixels starts.
+    #[inline(always)]
+    fn row(self, y: u16) -> *const u32 {
+        self.rows.wrapping_byte_offset((y >> 2 & !3) as i16 as isize)
+    }
+
     /// The entries of the block that holds a pixel, unless that is empty.
     ///
     /// # Safety
-    /// The pixel must be in a block of the map.
+    /// `number` must be that of the packed block there.
     #[inline(always)]
-    unsafe fn block(self, x: u16, y: u16) -> Option<*const [u16; 16]> {
-        if let Some(changes) = &self.walls.changes {
+    unsafe fn block(self, number: u16, x: u16, y: u16) -> Option<*const [u16; 16]> {
+        if self.walls.may_be_changed() {
             core::hint::cold_path();
-            if let Some(lanes) = changes.lanes(x, y, self.rows.addr()) {
-                return Some(lanes.as_ptr());
+            if let Some(lanes) = self.changed_block(x, y) {
+                return Some(lanes);
             }
         }
         // SAFETY: there is a storey only while there is a terrain, and that vouches for its tables.
-        unsafe {
-            let start = *self.rows.byte_offset((y >> 2 & !3) as i16 as isize);
-            let column = self.walls.blocks.byte_offset((x >> 3 & !1) as i16 as isize);
-            let number = *column.byte_add(start as usize);
-            (number != 0).then(|| self.walls.lanes.add(number.into()))
-        }
+        (number != 0).then(|| unsafe { self.walls.lanes.add(number.into()) })
     }
 
-    /// Whether all the blocks that hold some pixels are empty. Where they are, nothing else need be looked at.
-    #[inline(always)]
-    pub fn is_open(self, Edges { left, top, right, bottom }: Edges) -> bool {
-        let (size, mut y) = (self.walls.size, bottom | 15);
-        if left | top < 0 || right as u16 >= size.x as u16 || bottom as u16 >= size.y as u16 {
-            return false;
-        }
-        loop {
-            let mut x = right | 15;
-            loop {
-                // SAFETY: the pixel is in a block of the map.
-                if unsafe { self.block(x as u16, y as u16) }.is_some() {
-                    return false;
-                }
-                x -= 16;
-                if x < left {
-                    break;
-                }
-            }
-            y -= 16;
-            if y < top {
-                return true;
-            }
-        }
+    #[inline(never)]
+    fn changed_block(self, x: u16, y: u16) -> Option<*const [u16; 16]> {
+        Some(self.walls.changes.as_ref()?.lanes(x, y, self.rows.addr())?.as_ptr())
     }
 
     /// Whether any of some pixels is wall, with or without one-way platforms.
@@ -106,7 +92,7 @@ impl<'a> Storey<'a> {
         }
         while y < size.y as u16 {
             // SAFETY: the pixel is on the map.
-            if let Some(block) = unsafe { self.block(x, y) } {
+            if let Some(block) = unsafe { self.block(*self.walls.column(x).byte_add(*self.row(y) as usize), x, y) } {
                 // SAFETY: a block has three entries.
                 let word = unsafe { (*block.add(Terrain::COLUMNS.into()))[usize::from(x & 15)] };
                 let word = word & FROM[usize::from(y & 15)];
@@ -127,14 +113,14 @@ impl<'a> Storey<'a> {
         y as i16
     }
 
-    /// How many of `count` columns, from `first` on, have no wall from row `top` to `bottom`. A negative count goes
-    /// left, and so does the result.
+    /// How many of `count` columns, from `first` to the right or else the left, have no wall from row `top` to `bottom`.
+    /// The count must be at least one.
     #[inline(always)]
-    pub fn across(self, first: i16, count: i16, top: i16, bottom: i16) -> i16 {
-        if count < 0 {
-            -self.sweep::<{ Terrain::COLUMNS }, false>(first, -count, top, bottom)
-        } else {
+    pub fn across(self, goes_right: bool, first: i16, count: i16, top: i16, bottom: i16) -> i16 {
+        if goes_right {
             self.sweep::<{ Terrain::COLUMNS }, true>(first, count, top, bottom)
+        } else {
+            self.sweep::<{ Terrain::COLUMNS }, false>(first, count, top, bottom)
         }
     }
 
@@ -148,83 +134,65 @@ impl<'a> Storey<'a> {
         }
     }
 
-    /// The same upwards, with a positive count.
+    /// The same upwards.
     #[inline(always)]
     pub fn up(self, first: i16, count: i16, left: i16, right: i16) -> i16 {
         self.sweep::<{ Terrain::ROWS }, false>(first, count, left, right)
     }
 
-    /// Sweeps the pixels from `low` to `high` over up to `count` lanes, which must be at least one.
+    /// Sweeps the pixels from `low` to `high` over up to `count` lanes, and returns how many are free.
     #[inline(always)]
     fn sweep<const ENTRY: u16, const FORWARD: bool>(self, first: i16, count: i16, low: i16, high: i16) -> i16 {
-        if (high.wrapping_sub(low & !15) as u16) < 32 {
-            let free = self.sweep_blocks::<ENTRY, FORWARD>(first as u16, low as u16, high as u16, count as u16) as i16;
-            if free >= count {
-                return count;
-            }
-            // Unless it has come to the end of the blocks, it has met a wall.
-            if (if FORWARD { first.wrapping_add(free) } else { !first.wrapping_sub(free) }) & 15 != 0 || free == 0 {
-                return free;
-            }
-            return free
-                + self.sweep_on::<ENTRY, FORWARD>(
-                    if FORWARD { first + free } else { first - free },
-                    count - free,
-                    low,
-                    high,
-                );
+        let [first, count, low, high] = [first as u16, count as u16, low as u16, high as u16];
+        if count <= lanes_left::<FORWARD>(first) {
+            self.sweep_blocks::<ENTRY, FORWARD>(first, count, low, high) as i16
+        } else {
+            self.sweep_on::<ENTRY, FORWARD>(first, count, low, high) as i16
         }
-        self.sweep_on::<ENTRY, FORWARD>(first, count, low, high)
     }
 
-    /// [`Self::sweep`] over any number of blocks.
+    /// [`Self::sweep`] over the ends of blocks.
     #[inline(never)]
-    fn sweep_on<const ENTRY: u16, const FORWARD: bool>(
-        self,
-        first: i16,
-        mut count: i16,
-        mut low: i16,
-        high: i16,
-    ) -> i16 {
+    fn sweep_on<const ENTRY: u16, const FORWARD: bool>(self, mut at: u16, count: u16, low: u16, high: u16) -> u16 {
+        let mut left = count;
         loop {
-            let (end, mut done) = ((low & !15).saturating_add(31).min(high), 0);
-            while done < count {
-                let at = if FORWARD { first.wrapping_add(done) } else { first.wrapping_sub(done) } as u16;
-                let free = self.sweep_blocks::<ENTRY, FORWARD>(at, low as u16, end as u16, (count - done) as u16);
-                done += free as i16;
-                if free < lanes_left::<FORWARD>(at) {
-                    break;
-                }
+            let most = lanes_left::<FORWARD>(at).min(left);
+            let free = self.sweep_blocks::<ENTRY, FORWARD>(at, most, low, high);
+            left -= free;
+            if left == 0 || free != most {
+                return count - left;
             }
-            count = count.min(done);
-            if count <= 0 || end == high {
-                return count;
-            }
-            low = end + 1;
+            at = if FORWARD { at + free } else { at.wrapping_sub(free) };
         }
     }
 
-    /// Sweeps pixels that lie in at most two blocks, as far as those go, and over at most `count` lanes.
+    /// [`Self::sweep`] over lanes that are all in one line of blocks.
     #[inline(never)]
-    fn sweep_blocks<const ENTRY: u16, const FORWARD: bool>(self, at: u16, low: u16, high: u16, count: u16) -> u16 {
+    fn sweep_blocks<const ENTRY: u16, const FORWARD: bool>(self, at: u16, mut free: u16, low: u16, high: u16) -> u16 {
         let (size, is_across) = (self.walls.size, ENTRY == Terrain::COLUMNS);
         let (length, breadth) = if is_across { (size.x, size.y) } else { (size.y, size.x) };
         if at >= length as u16 || high >= breadth as u16 || low > high {
             return 0;
         }
         let pixel = |aside: u16| if is_across { (at, aside) } else { (aside, at) };
-        let (mut free, mut bits) = (lanes_left::<FORWARD>(at).min(count), FROM[usize::from(low & 15)]);
+        let (mut column, mut row, mut first) = (self.walls.column(pixel(low).0), self.row(pixel(low).1), low);
         // SAFETY: `at`, `low` and `high` are on the map. A block has three entries, and `free` keeps to one.
         unsafe {
-            if (low ^ high) >= 16 {
-                if let Some(block) = self.block(pixel(low).0, pixel(low).1) {
+            if !is_across {
+                column = column.byte_add(*row as usize);
+            }
+            while first <= high {
+                let number = if is_across { *column.byte_add(*row as usize) } else { *column };
+                if let Some(block) = self.block(number, pixel(first).0, pixel(first).1) {
+                    core::hint::cold_path();
+                    let mut bits = FROM[usize::from(first & 15)];
+                    if first | 15 > high {
+                        bits &= !FROM[usize::from(high.wrapping_add(1) & 15)];
+                    }
                     free = free_lanes::<FORWARD>(&*block.add(ENTRY.into()), at, free, bits);
                 }
-                bits = u16::MAX;
-            }
-            if let Some(block) = self.block(pixel(high).0, pixel(high).1) {
-                bits &= !(FROM[usize::from(high & 15)] << 1);
-                free = free_lanes::<FORWARD>(&*block.add(ENTRY.into()), at, free, bits);
+                first = (first | 15) + 1;
+                if is_across { row = row.add(1) } else { column = column.add(1) }
             }
         }
         free

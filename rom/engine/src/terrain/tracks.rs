@@ -2,6 +2,7 @@
 
 use mega_formats::Track;
 use megadrive_math::__private::Edges;
+use megadrive_math::Point;
 
 use super::Walls;
 
@@ -10,6 +11,7 @@ const ENTRY: i16 = size_of::<Track>() as i16;
 
 /// What tracks need to know of a body.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(crate) struct Stance {
     /// The bit of the smallest of [`Track::SIZES`] that holds it, or 0.
     size: u8,
@@ -44,28 +46,26 @@ impl Stance {
 pub(crate) struct Footing(*const Track);
 
 impl Walls<'_> {
-    /// The entry of a body that stands with its left edge over a pixel, or 0 if it stands on no track.
-    #[inline(never)]
-    pub fn find_track(&self, storey: u8, left: i16, feet: i16, stance: &Stance) -> u16 {
-        let Some(terrain) = self.terrain.filter(|_| stance.size != 0) else { return 0 };
-        let row =
-            terrain.track_starts.get(usize::from(storey)).and_then(|rows| rows.get(usize::from(feet as u16 >> 4)));
-        let Some(row) = row.map(|&start| start as usize / 2) else { return 0 };
-        let under = |from_left: i16| {
-            let x = left.wrapping_add(from_left) as u16;
-            let start = *terrain.blocks.get(row + usize::from(x >> 4)).filter(|&&start| start != 0)?;
-            let index = (start + (x & 15)).wrapping_sub(from_left as u16);
-            (self.footing(index)?.drop_from(feet as u8, stance)? == 0).then_some(index)
-        };
-        under(0).or_else(|| under(stance.span >> 1)).unwrap_or(0)
-    }
-
-    /// An entry with room on both sides of it for a reach. Those that have none are dead, or on the very last track.
+    /// The entry of a body that stands with its left edge over a pixel, if it stands on a track.
     #[inline(always)]
-    pub fn footing(&self, index: u16) -> Option<Footing> {
-        // SAFETY: there are inner tracks only while there is a terrain, and they are among its tracks.
-        (index.wrapping_sub(Track::REACH as u16) < self.inner_tracks)
-            .then(|| Footing(unsafe { self.tracks.add(index.into()) }))
+    pub fn find_track(&self, storey: u8, foot: Point, stance: &Stance) -> Option<u16> {
+        if u16::from(storey) >= self.storey_count || foot.y as u16 >= self.size.y as u16 {
+            return None;
+        }
+        // SAFETY: a terrain vouches that each storey has a start for every row of blocks.
+        let row =
+            unsafe { *self.track_starts.add(storey.into()).read().get_unchecked(usize::from(foot.y as u16 >> 4)) };
+        let under = |from_left: i16| {
+            let x = foot.x.wrapping_add(from_left) as u16;
+            // SAFETY: and that each start has a whole row after it.
+            let start = if x < self.size.x as u16 { unsafe { *self.column(x).byte_add(row as usize) } } else { 0 };
+            let index = (start != 0).then(|| start.wrapping_add(x & 15).wrapping_sub(from_left as u16))?;
+            // The index may be that of a column which the track does not reach.
+            // SAFETY: there are so many entries.
+            let footing = (index < self.track_count).then(|| Footing(unsafe { self.tracks.add(index.into()) }))?;
+            (footing.drop_from(foot.y as u8, stance)? == 0).then_some(index)
+        };
+        under(0).or_else(|| under(stance.span >> 1))
     }
 
     #[inline(always)]
@@ -74,53 +74,38 @@ impl Walls<'_> {
     }
 }
 
-/// A terrain's tracks, for a body that is known to be on one. Its entry must take its size.
+/// A terrain's tracks, for a body that is known to be on one.
 #[derive(Clone, Copy)]
 pub(crate) struct Tracks(*const Track);
 
 impl Tracks {
-    /// [`Walls::footing`] with no check.
+    /// The entry at which a move across has ended, if the track goes on up to there from so many columns `back`.
     ///
     /// # Safety
-    /// The entry must be within reach of one that takes some size, and must not be moved [along](Footing::along).
+    /// The entry at which the move began must take some size.
     #[inline(always)]
-    pub unsafe fn live_footing(self, index: u16) -> Footing {
-        // SAFETY: by the caller's promise.
-        Footing(unsafe { self.0.add(index.into()) })
-    }
-
-    /// Whether the track goes on from an entry for a move across. If so, the entry reached is within reach.
-    ///
-    /// # Safety
-    /// The entry must take some size.
-    #[inline(always)]
-    pub unsafe fn leads(self, index: u16, dx: i16, stance: &Stance) -> bool {
-        dx.wrapping_add(1) as u16 <= 2 || {
+    pub unsafe fn arrival(self, index: u16, back: i16, stance: &Stance) -> Option<Footing> {
+        let reached = Footing(self.0.wrapping_add(index.into()));
+        if back.wrapping_add(1) as u16 > 2 {
             core::hint::cold_path();
-            // SAFETY: by the caller's promise.
-            unsafe { self.live_footing(index) }.leads_to(dx, stance.size)
+            if !reached.is_reached_from(back, stance) {
+                return None;
+            }
         }
+        Some(reached)
     }
 }
 
 impl Footing {
-    /// The entry that a body comes to as it moves across, if its track goes on up to there.
-    #[inline(always)]
-    pub fn along(self, dx: i16, stance: &Stance) -> Option<Self> {
-        // SAFETY: it is within reach.
-        (dx.wrapping_add(1) as u16 <= 2 || self.leads_to(dx, stance.size))
-            .then(|| Self(unsafe { self.0.byte_offset(dx.wrapping_mul(ENTRY).into()) }))
-    }
-
-    /// Whether `dx` is within reach, and all entries on the way take that size.
+    /// Whether a move of 2 or more that ends here is within reach, and all entries on the way take the body.
     #[inline(never)]
-    fn leads_to(self, dx: i16, size: u8) -> bool {
-        let (mut entry, way) = (self.0, if dx < 0 { -ENTRY } else { ENTRY });
-        dx.unsigned_abs() <= Track::REACH as u16
-            && (1..dx.unsigned_abs()).all(|_| {
-                entry = entry.wrapping_byte_offset(way.into());
-                // SAFETY: it is within reach.
-                unsafe { *entry }.sizes & size != 0
+    fn is_reached_from(self, back: i16, stance: &Stance) -> bool {
+        let mut entry = self.0.wrapping_byte_offset(back.min(0).wrapping_mul(ENTRY).into());
+        back.unsigned_abs() <= Track::REACH as u16
+            && (1..back.unsigned_abs()).all(|_| {
+                entry = entry.wrapping_add(1);
+                // SAFETY: it is within reach of where the move began.
+                unsafe { *entry }.sizes & stance.size != 0
             })
     }
 
@@ -130,15 +115,10 @@ impl Footing {
         // SAFETY: it is an entry, and the terrain vouches that one which takes a size has the width of that after it.
         unsafe {
             ((*self.0).sizes & stance.size != 0).then(|| {
-                let (left, right) = ((*self.0).y, (*self.0.byte_offset(stance.span.into())).y);
-                let higher = if (right.wrapping_sub(left) as i8) < 0 { right } else { left };
-                higher.wrapping_sub(feet) as i8
+                // The two are near enough to the feet to be compared as signed bytes.
+                let drop = |entry: *const Track| (*entry).y.wrapping_sub(feet) as i8;
+                drop(self.0).min(drop(self.0.byte_offset(stance.span.into())))
             })
         }
     }
-}
-
-/// How many entries from [`Track::REACH`] on have room after them for a reach and the widest body.
-pub(super) fn inner(tracks: &[Track]) -> u16 {
-    (tracks.len().min(Track::MOST) as u16).saturating_sub(2 * Track::REACH as u16 + WIDEST)
 }

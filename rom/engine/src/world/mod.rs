@@ -17,6 +17,7 @@ mod slots;
 mod step;
 mod stepping;
 mod triggers;
+mod walking;
 
 use core::cell::Cell;
 

@@ -26,7 +26,7 @@ impl Entity {
         self.figure.x.set_pixel(at.x.min(size.x - 1 - body.right).max(-body.left));
         self.figure.y.set_pixel(at.y.min(size.y - 1 - body.bottom).max(-body.top));
         let body = body.moved(self.pixel());
-        if storey.is_open(body) || !storey.holds(false, body) {
+        if !storey.holds(false, body) {
             return;
         }
         for distance in DISTANCES {

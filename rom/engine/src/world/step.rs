@@ -76,6 +76,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     pub fn hold(&mut self) {
         self.move_camera();
         self.sleepers.follow(&mut self.slots, &mut self.camera);
+        self.sleepers.wake_queue(&mut self.slots, &self.camera);
         self.slots.sort();
     }
 
@@ -94,7 +95,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
         let (lets_coast, widened) = (slots.stop_coasting(step), Kinds::NONE);
         let around =
             &mut Surroundings { walls, events, step, lets_coast, followed, widened, has_pushed: false, spent_shots };
-        slots.step_all::<EDITS>(sleepers, around);
+        slots.step_all(sleepers, around);
         children.follow(slots, sleepers, around.events);
         hits::find(slots, around);
         if around.has_pushed {
@@ -122,9 +123,9 @@ impl<D, const N: usize> Slots<D, N> {
     }
 
     #[inline(always)]
-    fn step_all<const EDITS: usize>(&mut self, sleepers: &mut Sleepers, around: &mut Surroundings<'_>) {
+    fn step_all(&mut self, sleepers: &mut Sleepers, around: &mut Surroundings<'_>) {
         if around.step.length() == Step::ONE.length() {
-            self.tick_each::<EDITS>(sleepers, around);
+            self.tick_each(sleepers, around);
         } else {
             self.step_each(sleepers, around);
         }
@@ -147,7 +148,7 @@ impl<D, const N: usize> Slots<D, N> {
 
     /// The same for a step of one tick, in which most entities can take a short path.
     #[inline(never)]
-    fn tick_each<const EDITS: usize>(&mut self, sleepers: &mut Sleepers, around: &mut Surroundings<'_>) {
+    fn tick_each(&mut self, sleepers: &mut Sleepers, around: &mut Surroundings<'_>) {
         // In a game with no walls the optimiser sees that these are never met, and drops the code for them.
         let among_walls = if WALLS.has_arisen() { duties::STEERED | duties::WALLS } else { 0 };
         let on_track = if WALLS.has_arisen() { among_walls | duties::ON_TRACK } else { 0 };
@@ -158,7 +159,7 @@ impl<D, const N: usize> Slots<D, N> {
                 entity.coast(around);
                 return Outcome::Moved;
             } else if duties == on_track {
-                entity.step_on_track::<EDITS>(tracks, around);
+                entity.step_on_track(tracks, around);
                 return Outcome::Moved;
             }
             if duties != duties::STEERED {

@@ -3,7 +3,7 @@
 use megadrive_math::Fix16;
 
 use super::step::Surroundings;
-use crate::entity::{FULL_PACE, Sides, duties, flags};
+use crate::entity::{FULL_PACE, duties, flags};
 use crate::figure::{FULL_RATE, StepChange, as_long};
 use crate::terrain::Tracks;
 use crate::{Cause, Entity, Step};
@@ -68,35 +68,47 @@ impl Entity {
 
     /// One tick, for a walker with no other duties that is on a track.
     #[inline(always)]
-    pub(super) fn step_on_track<const EDITS: usize>(&mut self, tracks: Tracks, around: &mut Surroundings<'_>) {
+    pub(super) fn step_on_track(&mut self, tracks: Tracks, around: &mut Surroundings<'_>) {
         self.animate(self.rate, around);
         self.figure.previous = self.pixel();
-        let keeps = match EDITS {
-            0 => self.keep_track_for_one_tick::<false>(tracks, around.walls),
-            _ => self.keep_track_for_one_tick::<true>(tracks, around.walls),
-        };
-        if !keeps {
+        // It must have no speed downwards, and no acceleration but downwards.
+        let velocity = as_long(&self.velocity);
+        if velocity as i16 != 0 || as_long(&self.acceleration) as u32 > i16::MAX as u32 {
             core::hint::cold_path();
-            self.advance_one_tick(around);
+            return self.advance_one_tick(around);
+        }
+        // A speed in the high word is its distance, 64 times over.
+        self.figure.x.add(velocity >> 6);
+        if !self.follow_track::<true>(tracks, around.walls) {
+            core::hint::cold_path();
+            self.ask_walls(around);
         }
     }
 
     /// One tick, for any other entity whose only duty is walls.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn step_among_walls(&mut self, around: &mut Surroundings<'_>) {
         self.animate(self.rate, around);
-        self.figure.previous = self.pixel();
-        if self.touching.below() {
+        if !self.has(flags::HAS_LEEWAY) {
+            core::hint::cold_path();
+            self.figure.previous = self.pixel();
             return self.advance_one_tick(around);
         }
         if as_long(&self.acceleration) != 0 {
+            core::hint::cold_path();
             self.accelerate();
         }
+        self.figure.previous = self.pixel();
         self.figure.advance_one_tick(&self.velocity);
-        self.touching = Sides(0);
-        if !self.is_surely_clear()
-            && let Some(code) = &self.blueprint.wall_code
-        {
+        if !self.keeps_to_leeway() {
+            core::hint::cold_path();
+            self.ask_walls(around);
+        }
+    }
+
+    #[inline(always)]
+    fn ask_walls(&mut self, around: &mut Surroundings<'_>) {
+        if let Some(code) = &self.blueprint.wall_code {
             (code.meet_walls)(self, around);
         }
     }

@@ -8,6 +8,7 @@ mod events;
 mod fast_shots;
 mod hits;
 mod projectiles;
+mod sleep;
 mod stage;
 mod triggers;
 mod walls;

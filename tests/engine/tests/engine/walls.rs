@@ -163,6 +163,78 @@ fn at_any_speed_a_body_stops_at_the_first_wall() {
     }
 }
 
+/// A body keeps what it has seen of the walls ahead, so these go on for many steps, and often turn.
+#[test]
+fn a_wandering_body_goes_across_and_then_down_until_its_first_wall() {
+    let mut moves = 0;
+    for (mut world, pixels, mut random) in courses() {
+        for _ in 0..400 {
+            let mut body = pixels.free_place(&mut random, 36);
+            let shot = world.put(leak(mover(body, OnMap::Despawn)), body.left(), body.top(), 0);
+            let (mut way, most, mut is_stopped) = ([0i16; 2], [1, 3, 8][random.usize(..3)], false);
+            for _ in 0..200 {
+                way = way.map(|part| if random.u8(..10) == 0 { random.i16(-most..=most) } else { part });
+                world.at(shot).velocity = speed(way[0].into(), way[1].into());
+                for (dx, dy, count) in [(way[0].signum(), 0, way[0].abs()), (0, way[1].signum(), way[1].abs())] {
+                    is_stopped |= (0..count).any(|_| {
+                        let is_stopped = pixels.any(body.translated(dx, dy), false) || dy > 0 && pixels.supports(body);
+                        body = if is_stopped { body } else { body.translated(dx, dy) };
+                        is_stopped
+                    });
+                }
+                let has_hit = !world.run(1).is_empty();
+                assert_eq!((world.at(shot).body(), has_hit), (body, is_stopped), "by {way:?}");
+                if is_stopped {
+                    break;
+                }
+                moves += 1;
+            }
+            world.despawn(shot);
+        }
+    }
+    assert!(moves > 50_000, "{moves}");
+}
+
+/// Setting its z-index has a body forget its leeway and its track, and take the plainest path through a step.
+#[test]
+fn what_a_body_knows_of_the_walls_never_changes_its_way() {
+    for (mut world, pixels, mut random) in courses() {
+        let twins: Vec<_> = [OnMap::Slide, OnMap::Walk, OnMap::Walk, OnMap::Bounce]
+            .repeat(12)
+            .into_iter()
+            .map(|on_map| {
+                let body = pixels.free_place(&mut random, 36);
+                let gravity = speed(0.0, if on_map == OnMap::Walk { 0.2 } else { 0.0 });
+                let blueprint = mover(body, on_map).acceleration(gravity);
+                let blueprint = leak(if random.u8(..4) == 0 { blueprint.zones() } else { blueprint });
+                [(); 2].map(|()| world.put(blueprint, body.left(), body.top(), 0))
+            })
+            .collect();
+        for _ in 0..800 {
+            for &[knowing, forgetful] in &twins {
+                let most = [40, 100, 300, 900][random.usize(..4)];
+                let (change, pace) = (random.u8(..80), Fix16::from_bits(random.i16(-most..most)));
+                for twin in [knowing, forgetful] {
+                    match change {
+                        0..3 => world.at(twin).velocity.x = pace,
+                        3..5 => world.at(twin).velocity.y = pace,
+                        5 => world.at(twin).drop_through(),
+                        _ => {}
+                    }
+                }
+                let z = world.at(forgetful).z();
+                world.at(forgetful).set_z(z);
+            }
+            world.run(1);
+            for pair in &twins {
+                let [knowing, forgetful] =
+                    pair.map(|twin| world.get(twin).map(|it| (it.position(), it.velocity, it.touching())));
+                assert_eq!(knowing, forgetful);
+            }
+        }
+    }
+}
+
 #[test]
 fn no_body_is_ever_in_a_wall() {
     for (mut world, pixels, mut random) in courses() {

@@ -90,7 +90,7 @@ impl Terrain {
         let mut rows = Rows::default();
         let Walls { storeys, lanes, has_one_way_slopes, tracks, track_starts } =
             Walls::new(map, level, &objects, &mut rows)?;
-        check(map, &storeys, &rows.words, &lanes);
+        check(map, &storeys, &track_starts, &rows.words, &lanes);
         let cover_rows = cover.blocks().map(|row| rows.add(row)).collect();
         let spawn = |placed: Placed| {
             let z = placed.z("z")?.unwrap_or(placed.layer.style.storey as i16 * Format::STOREY_HEIGHT);
@@ -120,10 +120,12 @@ impl Terrain {
 }
 
 /// What `mega_formats::Vouched` promises.
-fn check(map: &Map, storeys: &[Vec<u32>], blocks: &[u16], lanes: &[[u16; 16]]) {
-    assert!(lanes[..3] == [[0; 16]; 3] && storeys.iter().all(|rows| rows.len() == map.height().div_ceil(16)));
-    let rows = storeys.iter().flatten().map(|&start| &blocks[start as usize / 2..][..map.width().div_ceil(16)]);
-    assert!(rows.flatten().all(|&number| usize::from(number) + 3 <= lanes.len()));
+fn check(map: &Map, storeys: &[Vec<u32>], track_starts: &[Vec<u32>], blocks: &[u16], lanes: &[[u16; 16]]) {
+    assert!(lanes[..3] == [[0; 16]; 3] && track_starts.len() == storeys.len());
+    assert!(storeys.iter().chain(track_starts).all(|rows| rows.len() == map.height().div_ceil(16)));
+    let row = |&start: &u32| blocks.get(start as usize / 2..)?.get(..map.width().div_ceil(16));
+    assert!(storeys.iter().chain(track_starts).flatten().all(|start| row(start).is_some()));
+    assert!(storeys.iter().flatten().filter_map(row).flatten().all(|&number| usize::from(number) + 3 <= lanes.len()));
 }
 
 /// The editor's layers beside the level's, which has no image layers.
