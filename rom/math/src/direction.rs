@@ -66,6 +66,16 @@ impl Direction {
     /// The vector of that length which points this way, to the nearest step.
     #[inline]
     pub fn scaled<T: Coordinate>(self, length: T) -> Vec2<T> {
+        if size_of::<T>() == size_of::<i16>() {
+            // A word of a product needs no long shift. Only the least length, turned right round, does not fit one.
+            let steps = length.to_steps() as i16;
+            let (mut x, mut y) = (round(muls(steps, self.x), BITS) as i16, round(muls(steps, self.y), BITS) as i16);
+            if steps == i16::MIN {
+                core::hint::cold_path();
+                (x, y) = (x ^ -i16::from(self.x == -ONE), y ^ -i16::from(self.y == -ONE));
+            }
+            return Vec2::new(T::from_steps(x.into()), T::from_steps(y.into()));
+        }
         let (x, y) = self.times(length.to_steps());
         Vec2::new(T::saturated(x), T::saturated(y))
     }

@@ -58,12 +58,13 @@ impl<const N: usize> Row<N> {
         Self(self.0.wrapping_offset(count.into()))
     }
 
-    /// Gives a row its edges, adds its pairs with the rows before it at `free`, and sorts it in among those.
+    /// Gives a row its edges, calls `found` with the offsets of each pair that it makes with a row before it, and sorts
+    /// it in among those.
     ///
     /// # Safety
-    /// The rows before it must be sorted, and `stop` be `i16::MIN`. There must be room for a pair with each.
+    /// The rows before it must be sorted, and `stop` be `i16::MIN`.
     #[inline(always)]
-    unsafe fn join(self, edges: Edges, free: &mut *mut Pair) {
+    unsafe fn join(self, edges: Edges, mut found: impl FnMut([i16; 2])) {
         // SAFETY: no edge is less than `stop`, so no walk back passes that, and the loops need no other test.
         unsafe {
             self.set_edges(edges);
@@ -76,8 +77,7 @@ impl<const N: usize> Row<N> {
                 if *other.field(BOTTOM) >= edges.top && *other.field(TOP) <= edges.bottom {
                     core::hint::cold_path();
                     if *other.field(LEFT) <= edges.right {
-                        (**free).write([*self.field(OFFSET), *other.field(OFFSET)]);
-                        *free = free.add(1);
+                        found([*self.field(OFFSET), *other.field(OFFSET)]);
                     }
                 }
                 other = other.plus(-1);
@@ -144,6 +144,17 @@ impl<const N: usize> Sweep<N> {
         (self.count, self.stride) = (count, stride);
     }
 
+    /// Gets ready for so many items, and returns the first row.
+    #[inline(always)]
+    fn start<T>(&mut self, count: usize) -> Result<Row<N>, TooManyBoxes> {
+        check_room::<N>(count)?;
+        if count != usize::from(self.count) || self.stride != Self::stride::<T>() {
+            self.recount(count as u8, Self::stride::<T>());
+        }
+        self.stop = i16::MIN;
+        Ok(Row((&raw mut *self).cast::<i16>().wrapping_add(1)))
+    }
+
     /// Sweeps and sorts in one pass. `place` gets a pointer to each item once, and then so does `settle` if that gives
     /// no edges. `visit` gets the offsets, lower first, of each two that touch, after both have been placed.
     #[inline(always)]
@@ -154,15 +165,10 @@ impl<const N: usize> Sweep<N> {
         settle: impl Fn(*mut T) -> Edges,
         mut visit: impl FnMut(i16, i16),
     ) -> Result<(), TooManyBoxes> {
-        check_room::<N>(items.len())?;
-        if items.len() != usize::from(self.count) || self.stride != Self::stride::<T>() {
-            self.recount(items.len() as u8, Self::stride::<T>());
-        }
-        self.stop = i16::MIN;
+        let mut next = self.start::<T>(items.len())?;
         let (item, mut batch) =
             (move |offset| Self::item(items.cast::<T>(), offset), MaybeUninit::<Batch<N>>::uninit());
-        let (count, first) = (self.count, batch.as_mut_ptr().cast::<Pair>());
-        let mut next = Row::<N>((&raw mut *self).cast::<i16>().wrapping_add(1));
+        let (count, first) = (items.len() as u8, batch.as_mut_ptr().cast::<Pair>());
         let (end, full) = (next.plus(count.into()), first.wrapping_add(BATCH));
         // SAFETY: `next` stays among the first `count` rows, and a row joins only while the batch is not full.
         unsafe {
@@ -172,7 +178,7 @@ impl<const N: usize> Sweep<N> {
                 next = join_while_placed(next, left, &mut free, full, |offset| place(item(offset)));
                 if next != end && free < full {
                     core::hint::cold_path();
-                    next.join(settle(item(*next.field(OFFSET))), &mut free);
+                    next.join(settle(item(*next.field(OFFSET))), |pair| push(&mut free, pair));
                     next = next.plus(1);
                 }
                 while pair != free {
@@ -186,18 +192,34 @@ impl<const N: usize> Sweep<N> {
     }
 
     #[inline(always)]
-    fn sweep_boxes(&mut self, boxes: &[Rect], visit: impl FnMut(i16, i16)) -> Result<(), TooManyBoxes> {
-        // SAFETY: each pointer is to one of the boxes, and is only read.
-        let edges = |rect: *mut Rect| Edges::of(unsafe { &*rect });
-        self.sweep(core::ptr::from_ref(boxes).cast_mut(), |rect| Some(edges(rect)), edges, visit)
+    fn sweep_boxes(&mut self, boxes: &[Rect], mut visit: impl FnMut(i16, i16)) -> Result<(), TooManyBoxes> {
+        let mut next = self.start::<Rect>(boxes.len())?;
+        for _ in 0..boxes.len() as u16 {
+            // SAFETY: there is a row for each box, whose offset is that of a box.
+            unsafe {
+                let edges = Edges::of(&*Self::item(boxes.as_ptr().cast_mut(), *next.field(OFFSET)));
+                next.join(edges, |[own, other]| visit(own.min(other), own.max(other)));
+            }
+            next = next.plus(1);
+        }
+        Ok(())
     }
+}
+
+/// # Safety
+/// There must be room for it.
+#[inline(always)]
+unsafe fn push(free: &mut *mut Pair, pair: [i16; 2]) {
+    // SAFETY: by the caller's promise.
+    unsafe { (**free).write(pair) };
+    *free = free.wrapping_add(1);
 }
 
 /// Has so many rows [join](Row::join), or fewer if `place` gives no edges for one or the pairs reach `full`. It returns
 /// the first that has not joined. It calls nothing, so its loops keep to registers.
 ///
 /// # Safety
-/// As for `join`, for as long as `free` is before `full`. There must be so many rows.
+/// As for `join`. There must be so many rows, and room for `N` pairs after `full`, which `free` must be before.
 #[inline(never)]
 unsafe fn join_while_placed<const N: usize>(
     mut next: Row<N>,
@@ -211,7 +233,7 @@ unsafe fn join_while_placed<const N: usize>(
     unsafe {
         for _ in 0..count {
             let Some(edges) = place(*next.field(OFFSET)) else { break };
-            next.join(edges, &mut pair);
+            next.join(edges, |found| push(&mut pair, found));
             next = next.plus(1);
             if pair >= full {
                 core::hint::cold_path();

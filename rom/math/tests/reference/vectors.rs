@@ -89,6 +89,7 @@ fn a_result_that_does_not_fit_saturates() {
     assert_eq!(longest.rotated(diagonal).y, i32::MIN);
     assert_eq!(long.reflected(Angle::from_degrees(22).direction()).x, Fix16::MIN);
     assert_eq!(Direction::LEFT.scaled(i16::MIN).x, i16::MAX);
+    assert_eq!([Direction::UP, Direction::DOWN].map(|way| way.scaled(i16::MIN).y), [i16::MAX, i16::MIN]);
     assert_eq!(Point::ZERO.lerp(Point::new(20_000, -20_000), Fix32::from_int(2)), Point::new(i16::MAX, i16::MIN));
 }
 
