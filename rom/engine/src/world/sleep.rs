@@ -95,10 +95,15 @@ impl Sleepers {
     /// Puts an entity that is in no list to sleep.
     pub fn add<D, const N: usize>(&mut self, slots: &mut Slots<D, N>, slot: Slot) {
         let entity = slots.entities.get_mut(slot);
-        let place = entity.pixel();
-        entity.figure.previous = place;
+        entity.figure.previous = entity.pixel();
         entity.duties |= entity.blueprint.duties & (duties::STEERED | duties::MAY_COAST);
         entity.doubt_footing();
+        self.file(entity, slot);
+    }
+
+    #[inline(always)]
+    fn file<D>(&mut self, entity: &mut Entity<D>, slot: Slot) {
+        let place = entity.pixel();
         entity.shelve(Status::Asleep, self.first(place.x >> SHIFT, place.y >> SHIFT).replace(slot));
     }
 
@@ -223,7 +228,7 @@ impl Sleepers {
                 slots.sort_last();
             } else {
                 // The camera has turned back.
-                self.add(slots, slot);
+                self.file(entity, slot);
             }
         }
     }
