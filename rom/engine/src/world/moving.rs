@@ -65,7 +65,7 @@ impl Entity {
     fn keeps_to_limit<const DOWN: bool>(&mut self) -> bool {
         let by = if DOWN { self.figure.displacement().y } else { self.figure.displacement().x };
         let from = self.figure.previous;
-        by == 0 || if by < 0 { by >= self.room::<DOWN>(from) } else { by <= self.room::<DOWN>(from) }
+        by == 0 || !falls_short(self.room::<DOWN>(from), by)
     }
 
     /// The way from a pixel to the end of its leeway, along one axis.
@@ -137,7 +137,7 @@ impl Entity {
             #[inline(always)]
             |is_forward, first, count| storey.across(is_forward, first, count, body.top, body.bottom),
         );
-        if if by < 0 { free > by } else { free < by } {
+        if falls_short(free, by) {
             self.collide(storey, Point::new(from.x.wrapping_add(free), from.y), Met::Across);
             return false;
         }
@@ -168,7 +168,7 @@ impl Entity {
             },
         );
         let end = Point::new(from.x, from.y.wrapping_add(free));
-        if if by < 0 { free > by } else { free < by } {
+        if falls_short(free, by) {
             self.collide(storey, end, if aside == 0 { Met::Down } else { Met::Nothing });
         } else {
             self.course.leeway().limits[1] = end.y as u8;
@@ -220,6 +220,12 @@ impl Entity {
         self.figure.move_by(by);
         self.doubt_footing();
     }
+}
+
+/// Whether what is free is less than a move, which must not be 0.
+#[inline(always)]
+fn falls_short(free: i16, by: i16) -> bool {
+    if by < 0 { free > by } else { free < by }
 }
 
 /// How much is free of a move along an axis, and of the lanes after it that `ahead` asks for. `known` is free already,

@@ -16,7 +16,8 @@ const SIDE: i16 = 1 << SHIFT;
 /// How many entities are checked for their distance from the camera in every other step.
 const CHECKS: u16 = 8;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Pixels of the world. One comparison tests both ends of a side.
+#[derive(Clone, Copy)]
 struct Area {
     corner: Point,
     size: Point,

@@ -66,6 +66,23 @@ fn projectiles_fly_leave_the_view_and_hit_as_a_plain_list_would() {
     assert!(total > 500, "{total}");
 }
 
+#[test]
+fn a_target_that_creeps_any_way_is_hit_on_each_side() {
+    for (dx, dy) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
+        let (mut pool, mut target) = (Projectiles::<4>::new(&knight::WALK, HIT_BOX), Rect::new(150, 100, 9, 7));
+        for _ in 0..100 {
+            target = target.translated(dx, dy);
+            let (middle, mut hits) = (target.center(), 0);
+            let across = [target.left() - HIT_BOX.right(), target.right() - HIT_BOX.left()];
+            let down = [target.top() - HIT_BOX.bottom(), target.bottom() - HIT_BOX.top()];
+            let places = [across.map(|x| Point::new(x, middle.y)), down.map(|y| Point::new(middle.x, y))];
+            places.as_flattened().iter().for_each(|&at| pool.fire(at, Vec2::ZERO).unwrap());
+            pool.step(Step::ONE, Rect::new(0, 0, 320, 224), &[target], |_, _| hits += 1);
+            assert_eq!(hits, 4, "{target:?}");
+        }
+    }
+}
+
 /// With more than sixteen targets, several share a bit of the pool's index.
 #[test]
 fn a_slanting_projectile_hits_the_first_of_many_targets_on_its_line() {
