@@ -10,7 +10,7 @@ impl Generator {
         if room < 3 {
             return None;
         }
-        self.scoped(|this| match this.random.below(76) {
+        self.scoped(|this| match this.random.below(82) {
             0 if this.scope.turns == 1 && room > 500 => Some(this.long_count()),
             0..9 => Some(this.over_range(room, nesting)),
             9..16 => Some(this.counted_by_hand(room, nesting)),
@@ -19,6 +19,7 @@ impl Generator {
             40..48 if room >= LONGEST / 2 => this.sweep(),
             48..56 if room >= LONGEST / 2 => this.search(),
             56..66 if room >= LONGEST => this.morsels(),
+            76.. if room >= LONGEST => this.leaf_functions(),
             _ if room >= LONGEST / 2 => this.kernel(),
             _ => None,
         })

@@ -8,6 +8,7 @@ mod expressions;
 mod generate;
 mod idioms;
 mod loops;
+mod registers;
 mod shrink;
 mod statements;
 mod tree;

@@ -30,6 +30,16 @@ impl Interval {
         self.0.iter().map(|(start, end)| end - start).sum()
     }
 
+    /// Makes a span that starts at one point start at a later one.
+    pub fn postpone(&mut self, from: u32, to: u32) {
+        self.0.iter_mut().filter(|span| span.0 == from).for_each(|span| span.0 = to);
+    }
+
+    /// Makes a span that ends at one point end at a later one.
+    pub fn prolong(&mut self, from: u32, to: u32) {
+        self.0.iter_mut().filter(|span| span.1 == from).for_each(|span| span.1 = to);
+    }
+
     pub fn absorb(&mut self, other: &Self) {
         self.0.extend_from_slice(&other.0);
         self.normalise();

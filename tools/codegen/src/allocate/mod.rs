@@ -68,13 +68,14 @@ struct Allocation<'a> {
 
 /// Leaves only real registers, and only instructions that the 68000 has.
 pub fn run(code: &mut Code, loops: &Loops, summaries: &Summaries, options: &Options) -> Result<()> {
-    let selected = options.verify.then(|| code.clone());
+    let mut selected = options.verify.then(|| code.clone());
     let virtuals =
         (0..code.register_count).map(|number| Virtual { stage: Stage::Whole(None), family: Reg(number) }).collect();
     let planner = &Planner::default();
     let mut allocation = Allocation { code, loops, planner, summaries, goal: options.goal, virtuals };
     allocation.drop_unprofitable_constants()?;
-    allocation.coalesce();
+    let commuted = allocation.coalesce();
+    selected.iter_mut().for_each(|selected| coalesce::commute(selected, &commuted));
     let saves = if options.goal == Goal::Speed { allocation.save_around_rare_calls() } else { Vec::new() };
     for _ in 0..MAX_ROUNDS {
         let (liveness, costs) = (Liveness::of(allocation.code), Costs::of(&allocation, |_| true));

@@ -2,7 +2,7 @@
 
 use mega_isa::{Cond, Instruction, Opcode, Operand};
 
-use super::increment::{as_increment, increment};
+use super::jumps::bytes;
 use super::liveness::live_in;
 use super::peephole::plain_definition;
 use crate::Goal;
@@ -11,10 +11,11 @@ use crate::machine::{Block, Code, Exit, Inst, Kind};
 use crate::registers::RegSet;
 use rustc_hash::FxHashMap;
 
-/// The most instructions that are copied to save one jump.
-const MAX_COPIED: usize = 3;
-/// A branch that is taken less often than this gains by being part of a `DBcc`.
-pub const SELDOM: f32 = 0.3;
+/// The most instructions that are done before a test to save one jump.
+const MAX_SPECULATED: usize = 3;
+/// The longest block that is copied to save one, and the cycles in each call that each of its bytes must save.
+const MAX_TAIL_BYTES: u32 = 24;
+const CYCLES_FOR_A_BYTE: f32 = 3.0;
 
 /// Sends edges past empty blocks, joins chains, and empties what is unreachable.
 pub fn thread_jumps(code: &mut Code) {
@@ -88,25 +89,6 @@ pub fn form_dbra(code: &mut Code) {
     }
 }
 
-/// Steps a search's pointers before its branch, which keeps the flags, so that the branch and the count make one `DBcc`.
-pub fn step_early(code: &mut Code) {
-    let (live_in, predecessors) = (live_in(code), code.predecessors());
-    for number in 0..code.blocks.len() {
-        let Block { exit: Exit::Branch(_, targets), bias, .. } = code.blocks[number] else { continue };
-        let (onward, found) = if bias < 0.5 { (targets[1], targets[0]) } else { (targets[0], targets[1]) };
-        let next = &code.blocks[onward];
-        let Some(steps) = next.insts.iter().map(as_increment).collect::<Option<Vec<_>>>() else { continue };
-        let undone: Vec<Inst> =
-            steps.iter().filter(|step| live_in[found].contains(step.0)).map(|&(reg, by)| increment(reg, -by)).collect();
-        let is_search = matches!(next.exit, Exit::Count(..)) && next.bias > 0.5 && bias.min(1.0 - bias) < SELDOM;
-        if is_search && predecessors[onward].len() == 1 && (undone.is_empty() || predecessors[found].len() == 1) {
-            let moved = std::mem::take(&mut code.blocks[onward].insts);
-            code.blocks[number].insts.extend(moved);
-            code.blocks[found].insts.splice(..0, undone);
-        }
-    }
-}
-
 /// Does the few cheap moves of one arm before the test, where the other arm does not mind, so that it needs no jump.
 pub fn speculate(code: &mut Code) {
     let (mut live_in, predecessors) = (live_in(code), code.predecessors());
@@ -133,7 +115,7 @@ pub fn speculate(code: &mut Code) {
             };
             let share = if side == 0 { block.bias } else { 1.0 - block.bias };
             let needs_jump = code.blocks[other].exit == Exit::Jump(*join) || share > 0.75;
-            let cycles = (needs_jump && arm.insts.len() <= MAX_COPIED && arm.insts.iter().all(is_harmless))
+            let cycles = (needs_jump && arm.insts.len() <= MAX_SPECULATED && arm.insts.iter().all(is_harmless))
                 .then(|| cycles(&arm.insts))?;
             Some((10.0 * share.min(0.5) - (1.0 - share) * cycles as f32, side)).filter(|gain| gain.0 > 0.0)
         };
@@ -150,17 +132,27 @@ fn cycles(insts: &[Inst]) -> u32 {
     insts.iter().map(|inst| Instruction::cycles(&inst.real).max).sum()
 }
 
-/// Replaces a frequent jump to a short block that ends in a choice with a copy of that block. Tells whether it did.
+/// Replaces a frequent jump with a copy of the block that it goes to. Tells whether it did.
 pub fn duplicate_tails(code: &mut Code, order: &[usize]) -> bool {
+    let mut next = vec![None; code.blocks.len()];
+    order.windows(2).for_each(|pair| next[pair[0]] = Some(pair[1]));
     let mut changed = false;
-    for (position, &number) in order.iter().enumerate() {
-        let Exit::Jump(target) = code.blocks[number].exit else { continue };
-        let (tail, frequency) = (code.blocks[target].clone(), code.blocks[number].frequency);
+    for &number in order {
+        let Block { exit: Exit::Jump(target), frequency, .. } = code.blocks[number] else { continue };
+        let tail = &code.blocks[target];
+        // The copy can fall through to no target, so it saves a jump only on the likelier way.
+        let (share, exit_bytes) = match tail.exit {
+            _ if next[number] == Some(target) || target == number => continue,
+            Exit::Jump(onward) if next[target] != Some(onward) => (1.0, 0),
+            Exit::Branch(..) => (tail.bias.max(1.0 - tail.bias) - 0.1, 3),
+            Exit::Count(..) => (tail.bias, 0),
+            _ => continue,
+        };
+        let added = bytes(tail) + exit_bytes;
         let is_copyable =
-            tail.insts.len() <= MAX_COPIED && tail.insts.iter().all(|inst| !matches!(inst.kind, Kind::Inline { .. }));
-        // The copy can fall through to neither target, so it pays only if one of them is much the likelier.
-        let is_lopsided = matches!(tail.exit, Exit::Branch(..) | Exit::Count(..)) && !(0.25..0.75).contains(&tail.bias);
-        if order.get(position + 1) != Some(&target) && is_copyable && is_lopsided && frequency > 1.5 {
+            added <= MAX_TAIL_BYTES && tail.insts.iter().all(|inst| !matches!(inst.kind, Kind::Inline { .. }));
+        if is_copyable && frequency > 1.5 && 10.0 * share * frequency >= CYCLES_FOR_A_BYTE * added as f32 {
+            let tail = tail.clone();
             code.blocks[target].frequency = (tail.frequency - frequency).max(0.0);
             let block = &mut code.blocks[number];
             block.insts.extend(tail.insts);

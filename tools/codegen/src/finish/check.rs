@@ -57,7 +57,11 @@ pub fn flags(code: &Code, frame: &Layout) -> Result<(), String> {
     };
     for (number, block) in code.blocks.iter().enumerate() {
         let opcodes = block.insts.iter().map(|inst| inst.real.opcode);
-        let branch = if let Exit::Branch(cond, _) = block.exit { Some(Opcode::Bcc(cond)) } else { None };
+        let branch = if let Exit::Branch(cond, _) | Exit::Search(cond, ..) = block.exit {
+            Some(Opcode::Bcc(cond))
+        } else {
+            None
+        };
         for (position, opcode) in opcodes.chain(branch).enumerate() {
             let is_sound = match opcode {
                 Opcode::Bcc(_) | Opcode::Scc(_) => is_fed(number, position, Flags::NZVC, &|inst| inst.is_tested),

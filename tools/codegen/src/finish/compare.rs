@@ -43,6 +43,21 @@ fn subtract_early(
     };
     let Some(Operand::Reg(reg)) = test.real.dst.filter(|_| !test.touches_memory()) else { return None };
     let (arm, other, share) = (targets[side], targets[1 - side], [1.0 - block.bias, block.bias][side]);
+    // The likelier arm may subtract from a copy, which is then made before the test. A `TST` may cost nothing as it is.
+    if let (Opcode::Cmp, Some(&copy)) = (last.real.opcode, code.blocks[arm].insts.first())
+        && let Some((_, to)) = copy.as_copy().filter(|&(from, to)| from == reg && to.is_data())
+        && (share <= 0.5 && copy.real.size >= test.real.size && predecessors[arm].len() == 1 && arm != number)
+        && !(live_in[other] | test.real_registers().0).contains(to)
+    {
+        let mut rest = code.blocks[arm].insts[1..].to_vec();
+        let subtraction =
+            take_subtraction(&mut rest, Inst { real: Instruction { dst: copy.real.dst, ..test.real }, ..test })?;
+        code.blocks[arm].insts = rest;
+        let block = &mut code.blocks[number];
+        block.insts.splice(block.insts.len() - 1.., [copy, subtraction]);
+        block.exit = Exit::Branch(cond, targets);
+        return Some(());
+    }
     let (must_undo, needs_jump) = (live_in[other].contains(reg), predecessors[other].len() > 1);
     let can_undo = share < if needs_jump { RARE_WITH_JUMP } else { RARE } && test.real.src != test.real.dst;
     (reg.is_data() && predecessors[arm].len() == 1 && arm != number && (!must_undo || can_undo)).then_some(())?;

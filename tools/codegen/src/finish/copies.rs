@@ -1,9 +1,12 @@
-//! Drops moves that change nothing, and reads a register instead of a place in the frame that holds the same.
+//! Drops moves that change nothing, and reads a register instead of a constant or a place in the frame that holds the same.
 
-use mega_isa::{Cond, Opcode, Operand, Reg, Size};
+use mega_isa::Opcode::{Add, And, Cmp, Eor, Move, Or, Sub};
+use mega_isa::{Cond, Instruction, Opcode, Operand, Reg, Size};
 
+use super::peephole::remove_dead;
 use crate::analysis::reverse_postorder;
-use crate::machine::{Block, Code, Exit, Inst, Kind, Side, as_displaced, immediate};
+use crate::machine::{Block, Code, Exit, Inst, Kind, Side, as_displaced, as_number, immediate, realise};
+use crate::registers::RegSet;
 
 /// This much of a register equals another register, a constant or a place in the frame.
 #[derive(Clone, Copy, PartialEq)]
@@ -13,8 +16,15 @@ struct Equality {
     same: Operand,
 }
 
+/// Whether a register may stand for a constant operand, which hides that from the rules that look for one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Constants {
+    Kept,
+    InRegisters,
+}
+
 /// What is known on every way into a block holds within it. Nothing is known of a way that leads backwards.
-pub fn run(code: &mut Code) {
+pub fn run(code: &mut Code, constants: Constants) {
     let predecessors = code.predecessors();
     let mut at_end: Vec<Vec<Equality>> = vec![Vec::new(); code.blocks.len()];
     for number in reverse_postorder(code.blocks.len(), |block| code.blocks[block].exit.targets().iter().copied()) {
@@ -29,14 +39,39 @@ pub fn run(code: &mut Code) {
             known
         });
         let mut known = shared.filter(|_| number != 0).unwrap_or_default();
-        code.blocks[number].insts.retain_mut(|inst| step(&mut known, inst));
+        code.blocks[number].insts.retain_mut(|inst| step(&mut known, inst, code.scratch, constants));
         at_end[number] = known;
     }
+    remove_dead(code);
 }
 
 impl Equality {
     fn mentions(&self, is_it: impl Fn(Reg) -> bool) -> bool {
         is_it(self.reg) || matches!(self.same, Operand::Reg(other) if is_it(other))
+    }
+
+    /// Whether it tells of all the bits that an instruction reads from its source.
+    fn spans(&self, inst: &Inst) -> bool {
+        inst.role(Side::Src).size <= self.size
+    }
+
+    /// A copy of a copy is made from the original, so that the first may be needless.
+    fn skip_copy(&self, inst: &Inst) -> Option<Inst> {
+        inst.as_copy().filter(|&(from, _)| from == self.reg && self.spans(inst) && inst.real.dst != Some(self.same))?;
+        let real = realise(&Inst { real: Instruction { src: Some(self.same), ..inst.real }, ..*inst })?;
+        (!is_in_frame(self.same) && real.length() == Ok(2) && real.size == inst.real.size)
+            .then_some(Inst { real, ..*inst })
+    }
+
+    fn replace_constant(&self, inst: &Inst) -> Option<Inst> {
+        let takes_it =
+            matches!((inst.real.opcode, self.same), (Move | Add | Sub | And | Or | Eor | Cmp, Operand::Immediate(_)));
+        (takes_it && inst.real.src == Some(self.same) && self.spans(inst)).then_some(())?;
+        let real = Instruction { src: Some(Operand::Reg(self.reg)), ..inst.real };
+        // A word that is put in an address register may stand for a long.
+        let to_address = matches!(real.dst, Some(Operand::Reg(to)) if to.is_address());
+        let kind = if to_address && real.opcode == Move { Kind::Address } else { inst.kind };
+        (real.check().is_ok() && real.cycles().max < inst.real.cycles().max).then_some(Inst { real, kind, ..*inst })
     }
 
     /// Whether `to` holds what a move of this size from `from` would give it.
@@ -75,8 +110,8 @@ fn moved_value(inst: &Inst) -> Option<Operand> {
 }
 
 /// Takes an instruction into account, and tells whether it is needed.
-fn step(known: &mut Vec<Equality>, inst: &mut Inst) -> bool {
-    let (size, source) = (inst.real.size, moved_value(inst));
+fn step(known: &mut Vec<Equality>, inst: &mut Inst, scratch: RegSet, constants: Constants) -> bool {
+    let (mut size, source) = (inst.real.size, moved_value(inst));
     if let (Some(from), Some(Operand::Reg(to))) = (source, inst.real.dst) {
         if known.iter().any(|fact| fact.covers(size, from, to)) {
             return false;
@@ -85,7 +120,19 @@ fn step(known: &mut Vec<Equality>, inst: &mut Inst) -> bool {
             inst.real.src = Some(Operand::Reg(holder.reg));
         }
     }
-    let (_, written) = inst.real_registers();
+    let improve = |fact: &Equality| {
+        fact.skip_copy(inst).or_else(|| fact.replace_constant(inst).filter(|_| constants == Constants::InRegisters))
+    };
+    *inst = known.iter().find_map(improve).unwrap_or(*inst);
+    let (_, mut written) = inst.real_registers();
+    // A callee may have to save whatever else is wanted afterwards, which would cost more than it spares.
+    if let Kind::Call { .. } = inst.kind {
+        written |= (RegSet::DATA | RegSet::ADDRESS) - scratch;
+    }
+    // An address register takes a word with its sign.
+    if as_number(inst.real.src).is_some() && matches!(inst.real.dst, Some(Operand::Reg(to)) if to.is_address()) {
+        size = Size::Long;
+    }
     let writes_memory = inst.hidden_effects().is_some()
         || !matches!(inst.real.dst, Some(Operand::Reg(_))) && inst.role(Side::Dst).writes;
     known.retain(|fact| !(fact.mentions(|reg| written.contains(reg)) || writes_memory && is_in_frame(fact.same)));

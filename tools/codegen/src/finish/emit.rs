@@ -3,9 +3,10 @@
 use mega_isa::sources::LocationId;
 use mega_isa::{Cond, Expr, Index, Instruction, Item, Note, Opcode, Operand, Reg, Size, Symbol, Symbols, Width};
 
-use super::branch::SELDOM;
 use super::byte_shift::{POP, PUSH};
 use super::frame::Layout;
+use super::jumps::branching_side;
+use super::movem;
 use crate::Goal;
 use crate::machine::{Block, Code, Exit, Inst, Kind, Origin};
 
@@ -23,9 +24,6 @@ struct Emitter<'a> {
     goal: Goal,
     /// What the last source note said.
     source: Option<LocationId>,
-    predecessors: Vec<Vec<usize>>,
-    /// Whether the `DBRA` of the next block has been made part of this one's branch.
-    has_counted: bool,
     /// What the last such note said.
     is_cold: bool,
 }
@@ -42,20 +40,13 @@ pub fn run(code: &Code, order: &[usize], frame: &Layout, goal: Goal, symbols: &m
         shared_return: None,
         goal,
         source: None,
-        predecessors: code.predecessors(),
-        has_counted: false,
         is_cold: false,
     };
     emitter.note(code.origin);
     emitter.items.extend(prologue);
     for (position, &number) in order.iter().enumerate() {
         emitter.items.push(Item::Label(emitter.labels[number]));
-        let next = order.get(position + 1).copied();
-        if std::mem::take(&mut emitter.has_counted) {
-            emitter.go_to(code.blocks[number].exit.targets()[1], &code.blocks[number], next);
-        } else {
-            emitter.block(&code.blocks[number], next);
-        }
+        emitter.block(&code.blocks[number], order.get(position + 1).copied());
     }
     emitter.items
 }
@@ -96,6 +87,12 @@ impl Emitter<'_> {
         self.push(Instruction::unary(Opcode::Bcc(cond), Size::Word, target));
     }
 
+    /// Gives the block that it goes on to.
+    fn count(&mut self, cond: Cond, counter: Reg, [again, done]: [usize; 2]) -> usize {
+        self.push(Instruction::binary(Opcode::Dbcc(cond), Size::Word, Operand::Reg(counter), self.target(again)));
+        done
+    }
+
     /// Whether the frame can be given up before this last call, so that the callee returns for both.
     fn is_tail_call(&self, inst: &Inst) -> bool {
         let Kind::Call { uses, clobbers } = inst.kind else { return false };
@@ -111,11 +108,15 @@ impl Emitter<'_> {
         // What has no origin of its own must not seem to belong to the block that happens to lie before.
         let mut origins = block.insts.iter().map(|inst| inst.origin).chain([block.origin]);
         origins.find(|origin| origin.0.is_some()).into_iter().for_each(|first| self.note(first));
-        for inst in &block.insts[..block.insts.len() - usize::from(tail_call.is_some())] {
+        let mut rest = &block.insts[..block.insts.len() - usize::from(tail_call.is_some())];
+        while let Some(inst) = rest.first() {
+            let merged = movem::run(rest, self.frame, self.goal);
+            rest = &rest[merged.map_or(1, |(_, count)| count)..];
             self.note(inst.origin);
             // Assembly may count its cycles.
             self.note_cold(block.frequency < self.code.cold_below && !matches!(inst.kind, Kind::Inline { .. }));
             match inst.kind {
+                _ if let Some((movem, _)) = merged => self.push(movem),
                 Kind::Inline { text, .. } => {
                     self.items.extend(self.code.inline[text as usize].iter().map(|item| with_slots(item, inst)))
                 }
@@ -130,39 +131,13 @@ impl Emitter<'_> {
         }
         let onward = match block.exit {
             Exit::Jump(target) => target,
-            Exit::Branch(cond, [first, second]) => {
-                let takes_second = next == Some(first) || next != Some(second) && block.bias < 0.5;
-                let (cond, taken, other) =
-                    if takes_second { (cond.negated(), second, first) } else { (cond, first, second) };
-                let is_rare = if takes_second { 1.0 - block.bias } else { block.bias } < SELDOM;
-                if let Block { exit: Exit::Count(counter, [again, done]), ref insts, .. } = self.code.blocks[other]
-                    && (insts.is_empty() && self.code.blocks[other].bias > 0.5)
-                    && (is_rare && self.goal == Goal::Speed)
-                {
-                    // `DBcc` keeps the flags, so the branch can tell afterwards why the loop ended.
-                    self.push(Instruction::binary(
-                        Opcode::Dbcc(cond),
-                        Size::Word,
-                        Operand::Reg(counter),
-                        self.target(again),
-                    ));
-                    self.branch(cond, self.target(taken));
-                    self.has_counted = next == Some(other) && self.predecessors[other].len() == 1;
-                    if self.has_counted { other } else { done }
-                } else {
-                    self.branch(cond, self.target(taken));
-                    other
-                }
+            Exit::Branch(cond, targets) => {
+                let side = branching_side(block, targets, next);
+                self.branch([cond, cond.negated()][side], self.target(targets[side]));
+                targets[1 - side]
             }
-            Exit::Count(counter, [again, done]) => {
-                self.push(Instruction::binary(
-                    Opcode::Dbcc(Cond::F),
-                    Size::Word,
-                    Operand::Reg(counter),
-                    self.target(again),
-                ));
-                done
-            }
+            Exit::Count(counter, targets) => self.count(Cond::F, counter, targets),
+            Exit::Search(cond, counter, targets) => self.count(cond, counter, targets),
             Exit::Table(ref targets) => return self.table(targets),
             Exit::Return(_) => return self.leave(tail_call),
             Exit::Unreachable if block.insts.last().is_some_and(|inst| inst.hidden_effects().is_some()) => return,

@@ -55,7 +55,7 @@ pub fn run(code: &mut Code) {
     }
 }
 
-/// Moves unrelated steps and copies from between a block's last `TST` and the instruction that computes its operand.
+/// Moves unrelated instructions from between a block's last `TST` and the instruction that computes its operand.
 fn bring_to_test(insts: &mut [Inst]) -> Option<()> {
     let (test, earlier) = insts.split_last_mut().filter(|(test, _)| test.real.opcode == Opcode::Tst)?;
     let Some(Operand::Reg(tested)) = test.real.dst else { return None };
@@ -68,7 +68,9 @@ fn bring_to_test(insts: &mut [Inst]) -> Option<()> {
     };
     let (passing, staying): (Vec<Inst>, Vec<Inst>) = later.iter().partition(|inst| inst.sets_flags());
     let staying = [&[*setter], &staying[..]].concat();
-    let can_pass = |inst: &Inst| !inst.touches_memory() && staying.iter().all(|other| inst.commutes_with(other));
+    let can_pass = |inst: &Inst| {
+        staying.iter().all(|other| inst.commutes_with(other) && !(inst.touches_memory() && other.touches_memory()))
+    };
     let can_move = earlier[position..].iter().all(is_free) && passing.iter().all(can_pass);
     can_move.then(|| earlier[position..].copy_from_slice(&[passing, staying].concat()))
 }
@@ -89,6 +91,14 @@ fn shifted_out(copy: &Inst, shift: &Instruction, test: &Instruction, cond: Cond)
     };
     let fits = (test.dst, shift.dst, tested_bit) == (Some(Operand::Reg(from)), Some(Operand::Reg(to)), lost_bit);
     fits.then_some(if is_set { Cond::Cs } else { Cond::Cc })
+}
+
+/// The condition on `difference`, which is made in a copy, for a comparison of the same two values.
+fn subtracted(copy: &Inst, difference: &Instruction, test: &Instruction, cond: Cond) -> Option<Cond> {
+    let (from, _) = copy.as_copy().filter(|&(from, to)| from != to && copy.real.size >= difference.size)?;
+    let is_subtraction = matches!(difference.opcode, Opcode::Sub | Opcode::Subq);
+    (is_subtraction && difference.dst == copy.real.dst && difference.src != difference.dst).then_some(())?;
+    same_comparison(&Instruction { opcode: Opcode::Cmp, dst: Some(Operand::Reg(from)), ..*difference }, test, cond)
 }
 
 /// The condition to test after `earlier`, in place of `cond` after `test`.
@@ -119,6 +129,9 @@ fn already_set(earlier: &[Inst], Inst { real: test, kind, .. }: &Inst, cond: Con
     is_unchanged.then_some(())?;
     let setter = earlier[position].real;
     if let Some(cond) = earlier[..position].last().and_then(|copy| shifted_out(copy, &setter, test, cond)) {
+        return Some((position, cond, false));
+    }
+    if let Some(cond) = earlier[..position].last().and_then(|copy| subtracted(copy, &setter, test, cond)) {
         return Some((position, cond, false));
     }
     let size = if matches!(setter.opcode, Moveq | Swap | Mulu | Muls) { Size::Long } else { setter.size };

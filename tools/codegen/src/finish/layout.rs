@@ -37,7 +37,7 @@ fn savings(code: &Code, predecessors: &[Vec<usize>], from: usize) -> Vec<(f32, u
     let shares = [block.bias, 1.0 - block.bias].map(|share| share * block.frequency);
     match block.exit {
         Exit::Jump(to) => vec![(10.0 * block.frequency, from, to)],
-        Exit::Count(_, [_, done]) => vec![(10.0 * shares[1], from, done)],
+        Exit::Count(_, [_, done]) | Exit::Search(.., [_, done]) => vec![(10.0 * shares[1], from, done)],
         // Falling through is two cycles quicker. With neither next, the rarer way would also take a second jump, but
         // that cannot happen if nothing else leads to the other.
         Exit::Branch(_, targets) => {

@@ -10,11 +10,18 @@ mod emit;
 mod flags;
 mod frame;
 mod increment;
+mod indexing;
+mod jumps;
 mod layout;
 mod liveness;
+mod movem;
+mod pbqp;
 mod peephole;
+mod placement;
+mod price;
 mod reach;
 pub mod saves;
+mod search;
 mod tails;
 #[cfg(test)]
 mod tests;
@@ -22,34 +29,44 @@ mod update;
 
 use mega_isa::{Item, Symbols};
 
+use self::copies::Constants;
 pub use self::frame::StackNeeds;
+use self::price::Prices;
 use crate::error::{Error, Result};
 use crate::machine::Code;
 use crate::{Goal, Options};
 
 /// Runs the peepholes, and gives the order of the blocks.
 pub fn arrange(code: &mut Code, goal: Goal) -> Vec<usize> {
+    let prices = Prices::new(code, goal);
     branch::thread_jumps(code);
-    copies::run(code);
+    copies::run(code, Constants::Kept);
     branch::thread_jumps(code);
     peephole::run(code);
     branch::form_dbra(code);
     compare::run(code);
     update::run(code);
     branch::speculate(code);
-    copies::run(code);
+    copies::run(code, Constants::InRegisters);
     branch::thread_jumps(code);
     branch::merge_twins(code, goal);
     branch::thread_jumps(code);
+    peephole::exchange(code);
     flags::run(code);
     compare::test_by_moving(code);
     if goal == Goal::Speed {
-        branch::step_early(code);
+        search::step_early(code);
+        branch::thread_jumps(code);
     }
-    increment::run(code);
+    indexing::run(code);
+    increment::run(code, prices);
+    indexing::run(code);
+    branch::thread_jumps(code);
     if goal == Goal::Speed {
         clearing::run(code);
         byte_shift::run(code);
+        search::form_dbcc(code);
+        branch::thread_jumps(code);
     }
     let limit = if goal == Goal::Size { f32::INFINITY } else { code.cold_below };
     if limit > 0.0 {
@@ -59,12 +76,12 @@ pub fn arrange(code: &mut Code, goal: Goal) -> Vec<usize> {
     }
     let mut order = layout::run(code);
     if goal == Goal::Speed && branch::duplicate_tails(code, &order) {
+        increment::run(code, prices);
         branch::thread_jumps(code);
         order = layout::run(code);
     }
-    if goal == Goal::Speed {
-        reach::run(code, &mut order);
-    }
+    placement::run(code, &mut order, prices);
+    reach::run(code, &mut order, goal, prices);
     order
 }
 

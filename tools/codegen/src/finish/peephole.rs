@@ -1,9 +1,9 @@
 //! Small improvements within blocks. They run while only a `CMP`, `TST` or `BTST` sets flags that anything tests.
 
-use mega_isa::{Opcode, Operand, Reg, Size};
+use mega_isa::{Instruction, Opcode, Operand, Reg, Size};
 
 use super::increment::as_increment;
-use super::liveness::{live_after_each, live_in};
+use super::liveness::{live_after_each, live_in, live_out};
 use crate::machine::{Block, Code, Inst, Kind, as_displaced, as_number, displaced, immediate};
 use crate::registers::RegSet;
 
@@ -15,7 +15,6 @@ pub fn run(code: &mut Code) {
         for (inst, live) in std::mem::take(&mut block.insts).into_iter().zip(live) {
             match kept.last_mut().and_then(|previous| Some((combine(previous, &inst, live)?, previous))) {
                 Some((both, previous)) => *previous = both,
-                None if is_dead(&inst, live) => {}
                 None => kept.push(inst),
             }
         }
@@ -28,6 +27,21 @@ pub fn plain_definition(inst: &Inst) -> Option<Reg> {
     match (inst.real.opcode, inst.kind, inst.real.dst) {
         (Opcode::Move | Opcode::Moveq | Opcode::Lea, Kind::Plain, Some(Operand::Reg(to))) => Some(to),
         _ => None,
+    }
+}
+
+/// Drops the moves whose results are not wanted, and those that only fed them.
+pub fn remove_dead(code: &mut Code) {
+    let live_in = live_in(code);
+    for block in &mut code.blocks {
+        let mut live = live_out(block, &live_in);
+        block.insts.reverse();
+        block.insts.retain(|inst| {
+            let (is_wanted, (reads, writes)) = (!is_dead(inst, live), inst.real_registers());
+            live = if is_wanted { reads | (live - writes) } else { live };
+            is_wanted
+        });
+        block.insts.reverse();
     }
 }
 
@@ -83,7 +97,33 @@ fn combine(first: &Inst, second: &Inst, live: RegSet) -> Option<Inst> {
         Opcode::Moveq => to.is_data(),
         _ => first.real.size >= second.real.size && (to.is_data() || first.real.size != Size::Byte),
     };
-    suits.then_some(Inst { real: mega_isa::Instruction { dst: Some(Operand::Reg(to)), ..first.real }, ..*first })
+    suits.then_some(Inst { real: Instruction { dst: Some(Operand::Reg(to)), ..first.real }, ..*first })
+}
+
+/// Three copies that swap two registers by way of a third make an `EXG`.
+pub fn exchange(code: &mut Code) {
+    let swapped = |insts: &[Inst]| {
+        let [(a, spare), (b, first), (from, second)] = [insts[0].as_copy()?, insts[1].as_copy()?, insts[2].as_copy()?];
+        ((first, second, from) == (a, b, spare) && a != b && ![a, b].contains(&spare)).then_some((
+            a.min(b),
+            a.max(b),
+            spare,
+        ))
+    };
+    if code.blocks.iter().all(|block| block.insts.windows(3).all(|insts| swapped(insts).is_none())) {
+        return;
+    }
+    let live_in = live_in(code);
+    for block in &mut code.blocks {
+        let live = live_after_each(block, &live_in);
+        for end in (2..live.len()).rev() {
+            let found = block.insts.get(end - 2..=end).and_then(swapped);
+            if let Some((a, b, _)) = found.filter(|&(.., spare)| !live[end].contains(spare)) {
+                let exchange = Inst::binary(Opcode::Exg, Size::Long, Operand::Reg(a), Operand::Reg(b));
+                block.insts.splice(end - 2..=end, [Inst { origin: block.insts[end].origin, ..exchange }]);
+            }
+        }
+    }
 }
 
 /// A long constant that is a rotated byte takes two words rather than three, and clearing an address register takes one.

@@ -155,7 +155,7 @@ impl Inst {
         let (opcode, size) = (self.real.opcode, self.real.size);
         if side == Side::Src {
             let is_count = matches!(opcode, Lsl | Lsr | Asr | Rol | Ror);
-            return Role { reads: true, writes: false, size: if is_count { Size::Byte } else { size } };
+            return Role { reads: true, writes: opcode == Exg, size: if is_count { Size::Byte } else { size } };
         }
         let is_whole = matches!(self.kind, Kind::Merge | Kind::Address)
             || matches!(opcode, Mulu | Muls | Divu | Divs | Swap | Lea);

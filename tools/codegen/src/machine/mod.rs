@@ -2,10 +2,12 @@
 
 mod form;
 mod inst;
+mod partition;
 
 pub use form::realise;
 pub use inst::{Inst, Kind, MAX_SLOTS, Origin, Role, Side, Slot};
 use mega_isa::{Cond, Expr, Item, Opcode, Operand, Reg, Size, Symbols, Width};
+pub use partition::Partition;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +27,8 @@ pub enum Exit {
     Branch(Cond, [usize; 2]),
     /// `DBRA`: to the first block unless the register has just reached -1.
     Count(Reg, [usize; 2]),
+    /// `DBcc`: the same, but straight to the second block, without counting, if the condition codes say so.
+    Search(Cond, Reg, [usize; 2]),
     /// `d0` holds twice the index, and is overwritten.
     Table(Vec<usize>),
     /// With the registers that hold the results.
@@ -37,7 +41,7 @@ impl Exit {
     pub fn targets(&self) -> &[usize] {
         match self {
             Self::Jump(target) => std::slice::from_ref(target),
-            Self::Branch(_, targets) | Self::Count(_, targets) => targets,
+            Self::Branch(_, targets) | Self::Count(_, targets) | Self::Search(.., targets) => targets,
             Self::Table(targets) => targets,
             Self::Return(_) | Self::Unreachable => &[],
         }
@@ -46,7 +50,7 @@ impl Exit {
     pub fn targets_mut(&mut self) -> &mut [usize] {
         match self {
             Self::Jump(target) => std::slice::from_mut(target),
-            Self::Branch(_, targets) | Self::Count(_, targets) => targets,
+            Self::Branch(_, targets) | Self::Count(_, targets) | Self::Search(.., targets) => targets,
             Self::Table(targets) => targets,
             Self::Return(_) | Self::Unreachable => &mut [],
         }
@@ -59,7 +63,7 @@ impl Exit {
 
     pub fn uses(&self) -> RegSet {
         match *self {
-            Self::Count(reg, _) => RegSet::of(reg),
+            Self::Count(reg, _) | Self::Search(_, reg, _) => RegSet::of(reg),
             Self::Table(_) => RegSet::of(Reg::d(0)),
             Self::Return(results) => results,
             _ => RegSet::EMPTY,

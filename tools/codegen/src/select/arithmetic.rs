@@ -5,7 +5,7 @@ use mega_isa::{Opcode, Operand, Reg, Size};
 use super::Selector;
 use crate::analysis::{Cfg, Location};
 use crate::ir::{Constant, Op, Value};
-use crate::machine::{Kind, immediate};
+use crate::machine::{Inst, Kind, immediate};
 use crate::optimise::demanded_bits;
 
 /// The opcode of an operation that can also work on memory.
@@ -229,8 +229,11 @@ impl Selector<'_> {
                 self.emit(Opcode::And, size, Operand::Reg(mask), to);
             }
             _ => {
-                self.emit(Opcode::Move, Size::Long, immediate(0), to);
-                self.merge(Opcode::Move, from, source, to);
+                // Only a data register can merge, and the result may be better off in an address register.
+                let extended = self.code.new_register();
+                self.emit(Opcode::Move, Size::Long, immediate(0), extended);
+                self.merge(Opcode::Move, from, source, extended);
+                self.out.push(Inst::copy(size, extended, to));
             }
         }
     }

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod call;
 mod compare;
+mod constants;
 mod operand;
 
 use std::cell::OnceCell;
@@ -34,8 +35,6 @@ struct Selector<'a> {
     has_call: Vec<bool>,
     demanded: OnceCell<Vec<u32>>,
     ranges: OnceCell<Ranges>,
-    /// For a block that uses a port, the earlier one whose register for the address it shares.
-    port_homes: FxHashMap<(BlockId, Constant), BlockId>,
     /// The register of each value that an instruction selected so far wants.
     registers: Vec<Option<Reg>>,
     /// The block in which each value was last seen to be read.
@@ -78,7 +77,6 @@ pub fn run(
         is_carried: carried(function, cfg, &live_out),
         demanded: OnceCell::new(),
         ranges: OnceCell::new(),
-        port_homes: operand::port_homes(function, cfg, loops),
         has_call: loops.all.iter().map(|each| each.has_call(function)).collect(),
         registers: vec![None; count],
         read_in: vec![None; count],
@@ -103,6 +101,7 @@ pub fn run(
         out: Vec::new(),
     };
     cfg.order.iter().rev().try_for_each(|&block| selector.select_block(block))?;
+    selector.share_constants(cfg);
     selector.load_constants();
     Ok(selector.code)
 }
@@ -234,28 +233,6 @@ impl Selector<'_> {
         for (param, arg) in pairs().filter(|&(_, arg)| function.is_floating(arg)) {
             let to = self.destination(param);
             self.assign(function[param].size, arg, to);
-        }
-    }
-
-    /// Loads each constant at the end of its loop's preheader, or else just before its first use.
-    fn load_constants(&mut self) {
-        let mut constants: Vec<_> = self.constants.drain().collect();
-        constants.sort_by_key(|(_, (reg, _))| *reg);
-        let mut unloaded = FxHashMap::default();
-        for ((block, ahead_of_loop, constant), (reg, size)) in constants {
-            let load = self.code.load_constant(constant, size, reg);
-            self.code.constants.insert(reg, constant);
-            if ahead_of_loop {
-                self.code.blocks[block.index()].insts.push(load);
-            } else {
-                unloaded.insert((block.index(), reg), load);
-            }
-        }
-        for (number, block) in self.code.blocks.iter_mut().enumerate() {
-            for inst in std::mem::take(&mut block.insts) {
-                inst.for_each_register(|reg, _| block.insts.extend(unloaded.remove(&(number, reg))));
-                block.insts.push(inst);
-            }
         }
     }
 

@@ -1,37 +1,14 @@
 //! Values as operands: registers, constants and folded loads.
 
 use mega_isa::{Expr, Index, Opcode, Operand, Reg, Size};
-use rustc_hash::FxHashMap;
 
 use super::Selector;
-use crate::analysis::{Cfg, Loops, can_pass};
-use crate::ir::{Access, Area, BlockId, Constant, Function, Op, Target, Value};
+use crate::analysis::can_pass;
+use crate::ir::{Access, Area, BlockId, Constant, Op, Value};
 use crate::machine::{Inst, Kind, absolute, displaced, immediate};
 
 /// How far a load may be from the instruction that it is folded into; it bounds the search for effects between them.
 const FOLDING_DISTANCE: usize = 48;
-
-/// How many dominators back a port's register is looked for.
-const PORT_DISTANCE: usize = 6;
-
-/// Away from loops and calls, a block takes a port's address from an earlier one that uses it too.
-pub fn port_homes(function: &Function, cfg: &Cfg, loops: &Loops) -> FxHashMap<(BlockId, Constant), BlockId> {
-    let mut homes = FxHashMap::default();
-    let is_call = |&value: &Value| matches!(function[value].op, Op::Call(call) if !matches!(function.calls[call as usize].target, Target::Inline(..)));
-    let is_quiet = |block: BlockId| loops.innermost(block).is_none() && !function[block].body.iter().any(is_call);
-    for &block in cfg.order.iter().filter(|&&block| is_quiet(block)) {
-        for inst in function[block].body.iter().map(|&value| &function[value]) {
-            let base = inst.op.access().filter(|it| it.1.volatile).and_then(|it| function.as_constant(inst.args[it.0]));
-            let Some(port @ Constant::Number(_)) = base else { continue };
-            let earlier =
-                std::iter::successors(Some(cfg.parent(block)), |&it| Some(cfg.parent(it))).take(PORT_DISTANCE);
-            let mut quiet = earlier.take_while(|&it| is_quiet(it));
-            let home = quiet.find_map(|it| homes.get(&(it, port)).copied());
-            homes.insert((block, port), home.unwrap_or(block));
-        }
-    }
-    homes
-}
 
 impl Selector<'_> {
     /// The register of a value that is computed, which makes its instruction wanted.
@@ -82,7 +59,7 @@ impl Selector<'_> {
     pub fn constant_register(&mut self, constant: Constant, size: Size) -> Reg {
         let key = match self.hoisting_place() {
             Some(preheader) => (preheader, true, constant),
-            None => (self.port_homes.get(&(self.block, constant)).copied().unwrap_or(self.block), false, constant),
+            None => (self.block, false, constant),
         };
         let (reg, widest) = self.constants.entry(key).or_insert_with(|| (self.code.new_register(), size));
         *widest = size.max(*widest);

@@ -1,6 +1,8 @@
 //! Each rule of these passes, run before and after on an emulated 68000 for every pair of bytes and every word.
 
 mod machine;
+mod order;
+mod pointers;
 
 use mega_isa::{Cond, Item, Opcode, Operand, Reg, Size, Symbols};
 
@@ -58,6 +60,10 @@ fn improves(pass: fn(&mut Code), blocks: Vec<Block>, observed: Observed) {
     assert!(preserves(pass, blocks, observed), "the rule did not apply");
 }
 
+fn propagate(code: &mut Code) {
+    copies::run(code, Constants::InRegisters);
+}
+
 #[test]
 fn flags_serve_in_place_of_a_test() {
     let binary = ["move", "and", "or", "eor", "add", "sub", "lsl", "lsr", "asr", "rol", "ror"];
@@ -96,6 +102,17 @@ fn flags_give_carries_and_serve_twice() {
             improves(flags::run, choice(&format!("move.S d0,d1; {shift},d1; {test}").replace('S', s), cond), &observed);
         }
         improves(flags::run, choice(&format!("and.{s} d3,d0; addq.{s} #1,d1; tst.{s} d0"), Cond::Eq), &observed);
+        for (operands, cond) in [("d1,d0", Cond::Lt), ("d0,d1", Cond::Hi)] {
+            improves(
+                flags::run,
+                choice(&format!("move.{s} d0,d3; sub.{s} d1,d3; cmp.{s} {operands}"), cond),
+                &observed,
+            );
+        }
+        for (source, applies) in [("d3", true), ("(a0)", false)] {
+            let text = format!("add.{s} {source},d0; move.{s} d1,(a0); tst.{s} d0");
+            assert_eq!(preserves(flags::run, choice(&text, Cond::Eq), &observed), applies);
+        }
         improves(flags::run, vec![end(&format!("sub.{s} d1,d0; tst.{s} d0; slt d2"))], &observed);
         for (again, cond) in ["d1,d0", "d0,d1"].into_iter().flat_map(|again| ORDERS.map(|cond| (again, cond))) {
             let first = block(&format!("cmp.{s} d1,d0"), Exit::Branch(Cond::Vs, [2, 1]));
@@ -136,7 +153,6 @@ fn pairs_of_instructions_combine() {
         ("moveq #-5,d1; move.w d1,d2", (D2, Size::Word)),
         ("move.b 1(a0),d1; move.b d1,d2", (D2, Size::Byte)),
         ("move.w d0,d1; move.w d1,a0", (A0, Size::Word)),
-        ("move.w d0,d1; move.w d0,d2", (D2, Size::Word)),
     ] {
         improves(peephole::run, vec![end(text)], &[result]);
     }
@@ -149,14 +165,49 @@ fn needless_moves_go() {
         for text in
             ["move.w d0,d1; move.S d1,d0", "move.S d0,2(sp); move.S 2(sp),d2", "move.S #9,d2; not.S d0; move.S #9,d2"]
         {
-            improves(copies::run, vec![end(&text.replace('S', s))], &observed);
+            improves(propagate, vec![end(&text.replace('S', s))], &observed);
         }
         for (test, known) in [("tst.S d0", "moveq #0,d0"), ("cmp.S #7,d0", "moveq #7,d0")] {
             let mut blocks = choice(&test.replace('S', s), Cond::Eq);
             blocks[1] = end(&format!("{known}; moveq #1,d2"));
             blocks[1].insts[0].real.size = size;
-            improves(copies::run, blocks, &observed);
+            improves(propagate, blocks, &observed);
         }
+    }
+}
+
+#[test]
+fn moves_take_their_sources_from_further_back() {
+    for text in [
+        "move.w #0,a1; move.l a1,d2",
+        "move.l d0,a1; move.w a1,d2",
+        "move.w d0,d1; move.w d0,d2",
+        "move.w #-300,d1; move.w d0,d2; and.w #-300,d2; add.w d1,d2",
+        "move.w #-300,d1; move.w #-300,a1; move.l a1,d2; swap d2; add.w d1,d2",
+    ] {
+        improves(propagate, vec![end(text)], &[(D2, Size::Word)]);
+    }
+    for text in ["move.b #5,d1; move.w d0,d2; eor.w #5,d2; add.b d1,d2", "move.w d0,d1; not.w d0; move.w d1,d2"] {
+        assert!(!preserves(propagate, vec![end(text)], &[(D2, Size::Word)]), "{text}");
+    }
+}
+
+#[test]
+fn registers_are_exchanged() {
+    for (text, other) in
+        [("move.l d0,d2; move.l a0,d0; move.l d2,a0", A0), ("move.l d1,a1; move.l d0,d1; move.l a1,d0", D1)]
+    {
+        improves(peephole::exchange, vec![end(text)], &[D0, other].map(|reg| (reg, Size::Long)));
+        assert!(!preserves(peephole::exchange, vec![end(text)], &[D0, D2, A1].map(|reg| (reg, Size::Long))));
+    }
+}
+
+#[test]
+fn a_copy_is_subtracted_from_before_the_test() {
+    for (other, applies) in [("moveq #0,d2", true), ("not.w d2", false)] {
+        let test = block("cmp.w d1,d0", Exit::Branch(Cond::Cc, [1, 2]));
+        let blocks = vec![test, end("move.w d0,d2; sub.w d1,d2"), end(other)];
+        assert_eq!(preserves(compare::run, blocks, &[(D0, Size::Word), (D2, Size::Word)]), applies);
     }
 }
 
@@ -197,8 +248,7 @@ fn comparisons_join_loads_subtractions_and_counts() {
             Block { bias: 0.1, ..block(&format!("addq.{s} #7,d0; cmp.{s} d1,d0"), Exit::Branch(Cond::Hi, [4, 2])) };
         let count = Block { bias: 0.9, ..block("", Exit::Count(D2, [1, 3])) };
         let blocks = vec![block("moveq #1,d2", Exit::Jump(1)), search, count, end("not.l d0"), end("")];
-        let code = Code { blocks, scratch: RegSet::DATA, ..Code::default() };
-        assert_same(&code, &code, &[(D0, size), (D2, Size::Word)]);
+        improves(search::form_dbcc, blocks, &[(D0, size), (D2, Size::Word)]);
     }
 }
 
@@ -233,19 +283,9 @@ fn only_what_holds_on_every_way_in_is_known() {
         vec![test, block("not.w d0", Exit::Jump(3)), block(second, Exit::Jump(3)), end("lea 500,a1; moveq #1,d2")]
     };
     let observed = [(A1, Size::Long), (D2, Size::Long)];
-    improves(copies::run, arms("addq.w #1,d2"), &observed);
-    improves(copies::run, arms("addq.l #2,a1"), &observed);
-    assert!(!preserves(copies::run, arms("addq.w #1,d2; addq.l #2,a1"), &observed));
-}
-
-#[test]
-fn a_search_steps_before_its_branch() {
-    for found in ["move.l a0,a1", "move.l a1,a0"] {
-        let search = Block { bias: 0.1, ..block("addq.b #7,d0; cmp.b d1,d0", Exit::Branch(Cond::Hi, [4, 2])) };
-        let count = Block { bias: 0.9, ..block("addq.l #6,a0", Exit::Count(D2, [1, 3])) };
-        let blocks = vec![block("moveq #1,d2", Exit::Jump(1)), search, count, end(""), end(found)];
-        improves(branch::step_early, blocks, &[(A0, Size::Long), (A1, Size::Long), (D2, Size::Word)]);
-    }
+    improves(propagate, arms("addq.w #1,d2"), &observed);
+    improves(propagate, arms("addq.l #2,a1"), &observed);
+    assert!(!preserves(propagate, arms("addq.w #1,d2; addq.l #2,a1"), &observed));
 }
 
 #[test]
@@ -282,28 +322,6 @@ fn constants_take_fewer_words() {
         vec![end("move.l #640,d0; move.l #0x5000000,d1; move.l #-513,d2; move.w #0,a0")],
         &[D0, D1, D2, A0].map(|reg| (reg, Size::Long)),
     );
-}
-
-#[test]
-fn pointers_step_as_they_are_used() {
-    for (size, s) in SIZES {
-        let n = size.bytes();
-        for text in [
-            format!("move.{s} (a0),d0; move.{s} d1,{n}(a0); addq.l #{},a0", 2 * n),
-            format!("subq.l #{n},a0; add.{s} d1,(a0); move.{s} -{n}(a0),d0; subq.l #{n},a0"),
-            format!("move.{s} (a0),(a1); move.{s} {n}(a0),{n}(a1); move.{s} {}(a0),d0; lea 12(a0),a0", 2 * n),
-            format!("move.{s} (a0),{n}(a0); addq.l #{},a0", 2 * n),
-            format!("move.{s} d0,(a0); move.{s} d1,{n}(a0); lea {0}(a0),a1; addq.l #{0},a0", 2 * n),
-            format!("move.{s} (a0),d0; add.{s} {n}(a0),d0; move.l {}(a0),a0", 2 * n),
-            format!("move.{s} d0,(a0); move.{s} d1,{}(a0); lea {}(a0),a0", 3 * n, 4 * n),
-            format!("move.{s} {}(a0),d0; move.{s} {}(a0),{}(a0); lea {}(a0),a0", 2 * n, 3 * n, 4 * n, 5 * n),
-        ] {
-            improves(increment::run, vec![end(&text)], &[(D0, size), (A0, Size::Long), (A1, Size::Long)]);
-        }
-        let mut blocks = choice(&format!("move.{s} d0,(a0); cmp.{s} d1,d0"), Cond::Lt);
-        (blocks[1], blocks[2]) = (end(&format!("move.{s} d1,{n}(a0); addq.l #{},a0", 2 * n)), end("move.l a1,a0"));
-        improves(increment::run, blocks, &[(A0, Size::Long)]);
-    }
 }
 
 #[test]
