@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::globals::{Globals, Work};
 use crate::identical::Twins;
 
-use crate::interprocedural::{CallGraph, effects, fields, inline, ranges};
+use crate::interprocedural::{CallGraph, effects, fields, inline, ranges, tables};
 use crate::ir::Function;
 use crate::llvm::{Definition, Module};
 use crate::machine::Code;
@@ -91,6 +91,7 @@ fn reshape(
 ) -> Result<Guided> {
     in_parallel(functions, |pending| steps::canonicalise(pending, options, &program.symbols, memo))?;
     let (guided, graph) = (profile::apply(guide, functions, &program.sources), call_graph(functions));
+    tables::promise_loads(&mut bodies(functions), &program.sections);
     ranges::through_calls(&mut bodies(functions), &graph);
     fields::promise_loads(&mut bodies(functions), &graph);
     inline::run(functions, &graph, options, &mut program.symbols, &mut program.sources)?;

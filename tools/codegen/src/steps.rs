@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::ir::Function;
 use crate::machine::Code;
 use crate::memo::Step;
-use crate::optimise::{Optimiser, PHASES, Pass};
+use crate::optimise::{Optimiser, PHASES};
 use crate::program::Pending;
 use crate::select::{Summaries, Summary};
 use crate::{Memo, Options, allocate, finish};
@@ -27,9 +27,7 @@ const CANONICALISE: Step<(Function, Options), Function> = Step {
 const OPTIMISE: Step<(Function, Options), Function> = Step {
     name: "optimise",
     run: |(mut function, options), trace| {
-        let has_learnt = function.has_learnt;
         let mut optimiser = Optimiser { function: &mut function, options: &options, trace };
-        optimiser.run(if has_learnt { &[Pass::RangePropagation, Pass::SimplifyCfg, Pass::SplitEdges] } else { &[] })?;
         PHASES[1..].iter().try_for_each(|phase| optimiser.run_phase(phase))?;
         Ok(function)
     },

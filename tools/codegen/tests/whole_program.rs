@@ -156,3 +156,20 @@ fn a_field_has_the_range_of_all_its_stores() {
     // A load that may be of unwritten bytes gets a range only if a store has surely come first, and no copy since.
     assert!(!tests_field("", "") && tests_field(&copy("%small"), ""));
 }
+
+#[test]
+fn a_load_from_a_table_has_the_range_of_the_entries_that_it_can_reach() {
+    let tests_it = |kind: &str, field: u32, mask: u32| {
+        let program = format!(
+            "@rows = internal {kind} [4 x [2 x i16]] [[2 x i16] [i16 1, i16 500], [2 x i16] [i16 7, i16 0], \
+             [2 x i16] [i16 0, i16 2], [2 x i16] [i16 99, i16 3]], align 2\n\
+             define i1 @f(i32 %x) {{\n%i = and i32 %x, {mask}\n\
+             %p = getelementptr [4 x [2 x i16]], ptr @rows, i32 0, i32 %i, i32 {field}\n\
+             %v = load i16, ptr %p, align 2\n%r = icmp ult i16 %v, 99\nret i1 %r\n}}\n"
+        );
+        listing(&program, "f").contains("rows")
+    };
+    assert!(!tests_it("constant", 0, 1));
+    assert!(tests_it("constant", 0, 3) && tests_it("constant", 1, 1) && tests_it("global", 0, 1));
+    assert!(tests_it("constant", 0, 5), "an index past the end reads something else");
+}

@@ -4,6 +4,7 @@ mod aliasing;
 mod batch;
 mod bounds;
 mod calls;
+mod choices;
 mod expressions;
 mod generate;
 mod idioms;

@@ -26,6 +26,14 @@ impl Generator {
             23 | 24 if self.can_afford(2 * LONGEST) => self.fields(),
             25 if self.can_afford(LONGEST) => self.indices(),
             26 if self.can_afford(4 * LONGEST) => self.neighbours(),
+            27 if self.can_afford(LONGEST) => self.choices(),
+            28 if self.can_afford(4 * LONGEST) => {
+                if self.one_in(3) {
+                    self.tables()
+                } else {
+                    self.slices()
+                }
+            }
             _ => None,
         };
         made.unwrap_or_else(|| self.assignment(Self::value))

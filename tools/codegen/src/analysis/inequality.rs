@@ -5,6 +5,7 @@
 
 use mega_isa::{Cond, Size};
 
+use super::ranges::Fact;
 use super::{Range, Ranges};
 use crate::ir::{BlockId, Function, Op, Value};
 
@@ -48,6 +49,22 @@ impl Ranges {
     }
 }
 
+impl Ranges {
+    /// Whether every way into a parameter's block has just found what it passes to differ from a value made earlier.
+    pub(super) fn differs(&self, function: &Function, size: Size, [param, other]: [Value; 2]) -> bool {
+        let (home, Some(earlier)) = (self.home(param), self.known_home(function, other)) else { return false };
+        let Some(place) = function[home].params.iter().position(|&it| it == param) else { return false };
+        let has_tested = |&(from, edge): &(BlockId, usize)| {
+            let mut facts = self.facts_at(function[from].exit.edges[edge].args[place], from);
+            facts.any(|fact| (fact.offset, fact.size, fact.cond, fact.other) == (0, size, Cond::Ne, other))
+        };
+        home != earlier
+            && self.cfg.dominates(earlier, home)
+            && size <= function[param].size
+            && self.cfg.incoming(home).iter().all(has_tested)
+    }
+}
+
 impl Proof<'_> {
     fn bounds(&self, value: Value, block: BlockId) -> (i64, i64) {
         let range = self.ranges.find(self.function, value, self.size, block, 2);
@@ -74,6 +91,10 @@ impl Proof<'_> {
 
     fn by_tests(&mut self, claim: Claim) -> bool {
         let (ranges, function, size) = (self.ranges, self.function, self.size);
+        let differs = |fact: &Fact| (fact.offset, fact.size, fact.cond, fact.other) == (0, size, Cond::Ne, claim.low);
+        if claim.gap == 1 && function.is_floating(claim.low) && ranges.facts_at(claim.high, claim.block).any(differs) {
+            return self.holds(Claim { gap: 0, ..claim });
+        }
         let facts = ranges.facts_at(claim.low, claim.block);
         facts.filter(|it| (it.offset, it.size) == (0, size) && !function.is_floating(it.other)).any(|fact| {
             match (fact.cond, self.signed) {

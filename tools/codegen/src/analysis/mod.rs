@@ -13,6 +13,7 @@ mod offsets;
 mod range;
 mod ranges;
 mod transfer;
+mod travel;
 mod trip_count;
 
 pub use alias::{Aliases, Location, Root, can_pass};

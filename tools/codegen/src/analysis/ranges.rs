@@ -8,13 +8,17 @@ use mega_isa::{Cond, Size};
 use rustc_hash::FxHashMap;
 
 use super::transfer::result_range;
-use super::{Cfg, Induction, Loops, Range};
-use crate::ir::{BlockId, Constant, ExitKind, Function, Inst, Op, Value, mirrored};
+use super::travel::{self, Travel};
+use super::{Cfg, Range};
+use crate::ir::{BlockId, Constant, ExitKind, Function, Inst, Op, Value, holds, mirrored};
 
 /// Bounds the work spent on a value that a long function tests again and again.
 const MAX_FACTS: usize = 96;
-/// How often a parameter's range may grow before it is given up.
+/// How often a parameter's range may grow to the limit of a test, and how often after that to the limits of types.
 const MAX_GROWTH: u8 = 8;
+const MORE_GROWTH: u8 = 3;
+/// How many of the values that a parameter is made from are searched for those tests.
+const MAX_KIN: usize = 12;
 
 /// In `block` and all that it dominates, `subject + offset` compares so with `other`.
 #[derive(Clone, Copy)]
@@ -34,8 +38,7 @@ pub struct Ranges {
     /// How many low bits of each value are zero.
     zeros: Vec<u8>,
     growth: Vec<u8>,
-    /// For each variable of a loop whose count is constant: its start, the block that gives that, and how far it goes.
-    travel: FxHashMap<Value, (Value, BlockId, Range)>,
+    travel: FxHashMap<Value, Travel>,
     facts: FxHashMap<Value, Vec<Fact>>,
 }
 
@@ -52,7 +55,7 @@ impl Ranges {
             facts: FxHashMap::default(),
         };
         this.collect_facts(function);
-        this.collect_travel(function);
+        this.travel = travel::of(function, &this.cfg, &this.homes);
         let mut start = 0;
         while start < this.cfg.order.len() {
             let (end, cyclic) = this.region_from(start);
@@ -104,18 +107,6 @@ impl Ranges {
         }
     }
 
-    fn collect_travel(&mut self, function: &Function) {
-        for each in &Loops::of(function).all {
-            let (Some(turns), Some(preheader)) = (Induction::constant_turns(function, each), each.preheader) else {
-                continue;
-            };
-            for Induction { param, size, start, step, .. } in Induction::all(function, each) {
-                let distance = i64::from(step) * i64::from(turns - 1);
-                self.travel.insert(param, (start, preheader, Range::between(size, distance.min(0), distance.max(0))));
-            }
-        }
-    }
-
     pub(super) fn facts_at(&self, value: Value, block: BlockId) -> impl Iterator<Item = &Fact> {
         self.facts.get(&value).into_iter().flatten().filter(move |fact| self.cfg.dominates(fact.block, block))
     }
@@ -154,10 +145,11 @@ impl Ranges {
         if block == BlockId::ENTRY {
             return (Some(Range::full(size)), 0);
         }
-        let travelled = self
-            .travel
-            .get(&param)
-            .and_then(|&(start, from, way)| Some(self.find(function, start, size, from, 2)?.plus(way)));
+        let travelled = self.travel.get(&param).and_then(|travel| {
+            let way = travel.distance(size, |leader| self.ranges[leader.index()])?;
+            Some(self.find(function, travel.start, size, travel.preheader, 2)?.plus(way))
+        });
+        let is_sure = self.travel.get(&param).is_some_and(Travel::is_sure);
         let inputs =
             || self.cfg.incoming(block).iter().map(|&(from, edge)| (function[from].exit.edges[edge].args[index], from));
         let range = inputs().filter_map(|(input, from)| self.find(function, input, size, from, 2)).reduce(Range::union);
@@ -173,7 +165,7 @@ impl Ranges {
                 .fold(range, |range: Range, bound| bound.intersect(range).unwrap_or(range))
         };
         // Starting from all of the way spares the search its guesses at where the variable stops.
-        (travelled.filter(|_| self.ranges[param.index()].is_none()).or(range.map(bounded)), zeros)
+        (travelled.filter(|_| is_sure && self.ranges[param.index()].is_none()).or(range.map(bounded)), zeros)
     }
 
     /// A parameter that steps by one towards an invariant limit, and stops on meeting it, never passes it.
@@ -208,16 +200,45 @@ impl Ranges {
         tests.flat_map(|fact| [(fact, false), (fact, true)]).filter_map(bound).reduce(Range::smaller)
     }
 
+    /// A parameter and some of the values that it is made from by adding numbers. A test of any may bound it.
+    fn kin(&self, function: &Function, param: Value) -> Vec<Value> {
+        let (mut kin, mut next) = (vec![param], 0);
+        while let Some(&value) = kin.get(next).filter(|_| next < MAX_KIN) {
+            let home = self.home(value);
+            let place = function[home].params.iter().position(|&it| it == value);
+            let inputs = self
+                .cfg
+                .incoming(home)
+                .iter()
+                .filter_map(|&(from, edge)| Some(function[from].exit.edges[edge].args[place?]));
+            for source in inputs.chain(function.with_number(value, Op::Add, function[param].size).map(|it| it.0)) {
+                kin.extend((!function.is_floating(source) && !kin.contains(&source)).then_some(source));
+            }
+            next += 1;
+        }
+        kin
+    }
+
     /// Moves each end that grew on to the next value at which a test of the parameter might stop it.
     fn widen(&mut self, function: &Function, param: Value, old: Range, joined: Range) -> Range {
         let size = joined.size;
         self.growth[param.index()] = self.growth[param.index()].saturating_add(1);
-        if self.growth[param.index()] > MAX_GROWTH {
+        let growth = self.growth[param.index()];
+        if growth > MAX_GROWTH + MORE_GROWTH {
             return Range::full(size);
         }
         let stride = 1u32.unbounded_shl(self.zeros[param.index()].into());
-        let mut stops = vec![0, 0x7F, 0x7FFF, 0xFFFF, i32::MAX as u32, -0x8000i32 as u32];
-        for fact in self.facts.get(&param).into_iter().flatten() {
+        let mut stops = vec![0, 1, 0x7F, 0x7FFF, 0xFFFF, i32::MAX as u32, -0x8000i32 as u32];
+        let kin = if growth <= MAX_GROWTH { self.kin(function, param) } else { Vec::new() };
+        // A bound that is itself growing would use up the parameter's growth.
+        let facts = |&value: &Value| {
+            self.facts
+                .get(&value)
+                .into_iter()
+                .flatten()
+                .filter(move |fact| value == param || function.is_floating(fact.other))
+        };
+        for fact in kin.iter().flat_map(facts) {
             let Some(other) = self.find(function, fact.other, size, fact.block, 1) else { continue };
             for end in [other.low, other.high()] {
                 stops.extend([
@@ -286,6 +307,7 @@ impl Ranges {
     pub fn zeros(&self, function: &Function, value: Value) -> u32 {
         match function[value].op {
             Op::Constant(Constant::Number(number)) => number.trailing_zeros(),
+            Op::Constant(Constant::Frame(_, offset)) => offset.trailing_zeros().min(1),
             Op::Constant(_) | Op::Undefined => 0,
             _ => self.zeros.get(value.index()).map_or(0, |&zeros| u32::from(zeros).min(function[value].size.bits())),
         }
@@ -368,6 +390,9 @@ impl Ranges {
         [left, right]: [Value; 2],
         block: BlockId,
     ) -> Option<bool> {
+        if left == right && function[left].op != Op::Undefined {
+            return Some(holds(cond, size, 0, 0));
+        }
         let range = |value| self.at(function, value, size, block);
         let (a, b) = (range(left), range(right));
         if matches!(cond, Cond::Vs | Cond::Vc) {
@@ -382,6 +407,7 @@ impl Ranges {
             a.satisfying(cond.negated(), b).is_none()
                 || known.iter().any(|&known| implies(known, cond))
                 || self.proves(function, cond, size, [left, right], block)
+                || cond == Cond::Ne && self.differs(function, size, [left, right])
         };
         [true, false].into_iter().find(|&outcome| is_certain(if outcome { cond } else { cond.negated() }))
     }

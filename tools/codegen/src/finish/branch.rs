@@ -1,13 +1,13 @@
 //! Saves jumps. A branch costs about the same taken or not, so it is the unconditional ones that are waste.
 
-use mega_isa::{Cond, Instruction, Opcode, Operand};
+use mega_isa::{Cond, Instruction, Opcode, Operand, Size};
 
 use super::increment::{as_increment, increment};
 use super::liveness::live_in;
 use super::peephole::plain_definition;
 use crate::Goal;
 use crate::analysis::reverse_postorder;
-use crate::machine::{Block, Code, Exit, Inst, Kind};
+use crate::machine::{Block, Code, Exit, Inst, Kind, immediate};
 use crate::registers::RegSet;
 use rustc_hash::FxHashMap;
 
@@ -72,12 +72,23 @@ pub fn merge_twins(code: &mut Code, goal: Goal) {
 }
 
 /// `subq.w #1,dn`, `cmp.w #-1,dn` and `bne` make a `DBRA`; on memory, the borrow says the same as the comparison.
+/// A long goes on from there to a block that borrows from its upper word.
 pub fn form_dbra(code: &mut Code) {
+    let (count, mut borrows) = (code.blocks.len(), Vec::new());
     for block in &mut code.blocks {
         let (&Exit::Branch(cond, [first, second]), Some(counter)) = (&block.exit, block.countdown()) else { continue };
         let (targets, bias) =
             if cond == Cond::Ne { ([first, second], block.bias) } else { ([second, first], 1.0 - block.bias) };
         let (exit, dropped) = match counter {
+            Operand::Reg(reg)
+                if reg.is_data() && block.insts.last().is_some_and(|test| test.real.size == Size::Long) =>
+            {
+                let step = Inst { is_tested: true, ..Inst::binary(Opcode::Subq, Size::Long, immediate(1), counter) };
+                let insts = vec![Inst::unary(Opcode::Clr, Size::Word, counter).with(Kind::Merge), step];
+                let (exit, frequency) = (Exit::Branch(Cond::Cc, targets), block.frequency * (1.0 - bias));
+                borrows.push(Block { insts, exit, frequency, bias: 0.0, origin: block.origin });
+                (Exit::Count(reg, [targets[0], count + borrows.len() - 1]), 2)
+            }
             Operand::Reg(counter) if counter.is_data() => (Exit::Count(counter, targets), 2),
             Operand::Reg(_) => continue,
             _ => (Exit::Branch(Cond::Cc, targets), 1),
@@ -86,6 +97,7 @@ pub fn form_dbra(code: &mut Code) {
         block.insts.last_mut().filter(|_| dropped == 1).into_iter().for_each(|step| step.is_tested = true);
         (block.exit, block.bias) = (exit, bias);
     }
+    code.blocks.extend(borrows);
 }
 
 /// Steps a search's pointers before its branch, which keeps the flags, so that the branch and the count make one `DBcc`.

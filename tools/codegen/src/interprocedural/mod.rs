@@ -5,5 +5,6 @@ pub mod effects;
 pub mod fields;
 pub mod inline;
 pub mod ranges;
+pub mod tables;
 
 pub use call_graph::CallGraph;

@@ -62,7 +62,7 @@ pub(super) fn promise(function: &mut Function, value: Value, range: Range) -> bo
     let size = function[value].size;
     let old = function.promised.get(&value).map_or(Range::full(size), |old| old.resized(size));
     let new = old.intersect(range.resized(size)).filter(|new| new.span < old.span && new.span <= size.mask() / 2);
-    function.has_learnt |= new.is_some();
+
     new.inspect(|&new| _ = function.promised.insert(value, new)).is_some()
 }
 

@@ -72,6 +72,11 @@ impl Exit {
         Self { kind: ExitKind::Branch(cond, size), args: Args::from_slice(&args), edges: edges.into(), origin: None }
     }
 
+    /// Always takes this edge from now on.
+    pub fn settle(&mut self, edge: usize) {
+        *self = Self::jump(self.edges.swap_remove(edge));
+    }
+
     /// How often a play made this choice.
     pub fn runs(&self) -> Option<f32> {
         let counts = self.edges.iter().map(|edge| edge.count.map(|count| count as f32));
@@ -150,8 +155,6 @@ pub struct Function {
     pub exposure: Option<super::Exposure>,
     /// What the front end guarantees of parameters, loads and results.
     pub promised: FxHashMap<Value, Range>,
-    /// Whether other functions have added to that since the first phase.
-    pub has_learnt: bool,
     /// Where the entry block's parameters arrive.
     pub arguments: Vec<Reg>,
     /// Where the operands of a return go.

@@ -79,16 +79,15 @@ pub struct Block {
 }
 
 impl Block {
-    /// The operand of the last two instructions, if they take one from a word and branch on its reaching -1.
+    /// The operand of the last two instructions, if they take one from a word or a long and branch on its reaching -1.
     pub fn countdown(&self) -> Option<Operand> {
         let (Exit::Branch(Cond::Ne | Cond::Eq, _), [.., step, test]) = (&self.exit, &self.insts[..]) else {
             return None;
         };
         let form = |inst: &Inst| (inst.real.opcode, inst.real.size, as_number(inst.real.src));
-        let steps = matches!(form(step), (Opcode::Subq, Size::Word, Some(1)) | (Opcode::Add, Size::Word, Some(-1)));
-        step.real
-            .dst
-            .filter(|_| steps && form(test) == (Opcode::Cmp, Size::Word, Some(-1)) && step.real.dst == test.real.dst)
+        let size = Some(test.real.size).filter(|&size| size > Size::Byte)?;
+        let steps = [(Opcode::Subq, size, Some(1)), (Opcode::Add, size, Some(-1))].contains(&form(step));
+        step.real.dst.filter(|_| steps && form(test) == (Opcode::Cmp, size, Some(-1)) && step.real.dst == test.real.dst)
     }
 }
 

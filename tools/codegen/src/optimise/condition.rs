@@ -6,7 +6,7 @@ use crate::ir::{Block, BlockId, Builder, Edge, Exit, ExitKind, Function, Op, Val
 
 pub fn run(function: &mut Function) {
     let uses = function.use_counts();
-    function.rewrite(|b, value| conditional_update(b, &uses, value).or_else(|| step_by_sign(b, &uses, value)));
+    function.rewrite(|b, value| conditional_update(b, &uses, value));
     short_circuit(function);
     let before = function.blocks.len();
     super::selects::expand(function);
@@ -41,26 +41,6 @@ fn conditional_update(b: &mut Builder, uses: &[u32], value: Value) -> Option<Val
     let base = b[value].args[1 - side];
     let [yes, no] = amount.map(|amount| amount.map_or(base, |amount| b.binary(op, size, base, amount)));
     Some(b.select(size, condition, yes, no))
-}
-
-/// `x + d.signum()` is a choice of three sums.
-fn step_by_sign(b: &mut Builder, uses: &[u32], value: Value) -> Option<Value> {
-    let (op, size) = (b[value].op, b[value].size);
-    let made_by =
-        |value: Value, op: Op| (uses.get(value.index()) == Some(&1) && b[value].op == op).then(|| &b[value].args);
-    let sides: &[usize] = match op {
-        Op::Add => &[1, 0],
-        Op::Sub => &[1],
-        _ => return None,
-    };
-    let (base, is_less, is_greater) = sides.iter().find_map(|&side| {
-        let choice = made_by(made_by(b[value].args[side], Op::Sext(Size::Byte))?[0], Op::Select)?;
-        let is_sign = b.as_number(choice[1], Size::Byte) == Some(-1) && matches!(b[choice[2]].op, Op::Compare(..));
-        (is_sign && b[b[value].args[side]].size >= size).then(|| (b[value].args[1 - side], choice[0], choice[2]))
-    })?;
-    let [below, above] = [-1, 1].map(|sign| b.immediate(op, size, base, sign));
-    let otherwise = b.select(size, is_greater, above, base);
-    Some(b.select(size, is_less, below, otherwise))
 }
 
 /// Whether a byte is a comparison, or the `&` or `|` of two.

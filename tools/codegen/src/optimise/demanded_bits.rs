@@ -124,6 +124,13 @@ fn shrink(function: &mut Function, block: BlockId, value: Value, demanded: u32) 
     let has_byte = function[value].args.iter().any(|&arg| function[arg].size == Size::Byte);
     let narrow = size_for(wanted).max(if has_byte { Size::Byte } else { Size::Word }).min(size);
     match op {
+        // Of all the factors that give the same low byte, the least takes the fewest steps.
+        Op::Mul
+            if wanted <= 0xFF
+                && let Some(factor) = function.as_number(function[value].args[1], Size::Byte) =>
+        {
+            (function[value].size, function[value].args[1]) = (size.min(Size::Word), function.number(factor))
+        }
         Op::Add | Op::Sub | Op::And | Op::Or | Op::Xor | Op::Shl | Op::Select | Op::Zext(_) | Op::Sext(_) => {
             function[value].size = narrow
         }

@@ -25,12 +25,12 @@ pub fn weight(function: &Function, each: &Loop) -> usize {
 /// Makes values leave a loop only as arguments of its exits, so that a copy of it can pass its own. Every block on the
 /// way to a use gets a parameter; `simplify_cfg` drops those that turn out needless. Close loops in the order of their headers.
 pub fn close(function: &mut Function, cfg: &Cfg, each: &Loop) {
-    close_values_of(function, cfg, each, &each.blocks);
+    close_blocks(function, cfg, &each.blocks, &each.blocks);
 }
 
-/// The same, for only the values that some of the loop's blocks make.
-pub fn close_values_of(function: &mut Function, cfg: &Cfg, each: &Loop, blocks: &[BlockId]) {
-    let inside: FxHashSet<BlockId> = each.blocks.iter().copied().collect();
+/// The same for any region, and for only the values that some of its blocks make.
+pub fn close_blocks(function: &mut Function, cfg: &Cfg, region: &[BlockId], blocks: &[BlockId]) {
+    let inside: FxHashSet<BlockId> = region.iter().copied().collect();
     let defined: FxHashSet<Value> =
         blocks.iter().flat_map(|&id| function[id].params.iter().chain(&function[id].body)).copied().collect();
     let mut escapes: Vec<(Value, BlockId)> = Vec::new();
@@ -39,23 +39,15 @@ pub fn close_values_of(function: &mut Function, cfg: &Cfg, each: &Loop, blocks: 
     }
     escapes.sort_unstable();
     for uses in escapes.chunk_by(|a, b| a.0 == b.0) {
-        pass_along(function, cfg, uses[0].0, uses.iter().map(|escape| escape.1).collect(), &|block| {
-            inside.contains(&block)
-        });
+        pass_along(function, cfg, uses[0].0, uses.iter().map(|escape| escape.1).collect(), &inside);
     }
 }
 
-/// Makes a value reach the `users` as arguments, all the way from the blocks that `keeps_it` accepts.
-pub fn pass_along(
-    function: &mut Function,
-    cfg: &Cfg,
-    value: Value,
-    mut users: Vec<BlockId>,
-    keeps_it: &dyn Fn(BlockId) -> bool,
-) {
+/// Makes a value reach the `users` as arguments, all the way from the blocks `inside`.
+fn pass_along(function: &mut Function, cfg: &Cfg, value: Value, mut users: Vec<BlockId>, inside: &FxHashSet<BlockId>) {
     let mut params: FxHashMap<BlockId, Value> = FxHashMap::default();
     while let Some(block) = users.pop() {
-        if !keeps_it(block) && !params.contains_key(&block) {
+        if !inside.contains(&block) && !params.contains_key(&block) {
             params.insert(block, function.add_param(block, function[value].size));
             for &(from, edge) in cfg.incoming(block) {
                 function[from].exit.edges[edge].args.push(value);
@@ -104,4 +96,26 @@ pub fn copy(function: &mut Function, each: &Loop) -> FxHashMap<BlockId, BlockId>
         function.substitute_in(blocks[id], &values);
     }
     blocks
+}
+
+/// Leads an edge to a copy of its target, whose values nothing reads but its own exit.
+pub fn copy_onto(function: &mut Function, target: &Block, (from, number): (BlockId, usize)) -> BlockId {
+    let read: Vec<Value> =
+        target.body.iter().flat_map(|&it| &function[it].args).chain(&target.exit.args).copied().collect();
+    let mut own: FxHashMap<Value, Value> = FxHashMap::default();
+    for (&param, arg) in target.params.iter().zip(std::mem::take(&mut function[from].exit.edges[number].args)) {
+        // The copy and what follows it must agree on what an undefined value is.
+        let is_unsettled = function[arg].op == Op::Undefined && read.contains(&param);
+        own.insert(param, if is_unsettled { function.number(0) } else { arg });
+    }
+    let mut copy = Block { exit: target.exit.clone(), ..Block::default() };
+    for &value in &target.body {
+        let new = twin(function, value);
+        function[new].args.iter_mut().for_each(|arg| *arg = own.get(arg).copied().unwrap_or(*arg));
+        own.insert(value, new);
+        copy.body.push(new);
+    }
+    copy.exit.values_mut().for_each(|arg| *arg = own.get(arg).copied().unwrap_or(*arg));
+    function[from].exit.edges[number].target = function.add_block(copy);
+    function[from].exit.edges[number].target
 }

@@ -4,12 +4,10 @@ mod address;
 mod auto_increment;
 mod common_bases;
 mod condition;
-
 mod correlate;
-
 mod dce;
 mod demanded_bits;
-
+mod distribute;
 mod divide;
 mod duplicate;
 mod extend;
@@ -18,7 +16,6 @@ mod fields;
 mod induction;
 mod latch;
 mod licm;
-
 mod load_forwarding;
 mod loop_deletion;
 mod multiply;
@@ -36,14 +33,13 @@ mod simplify;
 mod simplify_cfg;
 mod sink;
 mod split_edges;
-
 mod store_merging;
-
 mod switch;
 #[cfg(test)]
 mod tests;
-mod truth;
+mod threading;
 mod unroll;
+mod unroll_counted;
 mod upper;
 mod value_numbering;
 mod versioning;
@@ -94,7 +90,7 @@ fn canonicalise(o: &mut Optimiser) -> Result<()> {
         }
     }
     o.run(&[LoadForwarding, Correlate, Dce, RangePropagation, SimplifyCfg, SplitEdges])?;
-    o.run(&[Fields, Upper, Dce, Truth, SimplifyCfg, SplitEdges])
+    o.run(&[Distribute, Fields, Upper, Dce, SimplifyCfg, SplitEdges])
 }
 
 /// Replaces loads and stores with values in registers.
@@ -103,6 +99,7 @@ fn keep_in_registers(o: &mut Optimiser) -> Result<()> {
         let values = o.function.blocks.iter().flat_map(|block| &block.body).copied();
         values.filter(|&value| o.function[value].op.access().is_some()).collect()
     };
+    o.run(&[Threading, SimplifyCfg, SplitEdges])?;
     let before = accesses(o);
     if o.has_loop() {
         o.run(&[Licm])?;
@@ -124,17 +121,22 @@ fn improve_loops(o: &mut Optimiser) -> Result<()> {
         return Ok(());
     }
     o.run(&[Licm])?;
-    if o.wants_speed() && o.copying(Versioning)? {
-        o.run(&[RangePropagation, SimplifyCfg, SplitEdges])?;
+    if !o.wants_speed() {
+        return o.run(&[Induction, Simplify, Dce, LoopDeletion]);
     }
-    if o.wants_speed() {
-        o.copying(Unroll)?;
+    let propagate = [RangePropagation, SimplifyCfg, SplitEdges];
+    if o.copying(Versioning)? {
+        o.run(&propagate)?;
     }
-    o.run(&[Induction, Simplify, Dce])?;
-    if o.wants_speed() {
-        o.run(&[Reassociate, Simplify, Dce, Licm])?;
+    // Each copy of a body may make the checks and the loads of the next needless.
+    if o.copying(Unroll)? {
+        o.run(&propagate)?;
+        o.run(&[Induction, Simplify, LoadForwarding])?;
+    } else {
+        o.run(&[Induction, Simplify])?;
     }
-    o.run(&[LoopDeletion])
+    o.run(&[Dce, Reassociate, Simplify, Dce, Licm, LoopDeletion, Dce])?;
+    o.copying(UnrollCounted).map(drop)
 }
 
 /// Chooses addressing modes, the width of each operation, and how to multiply, divide and shift.

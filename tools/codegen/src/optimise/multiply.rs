@@ -62,6 +62,9 @@ fn product(b: &mut Builder, op: Op, size: Size, left: Value, right: Value, goal:
         _ if !is_long => None,
         Goal::Size => Some(b.helper(Helper::Mul32, &[left, right], 0)),
         Goal::Speed if factor.is_some() => Some(from_words(b, left, right)),
+        Goal::Speed if b[right].op == Op::Sext(Size::Word) && !b.is_floating(left) => {
+            Some(by_signed_word(b, left, right))
+        }
         Goal::Speed => Some(small_or_whole(b, left, right)),
     }
 }
@@ -90,6 +93,16 @@ fn small_or_whole(b: &mut Builder, left: Value, right: Value) -> Value {
     let are_small = b.compare(Cond::Eq, Size::Word, upper, zero);
     let small = b.binary(Op::Mulu, Size::Long, left, right);
     b.select(Size::Long, are_small, small, whole)
+}
+
+/// A long is its low word with a sign, plus an upper word that is often zero.
+fn by_signed_word(b: &mut Builder, long: Value, word: Value) -> Value {
+    let (low, rounded) = (b.binary(Op::Muls, Size::Long, long, word), b.immediate(Op::Add, Size::Long, long, 0x8000));
+    let (upper, zero) = (b.swap(rounded), b.number(0));
+    let cross = b.binary(Op::Mul, Size::Word, upper, word);
+    let raised = b.immediate(Op::Shl, Size::Long, cross, 16);
+    let (whole, is_small) = (b.binary(Op::Add, Size::Long, low, raised), b.compare(Cond::Eq, Size::Word, upper, zero));
+    b.select(Size::Long, is_small, low, whole)
 }
 
 /// A 32-bit product from the products of words. The upper words' own product lies wholly above it.
@@ -148,6 +161,8 @@ fn plan(factor: i64, size: Size, mut budget: u32) -> Option<(u32, Vec<Step>)> {
             }
         }
     }
+    // An addition that follows takes a last negation for nothing.
+    moves.splice(..0, (factor < -1).then_some((Step::Negate, -factor, add)));
     let mut best = None;
     for (step, rest, cycles) in moves {
         if let Some((earlier, mut steps)) = budget.checked_sub(cycles + 1).and_then(|left| plan(rest, size, left + 1)) {

@@ -5,7 +5,7 @@ use mega_isa::{Cond, Size};
 use super::address::set_access;
 use super::divide;
 use crate::Goal;
-use crate::analysis::{Frequencies, Loops, Range, Ranges};
+use crate::analysis::{Cfg, Frequencies, Loops, Range, Ranges};
 use crate::ir::{Access, BlockId, Builder, ExitKind, Function, Op, Value, unsigned};
 
 /// A use this many times rarer than the definition can afford to extend the value itself.
@@ -15,16 +15,31 @@ struct Narrower {
     ranges: Ranges,
     frequencies: Frequencies,
     homes: Vec<BlockId>,
-    is_base: Vec<bool>,
+    is_pointer: Vec<bool>,
     goal: Goal,
 }
 
 pub fn run(function: &mut Function, goal: Goal) {
     let ranges = Ranges::of(function);
     let frequencies = Frequencies::of(function, &ranges.cfg, &Loops::of(function));
-    let narrower = Narrower { ranges, frequencies, homes: function.homes(), is_base: function.bases(), goal };
+    let narrower = Narrower { ranges, frequencies, homes: function.homes(), is_pointer: pointers(function), goal };
     function.block_ids().for_each(|block| narrower.exit(&mut function.append_to(block)));
     function.rewrite(|b, value| narrower.instruction(b, value));
+}
+
+/// Whether each value is the base of an access, is a number away from one, or is passed for one.
+fn pointers(function: &Function) -> Vec<bool> {
+    let mut is_pointer = function.bases();
+    for &block in Cfg::of(function).order.iter().rev() {
+        for edge in &function[block].exit.edges {
+            let passed = edge.args.iter().zip(&function[edge.target].params);
+            passed.for_each(|(arg, param)| is_pointer[arg.index()] |= is_pointer[param.index()]);
+        }
+        for &value in function[block].body.iter().rev() {
+            is_pointer[function.without_offset(value).0.index()] |= is_pointer[value.index()];
+        }
+    }
+    is_pointer
 }
 
 impl Narrower {
@@ -149,9 +164,20 @@ impl Narrower {
         if let Some(signed) = of_words {
             return Some(b.binary(if signed { Op::Muls } else { Op::Mulu }, Size::Long, left, right));
         }
+        // LLVM moves a shift of a product onto one of its factors.
+        for (shifted, other) in [(left, ranges[1]), (right, ranges[0])] {
+            let Some((word, places)) = b.with_number(shifted, Op::Shl, Size::Long) else { continue };
+            let fit =
+                |&signed: &bool| [self.range(b, word, Size::Long), other].iter().all(|it| it.fits(Size::Word, signed));
+            let Some(signed) = [false, true].into_iter().find(fit).filter(|_| !b.is_floating(right)) else { continue };
+            let other = if shifted == left { right } else { left };
+            let product = b.binary(if signed { Op::Muls } else { Op::Mulu }, Size::Long, word, other);
+            return Some(b.immediate(Op::Shl, Size::Long, product, places));
+        }
         // Saying that a factor is a word saves one of the three multiplications.
-        let side = ranges.iter().position(|range| range.fits(Size::Word, false)).filter(|_| !b.is_floating(right))?;
-        let word = b.extend(false, Size::Word, Size::Long, [left, right][side]);
+        let is_word = |&(side, signed): &(usize, bool)| ranges[side].fits(Size::Word, signed) && !b.is_floating(right);
+        let (side, signed) = [(0, false), (1, false), (0, true), (1, true)].into_iter().find(is_word)?;
+        let word = b.extend(signed, Size::Word, Size::Long, [left, right][side]);
         Some(b.binary(Op::Mul, Size::Long, [right, left][side], word))
     }
 
@@ -174,7 +200,7 @@ impl Narrower {
 
     /// `ADDA.W` extends a word for nothing.
     fn pointer_sum(&self, b: &mut Builder, value: Value, left: Value, right: Value) -> Option<Value> {
-        let is_pointer = self.is_base.get(value.index()) == Some(&true) || b.is_floating(left);
+        let is_pointer = self.is_pointer.get(value.index()) == Some(&true) || b.is_floating(left);
         let is_word = |b: &Builder, part| !b.is_floating(part) && self.word_signedness(b, part) == Some(true);
         let (pointer, distance) = [(left, right), (right, left)].into_iter().find(|&(pointer, distance)| {
             is_pointer && b.as_number(pointer, Size::Long).is_none() && is_word(b, distance)

@@ -40,7 +40,8 @@ passes! {
     Correlate "correlate" => |f| correlate::run(f),
     Dce "dce" => |f| dce::run(f),
     DemandedBits "demanded-bits" => |f| demanded_bits::run(f),
-    Extend "extend" => |f| extend::run(f),
+    Distribute "distribute" => |f| distribute::run(f),
+Extend "extend" => |f| extend::run(f),
     Extensions "extensions" => |f| range_propagation::extensions(f),
     Extremes "extremes" => |f| extremes::run(f),
     Fields "fields" => |f| fields::run(f),
@@ -52,7 +53,8 @@ passes! {
     Multiply "multiply" => |f, goal| multiply::run(f, goal),
     Narrow "narrow" => |f, goal| narrow::run(f, goal),
     Promotion "promotion" => |f| promotion::run(f),
-    RangePropagation "range-propagation" => |f| range_propagation::run(f),
+    RangePropagation "range-propagation" => |f| range_propagation::run(f, None),
+
     Reassociate "reassociate" => |f| reassociate::run(f),
     Rejoin "rejoin" => |f| rotate::rejoin(f),
     Rematerialise "rematerialise" => |f| sink::rematerialise(f),
@@ -68,9 +70,12 @@ passes! {
     SplitEdges "split-edges" => |f| split_edges::run(f),
     StoreMerging "store-merging" => |f| store_merging::run(f),
     Switch "switch" => |f, goal| switch::run(f, goal),
-    Truth "truth" => |f| truth::run(f),
-    Unroll "unroll" => |f| unroll::run(f),
-    Upper "upper" => |f| upper::run(f),
+
+    Threading "threading" => |f, goal| range_propagation::run(f, Some(goal)),
+Unroll "unroll" => |f| unroll::run(f),
+    UnrollCounted "unroll-counted" => |f| unroll_counted::run(f),
+Upper "upper" => |f| upper::run(f),
     ValueNumbering "value-numbering" => |f| value_numbering::run(f),
     Versioning "versioning" => |f| versioning::run(f),
+
 }

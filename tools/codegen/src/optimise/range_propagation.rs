@@ -1,11 +1,14 @@
 //! Removes the tests, masks and extensions that the ranges of values make needless.
 
-use mega_isa::Size;
+use mega_isa::{Cond, Size};
 
-use crate::analysis::Ranges;
+use super::threading;
+use crate::Goal;
+use crate::analysis::{Linear, Ranges, Term};
 use crate::ir::{BlockId, Builder, Exit, ExitKind, Function, Helper, Op, Value};
 
-pub fn run(function: &mut Function) {
+/// Given a goal, it also threads jumps, which takes the same ranges.
+pub fn run(function: &mut Function, threads_for: Option<Goal>) {
     let ranges = Ranges::of(function);
     let outcome = |block: BlockId| match function[block].exit {
         Exit { kind: ExitKind::Branch(cond, size), ref args, .. } => {
@@ -14,10 +17,40 @@ pub fn run(function: &mut Function) {
         _ => None,
     };
     let outcomes: Vec<_> = function.block_ids().filter_map(outcome).collect();
+    let mut threads = threads_for.map(|goal| threading::choose(function, &ranges, goal)).unwrap_or_default();
+    threads.retain(|thread| outcomes.iter().all(|outcome| outcome.0 != thread.0));
+    function.block_ids().for_each(|block| _ = plainer_equality(function, &ranges, block));
     function.rewrite(|b, value| needless(b, &ranges, value));
-    for (block, holds) in outcomes {
-        function[block].exit = Exit::jump(function[block].exit.edges.swap_remove(usize::from(!holds)));
+    threading::apply(function, &ranges, &threads);
+    outcomes.into_iter().for_each(|(block, holds)| function[block].exit.settle(usize::from(!holds)));
+}
+
+/// `start + 4 * length == start`, with which a loop over a slice begins, is a test of the length.
+fn plainer_equality(function: &mut Function, ranges: &Ranges, block: BlockId) -> Option<()> {
+    let Exit { kind: ExitKind::Branch(Cond::Eq | Cond::Ne, Size::Long), ref args, .. } = function[block].exit else {
+        return None;
+    };
+    let [mut difference, right] = [0, 1].map(|side| Linear::of(function, args[side], Size::Long, &|_| true));
+    right.terms.iter().find(|term| difference.terms.contains(term))?;
+    difference.add(&right, -1);
+    let [(Term::Value(value), factor)] = difference.terms[..] else { return None };
+    let (low, high) = ranges.at(function, value, Size::Long, block).bounds(true);
+    let zero_at = -i64::from(difference.divided(factor)?.offset);
+    // No other value may make the difference wrap to zero.
+    ((high - zero_at).abs().max((low - zero_at).abs()) * i64::from(factor).abs() < 1 << 32).then_some(())?;
+    function[block].exit.args = [value, function.number(zero_at as i32)][..].into();
+    Some(())
+}
+
+/// A comparison that each way into its block settles is what that way passes.
+fn settled_on_entry(b: &mut Builder, ranges: &Ranges, test: (Cond, Size), operands: [Value; 2]) -> Option<Value> {
+    let block = b.block;
+    let outcomes: Option<Vec<bool>> = threading::outcomes(b, ranges, block, test, operands)?.into_iter().collect();
+    for (&(from, edge), holds) in ranges.cfg.incoming(block).iter().zip(outcomes?) {
+        let truth = b.number(holds.into());
+        b[from].exit.edges[edge].args.push(truth);
     }
+    Some(b.add_param(block, Size::Byte))
 }
 
 fn needless(b: &mut Builder, ranges: &Ranges, value: Value) -> Option<Value> {
@@ -28,7 +61,8 @@ fn needless(b: &mut Builder, ranges: &Ranges, value: Value) -> Option<Value> {
     }
     match (op, &args[..]) {
         (Op::Compare(cond, size), &[left, right]) => {
-            ranges.decide(b, cond, size, [left, right], b.block).map(|holds| b.number(holds.into()))
+            let outcome = ranges.decide(b, cond, size, [left, right], b.block).map(|holds| b.number(holds.into()));
+            outcome.or_else(|| settled_on_entry(b, ranges, (cond, size), [left, right]))
         }
         (Op::And, &[source, mask]) => {
             let (mask, source_range) = (b.as_number(mask, size)? as u32, range(b, source));
@@ -45,6 +79,13 @@ fn needless(b: &mut Builder, ranges: &Ranges, value: Value) -> Option<Value> {
         // An addition can be quick, be made in an address register, or be part of an address.
         (Op::Or, &[source, bits]) if b.as_number(bits, size).is_some_and(|bits| (1..=8).contains(&bits)) => {
             (b.possible_bits(source) & b.possible_bits(bits) == 0).then(|| b.binary(Op::Add, size, source, bits))
+        }
+        // The number of elements between two pointers, where one was made from the other.
+        (Op::UDiv, &[dividend, divisor]) => {
+            let divisor = b.as_number(divisor, size).filter(|&it| it > 0)?;
+            let quotient = Linear::of(b, dividend, size, &|_| true).divided(divisor)?;
+            let most = ranges.of_sum(b, &quotient, size, b.block)?.bounds(false).1;
+            (most * i64::from(divisor) <= size.mask().into()).then(|| quotient.emit(b, size))
         }
         (Op::URem, &[dividend, divisor]) => {
             (range(b, dividend).bounds(false).1 < range(b, divisor).bounds(false).0).then_some(dividend)

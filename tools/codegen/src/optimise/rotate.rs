@@ -47,16 +47,23 @@ pub fn run(function: &mut Function) {
         let leaves =
             |edge: &Edge| !loops.contains(id, edge.target) && !frequencies.is_cold_beside(edge.target, each.header);
         let is_open = each.back_edge.is_some()
-            && (each.last_test.is_none() || tests_flag(function, each))
+            && (each.last_test.is_none() || tests_flag(function, each) || counts_first(function, each))
             && is_short(function, each);
         (is_open && matches!(exit.kind, ExitKind::Branch(..))).then(|| Some(1 - exit.edges.iter().position(leaves)?))?
     };
     let all = loops.all.iter().enumerate().rev();
     let chosen: Vec<_> = all.filter_map(|(id, each)| Some((each, staying_edge(id, each)?))).take(MAX_LOOPS).collect();
-    chosen.iter().for_each(|(each, _)| duplicate::close_values_of(function, &cfg, each, &[each.header]));
+    chosen.iter().for_each(|(each, _)| duplicate::close_blocks(function, &cfg, &each.blocks, &[each.header]));
     let mut replacements = FxHashMap::default();
     chosen.into_iter().for_each(|(each, stay)| bypass(function, &cfg, each.header, stay, &mut replacements));
     function.substitute(&replacements);
+}
+
+/// Whether the header's test counts the turns and the last test does not, as in a search.
+fn counts_first(function: &Function, each: &Loop) -> bool {
+    let variables = Induction::all(function, each);
+    let counts = |block| Induction::exit_test(function, &variables, block, 0).is_some();
+    counts(each.header) && each.last_test.is_some_and(|(last, _)| !counts(last))
 }
 
 /// Whether the header only acts on a comparison that the last turn made, as a loop over `a..=b` does.
@@ -84,22 +91,6 @@ fn bypass(function: &mut Function, cfg: &Cfg, header: BlockId, onward: usize, re
         exit.edges[onward].args.push(value);
         renamed.insert(value, param);
     }
-    let read: Vec<Value> = body.iter().flat_map(|&value| &function[value].args).chain(&exit.args).copied().collect();
-    for &(from, number) in cfg.incoming(header) {
-        let mut own: FxHashMap<Value, Value> = FxHashMap::default();
-        for (&param, arg) in params.iter().zip(std::mem::take(&mut function[from].exit.edges[number].args)) {
-            // The copy and the loop must agree on what an undefined value is.
-            let is_unsettled = function[arg].op == Op::Undefined && read.contains(&param);
-            own.insert(param, if is_unsettled { function.number(0) } else { arg });
-        }
-        let mut copy = Block { exit: exit.clone(), ..Block::default() };
-        for &value in &body {
-            let new = duplicate::twin(function, value);
-            function[new].args.iter_mut().for_each(|arg| *arg = own.get(arg).copied().unwrap_or(*arg));
-            own.insert(value, new);
-            copy.body.push(new);
-        }
-        copy.exit.values_mut().for_each(|arg| *arg = own.get(arg).copied().unwrap_or(*arg));
-        function[from].exit.edges[number].target = function.add_block(copy);
-    }
+    let original = Block { params, body, exit };
+    cfg.incoming(header).iter().for_each(|&way| _ = duplicate::copy_onto(function, &original, way));
 }

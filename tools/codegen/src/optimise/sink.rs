@@ -1,6 +1,6 @@
 //! Moves work towards its uses: off the paths that do not need it, and after the last use of what it overwrites.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::duplicate::twin;
 use crate::analysis::{Cfg, Frequencies, Loops, can_pass};
@@ -19,8 +19,7 @@ const MAX_COPIES: usize = 6;
 pub fn rematerialise(function: &mut Function) {
     let cfg = Cfg::of(function);
     let frequencies = Frequencies::of(function, &cfg, &Loops::of(function));
-    let is_cheap =
-        |value: Value| matches!(function[value].op, Op::Add | Op::Zext(_) | Op::Sext(_)) && is_thin(function, value);
+    let is_cheap = |value: Value| matches!(function[value].op, Op::Add | Op::Sub | Op::Zext(_) | Op::Sext(_));
     let mut uses: Vec<(Value, BlockId)> = Vec::new();
     for &block in &cfg.order {
         uses.extend(function.operands(block).filter(|&value| is_cheap(value)).map(|value| (value, block)));
@@ -30,10 +29,11 @@ pub fn rematerialise(function: &mut Function) {
     let (homes, mut chosen) = (function.homes(), Vec::new());
     for own in uses.chunk_by(|a, b| a.0 == b.0).filter(|own| (2..=MAX_COPIES).contains(&own.len())) {
         let total: f32 = own.iter().map(|&(_, block)| frequencies.block(block)).sum();
-        // An operand that is itself copied would be missing where the copies go.
-        let is_last = function[own[0].0].args.iter().all(|&arg| !is_cheap(arg));
-        chosen.extend(own.iter().filter(|_| is_last && total < 0.5 * frequencies.block(homes[own[0].0.index()])));
+        chosen.extend(own.iter().filter(|_| total < 0.5 * frequencies.block(homes[own[0].0.index()])));
     }
+    // An operand that is itself copied would be missing where the copies go.
+    let copied: FxHashSet<Value> = chosen.iter().map(|it: &(Value, BlockId)| it.0).collect();
+    chosen.retain(|it| !function[it.0].args.iter().any(|arg| copied.contains(arg)));
     for (value, block) in chosen {
         let copy = twin(function, value);
         function.substitute_in(block, &FxHashMap::from_iter([(value, copy)]));

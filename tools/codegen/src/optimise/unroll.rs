@@ -4,35 +4,39 @@ use mega_isa::Size;
 
 use super::duplicate::{self, MAX_LOOPS};
 use crate::analysis::{Cfg, Frequencies, Induction, Loop, Loops};
-use crate::ir::{Exit, Function, Op, Value};
+use crate::ir::{Function, Op, Value};
 
 /// The most instructions that an unrolled body may have. A turn's overhead is about two instructions.
 const MAX_WEIGHT: usize = 64;
 const MAX_FACTOR: u32 = 8;
-/// How often the body must run in one call.
-const LEAST_FREQUENCY: f32 = 30.0;
-/// With a profile, how often it must run in a frame's worth of work, and how often to get twice the room.
+/// How often the body must run in one call, and how often to get twice the room.
+const LEAST_FREQUENCIES: [f32; 2] = [30.0, 500.0];
+/// With a profile, the same in a frame's worth of work.
 const LEAST_RATES: [f32; 2] = [5.0, 30.0];
 
 pub fn run(function: &mut Function) {
     let cfg = Cfg::of(function);
     let loops = Loops::of(function);
     let frequencies = Frequencies::of(function, &cfg, &loops);
-    // How many times the usual limits a loop has earned.
-    let room = |each: &Loop| match frequencies.rate(function, each.header) {
-        None => u32::from(frequencies.block(each.header) >= LEAST_FREQUENCY),
-        Some(rate) => LEAST_RATES.iter().filter(|&&least| rate >= least).count() as u32,
-    };
     let chosen: Vec<_> = loops
         .all
         .iter()
         .rev()
         .filter(|each| !each.has_inner)
-        .filter_map(|each| Some((each, factor(function, each, room(each))?)))
+        .filter_map(|each| Some((each, factor(function, each, room(function, &frequencies, each))?)))
         .take(MAX_LOOPS)
         .collect();
     chosen.iter().for_each(|(each, _)| duplicate::close(function, &cfg, each));
     chosen.into_iter().for_each(|(each, factor)| unroll(function, each, factor));
+}
+
+/// How many times the usual limits a loop has earned.
+pub fn room(function: &Function, frequencies: &Frequencies, each: &Loop) -> u32 {
+    let (runs, steps) = match frequencies.rate(function, each.header) {
+        None => (frequencies.block(each.header), LEAST_FREQUENCIES),
+        Some(rate) => (rate, LEAST_RATES),
+    };
+    steps.iter().filter(|&&least| runs >= least).count() as u32
 }
 
 /// How many instructions only scale the loop's variables and add them to addresses. Pointers will take their place.
@@ -57,8 +61,8 @@ fn factor(function: &Function, each: &Loop, room: u32) -> Option<u32> {
     let weight = (whole < 2 * most).then(|| whole - indexing(function, each))?;
     let fits =
         |&factor: &u32| factor <= turns && turns % factor <= 1 && (factor + turns % factor) as usize * weight <= most;
-    let best =
-        (2..=room * MAX_FACTOR).filter(fits).max_by_key(|&factor| factor * if turns % factor == 0 { 3 } else { 2 });
+    let greatest = MAX_FACTOR * if function.heat.is_some() { room } else { 1 };
+    let best = (2..=greatest).filter(fits).max_by_key(|&factor| factor * if turns % factor == 0 { 3 } else { 2 });
     best.filter(|_| duplicate::can_copy(function, &each.blocks))
 }
 
@@ -71,17 +75,17 @@ fn unroll(function: &mut Function, each: &Loop, factor: u32) {
         let copy = duplicate::copy(function, each);
         function[copy[&latch]].exit.edges[back].target =
             std::mem::replace(&mut function[preheader].exit.edges[0].target, copy[&each.header]);
-        function[copy[&test]].exit = Exit::jump(function[copy[&test]].exit.edges.swap_remove(stay));
+        function[copy[&test]].exit.settle(stay);
     }
     let copies: Vec<_> = (1..factor).map(|_| duplicate::copy(function, each)).collect();
     let (mut latch_before, mut test_before) = (latch, test);
     for copy in copies {
         function[latch_before].exit.edges[back].target = copy[&each.header];
-        function[test_before].exit = Exit::jump(function[test_before].exit.edges.swap_remove(stay));
+        function[test_before].exit.settle(stay);
         (latch_before, test_before) = (copy[&latch], copy[&test]);
     }
     function[latch_before].exit.edges[back].target = each.header;
     if is_whole {
-        function[test_before].exit = Exit::jump(function[test_before].exit.edges.swap_remove(1 - stay));
+        function[test_before].exit.settle(1 - stay);
     }
 }

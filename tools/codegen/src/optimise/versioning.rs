@@ -4,12 +4,13 @@
 //! bounds on every turn if it is on the first and the last. That is tested once, before a copy of the loop with no
 //! checks. Otherwise the original runs, and panics when and as it always did.
 
+use std::cell::{LazyCell, OnceCell};
 use std::sync::Arc;
 
 use mega_isa::{Cond, Size};
 
 use super::duplicate::{self, MAX_LOOPS};
-use crate::analysis::{Frequencies, Induction, Linear, Loop, Loops, Ranges};
+use crate::analysis::{Cfg, Frequencies, Induction, Linear, Loop, Loops, Ranges};
 use crate::ir::{BlockId, Edge, Exit, ExitKind, Function, Op, Value, mirrored};
 
 const MAX_WEIGHT: usize = 100;
@@ -84,19 +85,18 @@ struct Count {
 }
 
 struct Analysis {
-    ranges: Ranges,
+    ranges: OnceCell<Ranges>,
     loops: Arc<Loops>,
     frequencies: Frequencies,
     homes: Vec<BlockId>,
 }
 
 pub fn run(function: &mut Function) {
-    let ranges = Ranges::of(function);
-    let loops = Loops::of(function);
+    let (cfg, loops) = (Cfg::of(function), Loops::of(function));
     let analysis = Analysis {
-        frequencies: Frequencies::of(function, &ranges.cfg, &loops),
+        frequencies: Frequencies::of(function, &cfg, &loops),
         homes: function.homes(),
-        ranges,
+        ranges: OnceCell::new(),
         loops,
     };
     let all = analysis.loops.all.iter().enumerate().rev();
@@ -106,12 +106,11 @@ pub fn run(function: &mut Function) {
         .collect();
     // The guards come first, as closing one loop renames the values that those of a later loop read.
     let guards: Vec<Value> = chosen.iter().map(|(_, preheader, checks)| guard(function, *preheader, checks)).collect();
-    chosen.iter().for_each(|(each, ..)| duplicate::close(function, &analysis.ranges.cfg, each));
+    chosen.iter().for_each(|(each, ..)| duplicate::close(function, &cfg, each));
     for ((each, preheader, checks), guard) in chosen.into_iter().zip(guards) {
         let copy = duplicate::copy(function, each);
         for Check { block, passes, .. } in checks {
-            let exit = &mut function[copy[&block]].exit;
-            *exit = Exit::jump(exit.edges.swap_remove(passes));
+            function[copy[&block]].exit.settle(passes);
         }
         let checked = Edge { unlikely: true, ..function[preheader].exit.edges[0].clone() };
         let edges = [Edge::new(copy[&each.header], checked.args.clone()), checked];
@@ -149,7 +148,7 @@ impl Analysis {
             && duplicate::can_copy(function, &each.blocks);
         let preheader = each.preheader.filter(|_| is_worthwhile)?;
         let is_inside = |value: Value| self.loops.contains(id, self.homes[value.index()]);
-        let count = self.count(function, id, each);
+        let count = LazyCell::new(|| self.count(function, id, each));
         let check = |&block: &BlockId| {
             let exit = &function[block].exit;
             let ExitKind::Branch(cond, size) = exit.kind else { return None };
@@ -175,11 +174,10 @@ impl Analysis {
 
     fn count(&self, function: &Function, id: usize, each: &Loop) -> Option<Count> {
         let (preheader, variables) = (each.preheader?, Induction::all(function, each));
-        let last_turn = self.ranges.last_turn_by(function, &self.loops, id, each.last_test?)?;
-        let most = self
-            .ranges
-            .of_sum(function, &last_turn, Size::Long, preheader)
-            .map_or(u32::MAX.into(), |it| it.bounds(false).1);
+        let ranges = self.ranges.get_or_init(|| Ranges::of(function));
+        let last_turn = ranges.last_turn_by(function, &self.loops, id, each.last_test?)?;
+        let most =
+            ranges.of_sum(function, &last_turn, Size::Long, preheader).map_or(u32::MAX.into(), |it| it.bounds(false).1);
         (most >= LEAST_TURNS).then_some(Count { variables, last_turn, most })
     }
 }

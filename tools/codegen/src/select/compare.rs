@@ -20,7 +20,12 @@ impl Selector<'_> {
                 cond,
             ),
             // The end of a counted loop, which is to become a `DBRA`.
-            (Some(-1), _) if !in_memory && size == Size::Word => {
+            (Some(-1), _)
+                if !in_memory
+                    && (size == Size::Word
+                        || self.function.with_number(left, Op::Add, Size::Long).is_some_and(|it| it.1 == -1)
+                            && size == Size::Long) =>
+            {
                 (Inst::binary(Opcode::Cmp, size, immediate(-1), Operand::Reg(self.in_register(left, size))), cond)
             }
             // So that it can become the `SUBQ` that follows.

@@ -166,6 +166,10 @@ fn branches_are_saved() {
     for cond in [Cond::Ne, Cond::Eq] {
         improves(branch::form_dbra, choice("subq.w #1,d0; cmp.w #-1,d0", cond), &observed);
         improves(branch::form_dbra, choice("move.w d0,(sp); subq.w #1,(sp); cmp.w #-1,(sp)", cond), &observed);
+        for upper in ["", "and.l #0x10001,d0;", "swap d0; clr.w d0;"] {
+            let blocks = choice(&format!("{upper} subq.l #1,d0; cmp.l #-1,d0"), cond);
+            improves(branch::form_dbra, blocks, &[(D0, Size::Long), (D2, Size::Word)]);
+        }
     }
     let arms = |first: &str, second: &str| {
         let test = block("cmp.b d1,d0", Exit::Branch(Cond::Lt, [1, 2]));

@@ -8,28 +8,32 @@ use crate::ir::{Builder, Function, Op};
 /// Working a variable out costs over twice as much as stepping it.
 const MOST_SHARE: f32 = 0.45;
 
-/// LLVM often carries a value round a loop that follows from a variable: the address that is made from an offset, or
+/// LLVM often carries a value round a loop that follows from another: the address that is made from an offset, or
 /// the index of the turn before.
 pub fn followers(site: &Site, function: &mut Function) {
-    let (variables, (latch, back)) = (Induction::all(function, site.each), site.back_edge);
-    for index in (0..function[site.each.header].params.len()).rev() {
-        let (param, start) =
-            (function[site.each.header].params[index], function[site.preheader].exit.edges[0].args[index]);
-        let (size, next) = (function[param].size, function[latch].exit.edges[back].args[index]);
-        let is_inside = |value| site.is_inside(value);
-        let Some((leader, 1, mut rest)) = Linear::of(function, next, size, &is_inside).about_one(&is_inside) else {
-            continue;
+    let (header, (latch, back), is_inside) = (site.each.header, site.back_edge, |value| site.is_inside(value));
+    let variables = Induction::all(function, site.each);
+    for index in (0..function[header].params.len()).rev() {
+        let (param, params) = (function[header].params[index], &function[header].params);
+        let (size, edges) =
+            (function[param].size, [&function[site.preheader].exit.edges[0], &function[latch].exit.edges[back]]);
+        let next = |index: usize| Linear::of(function, edges[1].args[index], size, &is_inside);
+        let own = next(index);
+        // The two differ by as much at the start as after every turn.
+        let follows = |other: usize| {
+            (other != index && function[params[other]].size >= size).then_some(())?;
+            let mut rest = own.clone();
+            rest.add(&next(other), -1);
+            rest.values().all(|term| !is_inside(term.0)).then_some(())?;
+            let excess = rest.plus_multiple(function, edges[0].args[other], size, 1);
+            let excess = excess.plus_multiple(function, edges[0].args[index], size, -1).opened(function, size);
+            (excess.terms.is_empty() && excess.offset as u32 & size.mask() == 0).then_some((params[other], rest))
         };
-        let leads = |it: &&Induction| it.param == leader && leader != param && it.size >= size;
-        let Some(leader) = variables.iter().find(leads).filter(|it| function[it.param].op == Op::Param) else {
-            continue;
-        };
-        rest.offset = rest.offset.wrapping_sub(leader.step);
-        let mut excess = rest.plus_multiple(function, leader.start, size, 1).plus_multiple(function, start, size, -1);
-        excess = excess.opened(function, size);
-        if excess.terms.is_empty() && excess.offset as u32 & size.mask() == 0 {
+        if let Some((leader, rest)) =
+            (0..params.len()).filter(|_| variables.iter().all(|it| it.param != param)).find_map(follows)
+        {
             let fixed = rest.emit(&mut function.append_to(site.preheader), size);
-            site.redefine(function, param, Op::Add, [leader.param, fixed]);
+            site.redefine(function, param, Op::Add, [leader, fixed]);
         }
     }
 }

@@ -6,7 +6,7 @@ use mega_isa::Size;
 
 use crate::ir::{Access, BlockId, Constant, Effects, ExitKind, Function, Object, Op, Value, evaluate, holds};
 
-const MAX_BLOCKS: usize = 5_000;
+pub const MAX_BLOCKS: usize = 5_000;
 /// Pointers that are passed in are multiples of this.
 const ARGUMENTS: u32 = 0x40_0000;
 const NUMBERS: [u32; 16] = [0, 1, 2, 3, 4, 5, 7, 8, 20, 100, 255, 0x7FFF, 0x8000, 0x1_0000, !0, !6];
@@ -28,7 +28,7 @@ struct Run<'a> {
     seed: u32,
 }
 
-fn noise(seed: u32, input: u32) -> u32 {
+pub fn noise(seed: u32, input: u32) -> u32 {
     let mixed = (seed.wrapping_mul(0x85EB_CA6B) ^ input).wrapping_add(1).wrapping_mul(0x9E37_79B9);
     (mixed ^ mixed >> 15).wrapping_mul(0xC2B2_AE35).rotate_left(13)
 }
@@ -43,6 +43,10 @@ fn is_hidden(function: &Function, number: usize) -> bool {
 
 /// `None` if the function runs for too long, traps, or gets a value that breaks a promise.
 pub fn interpret(function: &Function, seed: u32) -> Option<Outcome> {
+    interpret_up_to(function, seed, MAX_BLOCKS)
+}
+
+pub fn interpret_up_to(function: &Function, seed: u32, blocks: usize) -> Option<Outcome> {
     let mut run = Run { function, values: vec![0; function.value_count()], outcome: Outcome::default(), seed };
     let argument = |number: usize| {
         let (param, bits) = (function[BlockId::ENTRY].params[number], noise(seed, number as u32));
@@ -60,7 +64,7 @@ pub fn interpret(function: &Function, seed: u32) -> Option<Outcome> {
         }
     };
     let (mut block, mut args): (_, Vec<u32>) = (BlockId::ENTRY, (0..function.arguments.len()).map(argument).collect());
-    for _ in 0..MAX_BLOCKS {
+    for _ in 0..blocks {
         function[block].params.iter().zip(args).try_for_each(|(&param, arg)| run.set(param, arg))?;
         for &value in &function[block].body {
             let result = run.execute(value)?;

@@ -1,6 +1,7 @@
 //! The file tests in `tests/passes`. Each has a function, the passes to run on it, and what they should give.
 
 mod interpreter;
+mod loops;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
