@@ -8,12 +8,14 @@ use crate::ir::{BlockId, Function, Op, Value};
 
 /// Needs the form that `split_edges` gives.
 pub fn run(function: &mut Function) {
-    let (cfg, uses, homes) = (Cfg::of(function), function.use_counts(), function.homes());
+    let (cfg, uses, homes, is_base) = (Cfg::of(function), function.use_counts(), function.homes(), function.bases());
     let is_only_use = |value: Value| uses.get(value.index()) == Some(&1);
     function.rewrite(|b, value| {
         let (op @ (Op::Add | Op::Sub), size, &[left, right]) = (b[value].op, b[value].size, &b[value].args[..]) else {
             return None;
         };
+        // An access adds for nothing.
+        is_base.get(value.index()).filter(|&&is_base| !is_base)?;
         let (join, ways) = (b.block, cfg.incoming(b.block));
         let choice = |(base, term): (Value, Value)| {
             let extension =

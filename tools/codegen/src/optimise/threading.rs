@@ -6,7 +6,7 @@ use mega_isa::{Cond, Size};
 
 use super::duplicate;
 use crate::Goal;
-use crate::analysis::{Induction, Loop, Loops, Ranges};
+use crate::analysis::{Induction, Loops, Ranges};
 use crate::ir::{BlockId, Exit, ExitKind, Function, Op, Value};
 
 /// The most instructions that are copied for speed.
@@ -40,16 +40,20 @@ pub fn outcomes(
 pub fn choose(function: &Function, ranges: &Ranges, goal: Goal) -> Vec<Thread> {
     let (loops, most) = (Loops::of(function), if goal == Goal::Speed { MAX_INSTRUCTIONS } else { 0 });
     let thread = |&block: &BlockId| {
-        let Exit { kind: ExitKind::Branch(cond, size), ref args, .. } = function[block].exit else { return None };
-        // A loop has a count only while every turn passes its last test.
-        let counts = |each: &Loop| {
-            each.last_test.is_some_and(|(last, stay)| {
-                last == block && Induction::exit_test(function, &Induction::all(function, each), last, stay).is_some()
-            })
+        let Exit { kind: ExitKind::Branch(cond, size), ref args, ref edges, .. } = function[block].exit else {
+            return None;
         };
         (function[block].body.len() <= most && duplicate::can_copy(function, &[block])).then_some(())?;
-        loops.innermost(block).is_none_or(|id| !counts(&loops.all[id])).then_some(())?;
-        let outcomes = outcomes(function, ranges, block, (cond, size), [args[0], args[1]])?;
+        let mut outcomes = outcomes(function, ranges, block, (cond, size), [args[0], args[1]])?;
+        // A loop has a count only while every turn passes its one step and its one test.
+        if let Some(id) = loops.innermost(block).filter(|_| outcomes.iter().any(Option::is_some)) {
+            let variables = Induction::all(function, &loops.all[id]);
+            let counts = variables.iter().any(|variable| ranges.home(variable.next) == block)
+                || loops.all[id].last_test.is_some_and(|it| it.0 == block)
+                    && Induction::exit_test(function, &variables, block, 0).is_some();
+            let stays = |holds: &mut bool| counts && loops.contains(id, edges[usize::from(!*holds)].target);
+            outcomes.iter_mut().for_each(|outcome| _ = outcome.take_if(stays));
+        }
         outcomes.iter().any(Option::is_some).then_some((block, outcomes))
     };
     ranges.cfg.order.iter().filter_map(thread).take(MAX_BLOCKS).collect()

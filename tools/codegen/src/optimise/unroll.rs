@@ -32,11 +32,17 @@ pub fn run(function: &mut Function) {
 
 /// How many times the usual limits a loop has earned.
 pub fn room(function: &Function, frequencies: &Frequencies, each: &Loop) -> u32 {
-    let (runs, steps) = match frequencies.rate(function, each.header) {
-        None => (frequencies.block(each.header), LEAST_FREQUENCIES),
-        Some(rate) => (rate, LEAST_RATES),
-    };
-    steps.iter().filter(|&&least| runs >= least).count() as u32
+    let reached = |runs: f32, steps: &[f32]| steps.iter().filter(|&&least| runs >= least).count() as u32;
+    // A loop around it that calls may well wait for the next frame on each turn.
+    let loops = Loops::of(function);
+    let is_in_one_frame = || loops.around(each.header).all(|id| !loops.all[id].has_call(function));
+    match frequencies.rate(function, each.header) {
+        Some(rate) => reached(rate, &LEAST_RATES),
+        None => match reached(frequencies.block(each.header), &LEAST_FREQUENCIES) {
+            2 if !is_in_one_frame() => 1,
+            room => room,
+        },
+    }
 }
 
 /// How many instructions only scale the loop's variables and add them to addresses. Pointers will take their place.

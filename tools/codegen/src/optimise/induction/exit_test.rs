@@ -32,7 +32,7 @@ pub fn run(site: &Site, function: &mut Function) {
         };
         let count = word_count(site, function, &test, block, is_exact).filter(|(sum, shift)| repays(sum, *shift));
         // `DBRA` can count a long too, with three more instructions after the loop.
-        let is_busy = is_tight && all.goal == Goal::Speed && site.runs(block) > 1.0 && !each.has_call(function);
+        let is_busy = all.goal == Goal::Speed && site.runs(block) > 1.0;
         let long_count = (is_busy && is_exact && size == Size::Long).then(|| exact_count(site, function, &test));
         let long_count = long_count.flatten().filter(|(sum, most)| *most > 0xFFFF && repays(sum, 0));
         let may_start_past =
