@@ -65,6 +65,8 @@ impl Generator {
         let text = self.pick(&[
             "for v in y { k = k.rotate_left(1) ^ first(v); }".to_owned(),
             "for v in y { *v = core::mem::zeroed(); } all[n] = start[turn];".to_owned(),
+            // The count's low word runs out at once.
+            "let mut left = 20u8; for _ in 0..opaque(0x1_0000 + n as u32) { out(k); left = opaque(left) - 1; if left == 0 { break; } }".to_owned(),
             "for i in (1..y.len()).rev() { y[i] = y[i - 1]; }".to_owned(),
             "out(y.iter().any(|v| first(v) & 7 == k & 7) as u8);".to_owned(),
             "out(y.iter().enumerate().min_by_key(|v| first(v.1) ^ k).map_or(99, |v| v.0 as u8));".to_owned(),
