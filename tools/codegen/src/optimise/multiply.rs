@@ -54,7 +54,15 @@ fn product(b: &mut Builder, op: Op, size: Size, left: Value, right: Value, goal:
             }
         }
     };
-    if let Some((_, steps)) = factor.and_then(|factor| plan(factor.into(), size, budget(factor))) {
+    let cheapest = |factor: i32| {
+        // An addition that follows takes a last negation for nothing.
+        let room = budget(factor).saturating_sub(2 * size.bytes().max(2));
+        let negated = (factor < -1).then(|| plan(-i64::from(factor), size, room)).flatten();
+        let negated =
+            negated.map(|(cycles, steps)| (cycles + budget(factor) - room, [steps, vec![Step::Negate]].concat()));
+        negated.into_iter().chain(plan(factor.into(), size, budget(factor))).min_by_key(|plan| plan.0)
+    };
+    if let Some((_, steps)) = factor.and_then(cheapest) {
         let operand = if op == Op::Mul { left } else { b.extend(op == Op::Muls, Size::Word, size, left) };
         return Some(steps.iter().fold(operand, |product, &step| apply(b, size, step, product, operand)));
     }
@@ -161,8 +169,6 @@ fn plan(factor: i64, size: Size, mut budget: u32) -> Option<(u32, Vec<Step>)> {
             }
         }
     }
-    // An addition that follows takes a last negation for nothing.
-    moves.splice(..0, (factor < -1).then_some((Step::Negate, -factor, add)));
     let mut best = None;
     for (step, rest, cycles) in moves {
         if let Some((earlier, mut steps)) = budget.checked_sub(cycles + 1).and_then(|left| plan(rest, size, left + 1)) {

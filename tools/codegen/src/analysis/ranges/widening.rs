@@ -39,7 +39,9 @@ impl Ranges {
             return Range::full(size);
         }
         let stride = 1u32.unbounded_shl(self.zeros[param.index()].into());
-        let mut stops = vec![0, 1, 0x7F, 0x7FFF, 0xFFFF, i32::MAX as u32, -0x8000i32 as u32];
+        let mut stops = vec![0, 0x7F, 0x7FFF, 0xFFFF, i32::MAX as u32, -0x8000i32 as u32];
+        // A length that shrinks while some index is below it.
+        stops.extend((joined.low != old.low).then_some(1));
         let kin = if growth <= MAX_GROWTH { self.kin(function, param) } else { Vec::new() };
         // A bound that is itself growing would use up the parameter's growth.
         let facts = |&value: &Value| {
