@@ -30,9 +30,13 @@ pub struct Camera {
     extra_size: Point,
     extra_margin: i16,
     map_size: Option<Point>,
+    /// With a map: the greatest corner that shows nothing beyond it, or 0.
+    last_corner: Point,
     target: Option<Handle>,
     range: Point,
     offset: Point,
+    /// From its target's position to the least and the greatest corner that keep that in range.
+    leash: [Point; 2],
     /// What the next step adds.
     pan: Point,
     mode: Mode,
@@ -56,9 +60,11 @@ impl Camera {
             extra_size: Point::ZERO,
             extra_margin: 0,
             map_size: None,
+            last_corner: Point::ZERO,
             target: None,
             range: Point::ZERO,
             offset: Point::ZERO,
+            leash: [Point::ZERO; 2],
             pan: Point::ZERO,
             mode: Mode::Snapping,
             is_noted: false,
@@ -68,6 +74,7 @@ impl Camera {
     /// Follows an entity, which then never sleeps. The camera glides there, or cuts if the world was just loaded.
     pub fn follow(&mut self, target: Handle) -> &mut Self {
         FOLLOWING.raise();
+        self.measure_leash();
         if self.target.replace(target) != Some(target) || self.mode == Mode::Free {
             self.reset();
         }
@@ -77,18 +84,22 @@ impl Camera {
     /// Lets the target go that far from the middle, across and down, before the camera moves. At first both are 0.
     pub fn set_range(&mut self, x: i16, y: i16) -> &mut Self {
         self.range = Point::new(x.max(0), y.max(0));
+        self.measure_leash();
         self
     }
 
     /// Aims that far from the target's position: to look ahead, or to allow for a status bar.
     pub fn set_offset(&mut self, offset: Point) -> &mut Self {
         self.offset = offset;
+        self.measure_leash();
         self
     }
 
     /// Tells it of a screen other than 320x224.
     pub fn set_size(&mut self, width: i16, height: i16) -> &mut Self {
         self.extra_size = Point::new(width.clamp(1, 1024), height.clamp(1, 1024)) - SCREEN;
+        self.measure_leash();
+        self.measure_map();
         self.cut_to(self.corner);
         self
     }
@@ -202,6 +213,7 @@ impl Camera {
     /// Starts on another map. Its settings stay.
     pub(crate) fn start(&mut self, map_size: Option<Point>) {
         (self.map_size, self.target) = (map_size, None);
+        self.measure_map();
         self.snap().cut_to(Point::ZERO);
     }
 
@@ -231,11 +243,19 @@ impl Camera {
     /// Where its corner goes in this step, for a target at that place.
     #[inline(always)]
     fn keep_in_range(&self, target: Point) -> Point {
-        let ideal = self.corner_for(target.saturating_add(self.offset));
-        let near = |at: i16, ideal: i16, range: i16| {
-            if at < ideal { at.max(ideal.saturating_sub(range)) } else { at.min(ideal.saturating_add(range)) }
-        };
-        Point::new(near(self.corner.x, ideal.x, self.range.x), near(self.corner.y, ideal.y, self.range.y))
+        let [least, most] = self.leash.map(|end| target.saturating_add(end));
+        Point::new(self.corner.x.max(least.x).min(most.x), self.corner.y.max(least.y).min(most.y))
+    }
+
+    #[inline(never)]
+    fn measure_leash(&mut self) {
+        let ideal = self.corner_for(self.offset);
+        self.leash = [ideal.saturating_add(-self.range), ideal.saturating_add(self.range)];
+    }
+
+    fn measure_map(&mut self) {
+        let spare = self.map_size.unwrap_or(Point::ZERO) - self.size();
+        self.last_corner = Point::new(spare.x.max(0), spare.y.max(0));
     }
 
     #[cold]
@@ -261,9 +281,17 @@ impl Camera {
 
     #[inline]
     fn inside(&self, corner: Point) -> Point {
-        let Some(map) = self.map_size else { return corner };
-        let most = map - self.size();
-        Point::new(corner.x.min(most.x).max(0), corner.y.min(most.y).max(0))
+        let inside = |at: i16, last: i16| {
+            if at as u16 <= last as u16 {
+                at
+            } else if at < 0 {
+                0
+            } else {
+                last
+            }
+        };
+        let last = self.last_corner;
+        if self.map_size.is_some() { Point::new(inside(corner.x, last.x), inside(corner.y, last.y)) } else { corner }
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! What a figure's look comes to as a hardware sprite, kept so that drawing it takes only a few additions.
 
 use core::cell::Cell;
+use core::mem::offset_of;
 
 use mega_formats::FrameData;
 use mega_formats::metasprite::{Metasprite, Shortcut};
@@ -14,16 +15,16 @@ use crate::figure::Figure;
 pub struct DrawCache {
     /// The sheet's first tile, with the figure's priority. While it is stale, the drawing code may keep a hint here.
     pub base: Cell<u16>,
-    /// The frame's or the sprite's first tile, with its palette line, flips and priority.
-    pub cell: Cell<u16>,
-    /// From the figure's position to the sprite, plus the VDP's origin.
+    /// The figure's own, and here only since a byte is free.
+    pub(crate) style: u8,
+    /// The sprite's size, or one of the values below.
+    pub size: Cell<u8>,
+    /// From the figure's position to the sprite, plus the VDP's origin. These three are in the order of drawing.
     pub x: Cell<i16>,
     /// See `x`.
     pub y: Cell<i16>,
-    /// The sprite's size, or one of the values below.
-    pub size: Cell<u8>,
-    /// The figure's own, and here only since a byte is free.
-    pub(crate) style: u8,
+    /// The frame's or the sprite's first tile, with its palette line, flips and priority.
+    pub cell: Cell<u16>,
 }
 
 impl DrawCache {
@@ -75,10 +76,11 @@ impl DrawCache {
         let [cell, x] = [0, 1].map(|word| unsafe {
             (&raw const single.cell_and_x).cast::<u16>().add(word ^ cfg!(target_endian = "little") as usize).read()
         });
-        self.cell.set(self.base.get().wrapping_add(frame.first_tile).wrapping_add(cell));
+        let cell = self.base.get().wrapping_add(frame.first_tile).wrapping_add(cell);
+        self.size.set(single.detail[0]);
         self.x.set(x as i16);
         self.y.set(single.y);
-        self.size.set(single.detail[0]);
+        self.cell.set(cell);
     }
 
     /// Works all the rest out from its `base`.
@@ -99,24 +101,33 @@ impl DrawCache {
     /// Follows a change to another frame of its sheet, or of its flips.
     #[inline(always)]
     pub(crate) fn follow(&self, frame: &'static FrameData) {
-        // SAFETY: the packer gives every frame a metasprite for each of the four flips.
-        let unflipped = unsafe { &frame.metasprites.get_unchecked(0).shortcut };
-        if self.size.get() & Self::SPECIAL | self.style == 0 && unflipped.single_lines != 0 {
-            self.set_single(frame, unflipped);
+        const { assert!(offset_of!(Self, style) % 2 == 0 && offset_of!(Self, size) == offset_of!(Self, style) + 1) };
+        // SAFETY: the two bytes are an aligned word.
+        let style_and_size =
+            unsafe { core::ptr::from_ref(self).byte_add(offset_of!(Self, style)).cast::<u16>().read() };
+        let oddities = u16::from_be(style_and_size) & !u16::from(!Self::SPECIAL);
+        let shown = if oddities == 0 {
+            // SAFETY: the packer gives every frame a metasprite for each of the four flips.
+            unsafe { frame.metasprites.get_unchecked(0) }
         } else {
-            self.follow_in_style(frame);
+            core::hint::cold_path();
+            if oddities & !(u16::from(Figure::FLIPS) << 8) != 0 {
+                return self.follow_anyhow(frame);
+            }
+            self.metasprite(frame)
+        };
+        if shown.shortcut.single_lines == 0 {
+            core::hint::cold_path();
+            return self.follow_anyhow(frame);
         }
+        self.set_single(frame, &shown.shortcut);
     }
 
-    #[inline(always)]
-    fn follow_in_style(&self, frame: &'static FrameData) {
-        if self.size.get() & Self::SPECIAL == 0 { self.fill(frame) } else { self.follow_specially(frame) }
-    }
-
-    #[cold]
+    /// The same, in less code and more time.
     #[inline(never)]
-    fn follow_specially(&self, frame: &'static FrameData) {
+    pub(crate) fn follow_anyhow(&self, frame: &'static FrameData) {
         match self.size.get() {
+            ..Self::SPECIAL => self.fill(frame),
             Self::INVISIBLE => {}
             Self::UNLOADED | Self::STALE => self.invalidate(),
             before => {

@@ -20,11 +20,10 @@ const UNCOUNTED: i8 = -1;
 #[repr(C)]
 pub struct Figure {
     pub(crate) x: Place,
-    /// This comes just before `y`: see [`Self::depth`].
-    pub(crate) z: i16,
     pub(crate) y: Place,
     /// The pixel that it was at a step ago.
     pub(crate) previous: Point,
+    pub(crate) z: i16,
     /// Until its present step is over, in 16ths of a tick, less one so that the sign tells. Whole [`LAP`]s may follow.
     pub(crate) time_left: i16,
     animation: Option<&'static Animation>,
@@ -72,14 +71,7 @@ impl Figure {
     /// Its z-index and then its row, as one number. What has the greater is in front.
     #[inline(always)]
     pub(crate) fn depth(&self) -> i32 {
-        let both =
-            if cfg!(target_endian = "big") && core::mem::offset_of!(Self, y) == core::mem::offset_of!(Self, z) + 2 {
-                // SAFETY: these four bytes are `z` and the high word of `y`, which are aligned as a long is.
-                unsafe { core::ptr::from_ref(self).byte_add(core::mem::offset_of!(Self, z)).cast::<i32>().read() }
-            } else {
-                i32::from(self.z) << 16 | i32::from(self.y.pixel() as u16)
-            };
-        both ^ 0x8000
+        i32::from(self.z) << 16 | i32::from(self.y.pixel() as u16 ^ 0x8000)
     }
 
     /// How far it has moved in this step.
@@ -152,7 +144,7 @@ impl Figure {
     pub(crate) fn turn(&mut self, flips: u8) {
         self.cache.style ^= flips;
         if let Some((_, step)) = self.shown() {
-            self.cache.follow(step.data);
+            self.cache.follow_anyhow(step.data);
         }
     }
 
@@ -227,7 +219,7 @@ impl Figure {
     pub(crate) fn start(&mut self, animation: &'static Animation) {
         Opening { step: self.step, ahead: self.ahead, time_left: self.time_left, .. } = Opening::of(animation);
         match self.animation {
-            Some(old) if core::ptr::eq(old.sheet, animation.sheet) => self.cache.follow(animation.steps[0].data),
+            Some(old) if core::ptr::eq(old.sheet, animation.sheet) => self.cache.follow_anyhow(animation.steps[0].data),
             _ => self.cache.invalidate(),
         }
         self.animation = Some(animation);
@@ -243,26 +235,34 @@ impl Figure {
     /// Goes on to the animation's next step, or further if the rate is so high that this is over too.
     #[inline(never)]
     pub(crate) fn change_step(&mut self) -> StepChange {
+        self.ahead -= 1;
         // SAFETY: `ahead` is negative while there is no animation, and the steps that it counts are there.
-        let (next, ahead) = unsafe {
-            if self.ahead > 0 {
-                (self.step.unwrap_unchecked().add(1), self.ahead - 1)
-            } else if self.ahead == 0
-                && let Some(first) = Self::loop_of(self.animation.unwrap_unchecked())
+        let next = unsafe {
+            if self.ahead >= 0 {
+                self.step.unwrap_unchecked().add(1)
+            } else if self.ahead == -1
+                && let Some((first, ahead)) = Self::loop_of(self.animation.unwrap_unchecked())
             {
+                self.ahead = ahead;
                 first
             } else {
+                self.ahead += 1;
                 return self.change_step_anyhow();
             }
         };
         // SAFETY: it is one of the animation's steps.
-        let &Step { ticks, data, .. } = unsafe { next.as_ref() };
-        let time_left = self.time_left.wrapping_add(ticks.wrapping_mul(FULL_RATE.into()) as i16);
-        if ticks > LAP || time_left < 0 {
+        let step = unsafe { next.as_ref() };
+        if step.ticks > LAP {
+            self.ahead = UNCOUNTED;
             return self.change_step_anyhow();
         }
-        (self.step, self.ahead, self.time_left) = (Some(next), ahead, time_left);
-        self.cache.follow(data);
+        self.time_left = self.time_left.wrapping_add((step.ticks * u16::from(FULL_RATE)) as i16);
+        self.step = Some(next);
+        if self.time_left < 0 {
+            self.cache.invalidate();
+            return self.change_step_anyhow();
+        }
+        self.cache.follow(step.data);
         StepChange::Done
     }
 

@@ -43,6 +43,14 @@ impl Place {
         self.set_pixel(self.pixel().wrapping_add(pixels));
     }
 
+    /// Moves to that many pixels past another place.
+    #[inline(always)]
+    pub fn set_beside(&mut self, other: &Self, pixels: i16) {
+        self.set_pixel(other.pixel().wrapping_add(pixels));
+        // SAFETY: as in `bits`.
+        unsafe { self.words[1 - PIXEL] = other.words[1 - PIXEL] };
+    }
+
     /// Moves to the very end of its pixel, or to its start.
     #[inline(always)]
     pub fn press(&mut self, to_end: bool) {

@@ -76,16 +76,16 @@ pub(crate) mod flags {
     pub const UNSURE: u8 = 0x80;
 }
 
-/// The values leave room for a kind, and let one comparison or one bit answer each common question.
+/// The values leave room for a kind, and let the sign or one comparison answer each common question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
     Awake = 0x00,
     /// Despawned by the engine, and still there to be read.
-    Leaving = 0x20,
+    Leaving = 0x80,
     /// Despawned by the game. The next step frees it.
-    Gone = 0x40,
-    Asleep = 0x80,
-    Free = 0xC0,
+    Gone = 0xC0,
+    Asleep = 0xA0,
+    Free = 0xE0,
 }
 
 /// Something in a [`World`](crate::World): what the engine keeps of it, and the game's own `data`.
@@ -200,6 +200,8 @@ impl<D> Entity<D> {
     #[inline]
     pub fn despawn(&mut self) {
         self.end(Status::Gone);
+        // It takes no more steps. Unlike adding a duty, this reads nothing in a game's loop.
+        self.duties = duties::UNSETTLED;
     }
 
     #[inline(always)]
@@ -357,19 +359,31 @@ impl<D> Entity<D> {
 
     #[inline(always)]
     pub(crate) fn is_awake(&self) -> bool {
-        self.state < Status::Leaving as u8
+        self.state as i8 >= 0
+    }
+
+    /// The same, for an entity that a game is about to get. The optimiser is told that its kind then needs no masking.
+    #[inline(always)]
+    pub(crate) fn if_awake<E: core::ops::Deref<Target = Self>>(entity: E) -> Option<E> {
+        if !entity.is_awake() {
+            core::hint::cold_path();
+            return None;
+        }
+        // SAFETY: every other status has the sign.
+        unsafe { core::hint::assert_unchecked(entity.state < 32) };
+        Some(entity)
     }
 
     /// Whether it is neither gone nor free.
     #[inline(always)]
     pub(crate) fn is_there(&self) -> bool {
-        self.is_awake() || self.state & Status::Gone as u8 == 0
+        self.is_awake() || self.state < Status::Gone as u8
     }
 
     /// Whether it is asleep or free.
     #[inline(always)]
     pub(crate) fn is_shelved(&self) -> bool {
-        self.state >= Status::Asleep as u8
+        !self.is_awake() && self.state & 0x20 != 0
     }
 
     #[inline(always)]

@@ -9,7 +9,6 @@ use crate::entity::{Sides, Status, duties};
 use crate::event::Events;
 use crate::figure::Figure;
 use crate::linking::WALLS;
-use crate::place::Place;
 use crate::{Cause, Entity, Error, Handle};
 
 /// Only a step frees a slot, and that step ends the slot's attachments. So these never come to mean other entities.
@@ -27,13 +26,15 @@ type Follow<D, const N: usize> = fn(&mut Children<D, N>, &mut Slots<D, N>, &mut 
 pub(crate) struct Children<D, const N: usize> {
     /// The first attachment sets this, so a game with no children has no code for them.
     follow: Option<Follow<D, N>>,
+    /// Where the search for an attachment starts. Games mostly move the parts of a thing in the order of the list.
+    next_to_move: u8,
     /// A parent's own attachment comes before those of its children.
     list: heapless::Vec<Attachment, 32, u8>,
 }
 
 impl<D, const N: usize> Children<D, N> {
     pub const fn new() -> Self {
-        Self { follow: None, list: heapless::Vec::new() }
+        Self { follow: None, next_to_move: 0, list: heapless::Vec::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -81,6 +82,20 @@ impl<D, const N: usize> Children<D, N> {
         self.put_descendants_last(child);
         self.follow = Some(Self::follow_all);
         self.list.iter_mut().find(|added| added.child == child).ok_or(Error::CannotAttach)
+    }
+
+    /// The attachment of a child to that parent.
+    #[inline(always)]
+    fn find(&mut self, child: Slot, parent: Slot) -> Option<&mut Attachment> {
+        let mut index = self.next_to_move;
+        for _ in 0..self.list.len() as u8 {
+            index = if usize::from(index) < self.list.len() { index + 1 } else { 1 };
+            if self.list.get(usize::from(index - 1))?.child == child {
+                self.next_to_move = index;
+                return self.list.get_mut(usize::from(index - 1)).filter(|known| known.parent == parent);
+            }
+        }
+        None
     }
 
     fn position(&self, child: Slot) -> Option<usize> {
@@ -162,8 +177,8 @@ impl Attachment {
     fn place(&mut self, child: &mut Entity, parent: &Entity) {
         let is_flipped = parent.figure.style() & Figure::FLIPS | self.flips != 0;
         let offset = if is_flipped { self.flip(child, parent) } else { self.offset };
-        let moved = |place: Place, pixels: i16| Place::new(place.bits().wrapping_add(i32::from(pixels) << 16));
-        (child.figure.x, child.figure.y) = (moved(parent.figure.x, offset.x), moved(parent.figure.y, offset.y));
+        child.figure.x.set_beside(&parent.figure.x, offset.x);
+        child.figure.y.set_beside(&parent.figure.y, offset.y);
         // It has come as far as its parent has, so neither a flip nor a jump of the parent sweeps it through anything.
         child.figure.previous = parent.figure.previous.wrapping_add(offset);
         if WALLS.has_arisen() && child.duties & duties::WALLS != 0 {
@@ -174,8 +189,9 @@ impl Attachment {
 }
 
 impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World<D, ENTITIES, PARTICLES, EDITS> {
-    /// Keeps `child` at an offset from `parent`'s position, from now on. Call it again to change the offset or the
-    /// parent. A child can have children of its own, and 32 entities in all can have a parent.
+    /// Keeps `child` at an offset from `parent`'s position, from now on. Call it again to change the parent,
+    /// or to have the next step change the offset. A child can have children of its own, and 32 entities in all can
+    /// have a parent.
     ///
     /// The child keeps its own animation, z-index and hits. When the parent flips, the child and its offset flip too.
     /// When the parent is gone, the next step despawns the child with [`Cause::Parent`].
@@ -196,16 +212,23 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     /// ```
     #[doc(alias("parent", "child", "set_parent"))]
     pub fn attach(&mut self, child: Handle, parent: Handle, offset: Point) -> Result<(), Error> {
+        let child = self.slots.entities.find(child).ok_or(Error::CannotAttach)?;
+        let parent = self.slots.entities.find(parent).ok_or(Error::CannotAttach)?;
+        match self.children.find(child, parent) {
+            Some(known) => known.offset = offset,
+            None => return self.attach_afresh(child, parent, offset),
+        }
+        Ok(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn attach_afresh(&mut self, child: Slot, parent: Slot, offset: Point) -> Result<(), Error> {
         let (children, slots) = (&mut self.children, &mut self.slots);
-        let child = slots.entities.find(child).ok_or(Error::CannotAttach)?;
-        let parent = slots.entities.find(parent).ok_or(Error::CannotAttach)?;
         if slots.entities.get(child).is(Status::Asleep) {
             self.sleepers.wake(slots, child);
         }
-        let attachment = match children.list.iter_mut().find(|known| known.child == child) {
-            Some(known) if known.parent == parent => known,
-            _ => children.add(child, parent, &slots.entities)?,
-        };
+        let attachment = children.add(child, parent, &slots.entities)?;
         attachment.offset = offset;
         if let Some([child, parent]) = slots.entities.pair(child, parent) {
             attachment.place(child, parent);

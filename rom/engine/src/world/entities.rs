@@ -2,7 +2,6 @@
 
 use megadrive_math::{Fix32, Vec2};
 
-use super::slots::SLOT;
 use super::{Slot, World};
 use crate::entity::{Status, duties, fine};
 use crate::figure::storey_of;
@@ -29,7 +28,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
         data: D,
     ) -> Result<&mut Entity<D>, Error> {
         let slot = self.insert(blueprint, fine(position.x), fine(position.y), z, data).ok_or(Error::TooManyEntities)?;
-        if self.walk_end == 0 {
+        if self.walk.is_none() {
             self.slots.sort_last();
         }
         Ok(self.slots.entities.get_mut(slot))
@@ -106,7 +105,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     /// ```
     #[inline]
     pub fn awake(&self) -> impl Iterator<Item = &Entity<D>> {
-        self.slots.listed().filter(|entity| entity.is_awake())
+        self.slots.listed().filter_map(Entity::if_awake)
     }
 
     /// The same, to change them. This is where a game's behaviour goes.
@@ -123,7 +122,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     #[inline]
     pub fn awake_mut(&mut self) -> impl Iterator<Item = &mut Entity<D>> {
         self.slots.are_all_steered = true;
-        self.slots.listed_mut().filter(|entity| entity.is_awake())
+        self.slots.listed_mut().filter_map(Entity::if_awake)
     }
 
     /// Calls `behave` for each entity that is awake, with the whole world, so that it can spawn, despawn and look
@@ -144,27 +143,25 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     /// ```
     #[inline]
     pub fn for_each_awake(&mut self, mut behave: impl FnMut(&mut Self, Handle)) {
-        let (count, epoch) = (self.slots.awake.len() as u16, self.epoch);
-        let outer_end = core::mem::replace(&mut self.walk_end, count * SLOT);
-        let mut index = 0;
-        #[expect(clippy::explicit_counter_loop, reason = "counting the turns in a word makes a quicker loop")]
+        let (count, is_outermost) = (self.slots.awake.len() as u16, self.walk.is_none());
+        self.walk.get_or_insert(count);
+        let mut bytes = 0;
         for _ in 0..count {
             // SAFETY: this place in the list has held a slot, and a slot stays good even if the list has since shrunk.
-            let slot = unsafe { *self.slots.awake.as_ptr().add(index) };
-            index += 1;
-            if self.slots.entities.get(slot).is_awake() {
+            let slot = unsafe { *self.slots.awake.as_ptr().byte_add(bytes) };
+            bytes += size_of::<Slot>();
+            if Entity::if_awake(self.slots.entities.get(slot)).is_some() {
                 behave(self, self.slots.entities.handle_of(slot));
                 // The world has been cleared.
-                if self.walk_end != count * SLOT {
+                if self.walk.is_none() {
                     core::hint::cold_path();
-                    break;
+                    return;
                 }
             }
         }
-        let new_count = self.slots.awake.len() as u16;
-        self.walk_end = if self.epoch == epoch { outer_end.min(new_count * SLOT) } else { 0 };
-        if outer_end == 0 && new_count != count {
-            self.slots.sort_from(if self.epoch == epoch { count } else { 0 });
+        if let Some(first) = self.walk.take_if(|_| is_outermost).filter(|&first| first < self.slots.awake.len() as u16)
+        {
+            self.slots.sort_from(first);
         }
     }
 }

@@ -6,6 +6,9 @@ use super::slots::{Entities, Slot};
 use crate::figure::Figure;
 use crate::{Blueprint, Entity, Kinds};
 
+/// Room for all the pairs of one kind, however many of the first 16 are taken.
+const PAIRS: usize = 48;
+
 #[repr(C)]
 pub(crate) struct KindList {
     /// From the position of any of its entities, a box that holds its collider and its weapon.
@@ -21,18 +24,49 @@ pub(crate) struct KindList {
 pub(crate) struct KindLists {
     pub lists: [KindList; 32],
     /// The kinds that each is tried against. Of two kinds that aim at each other, only one has the other here.
-    pub targets: [Kinds; 32],
+    targets: [Kinds; 32],
     /// The kinds whose lists are not empty.
-    pub present: Kinds,
+    present: Kinds,
     /// The kinds that have had targets since the world was cleared.
-    pub seeking: Kinds,
+    seeking: Kinds,
+    /// Kinds that are present, each with one of its targets that is.
+    pub pairs: heapless::Vec<[u8; 2], PAIRS, u8>,
+    /// Whether `pairs` has them all. It mostly stays good from step to step.
+    are_pairs_complete: bool,
 }
 
 impl KindLists {
     pub const fn new() -> Self {
         let lists =
             [const { KindList { bounds: Edges::ZERO, first: None, last: None, count: 0, longest_move: 0 } }; 32];
-        Self { lists, targets: [Kinds::NONE; 32], present: Kinds::NONE, seeking: Kinds::NONE }
+        let none = Kinds::NONE;
+        let pairs = heapless::Vec::new();
+        Self { lists, targets: [none; 32], present: none, seeking: none, pairs, are_pairs_complete: false }
+    }
+
+    /// The kinds whose pairs must be [listed](Self::list_pairs) afresh.
+    #[inline(always)]
+    pub fn unlisted(&self) -> Option<Kinds> {
+        (!self.are_pairs_complete).then_some(self.seeking)
+    }
+
+    /// Lists the pairs of some kinds, and returns those for which there may not have been room.
+    #[cold]
+    #[inline(never)]
+    pub fn list_pairs(&mut self, mut seekers: Kinds) -> Option<Kinds> {
+        self.pairs.clear();
+        let is_start = seekers == self.seeking;
+        for seeker in seekers.common(self.present).numbers() {
+            if self.pairs.len() > PAIRS - 32 {
+                return Some(seekers);
+            }
+            for target in self.targets[seeker].common(self.present).numbers() {
+                _ = self.pairs.push([seeker as u8, target as u8]);
+            }
+            seekers = seekers.without(Kinds::only(seeker));
+        }
+        self.are_pairs_complete = is_start;
+        None
     }
 
     #[inline(always)]
@@ -64,7 +98,7 @@ impl KindLists {
         let list = &mut self.lists[blueprint.kind.index()];
         if list.first.is_none() {
             (list.first, list.bounds) = (Some(slot), blueprint.hitboxes.bounds);
-            self.present = self.present.union(blueprint.kinds);
+            (self.present, self.are_pairs_complete) = (self.present.union(blueprint.kinds), false);
         }
         list.bounds.include(&blueprint.hitboxes.bounds);
         if blueprint.aims.without(self.targets[blueprint.kind.index()]) != Kinds::NONE {
@@ -81,7 +115,7 @@ impl KindLists {
             list.join(entities, entities.get(slot).previous_of_kind, entities.get(slot).next_of_kind);
             list.count -= 1;
             if list.count == 0 {
-                self.present = self.present.without(blueprint.kinds);
+                (self.present, self.are_pairs_complete) = (self.present.without(blueprint.kinds), false);
             }
         }
     }
@@ -103,7 +137,7 @@ impl KindLists {
         for target in blueprint.aims.without(self.targets[own]).numbers() {
             if !self.targets[target].meets(blueprint.kinds) {
                 self.targets[own] = self.targets[own].union(Kinds::only(target));
-                self.seeking = self.seeking.union(blueprint.kinds);
+                (self.seeking, self.are_pairs_complete) = (self.seeking.union(blueprint.kinds), false);
             }
         }
     }

@@ -12,6 +12,7 @@ mod order;
 mod particles;
 mod picture;
 mod placing;
+mod shooting;
 mod sleep;
 mod slots;
 mod step;
@@ -68,8 +69,8 @@ pub struct World<D = (), const ENTITIES: usize = 64, const PARTICLES: usize = 32
     epoch: u16,
     /// Names the sprite cache that its figures' own caches refer to.
     drawn_with: Cell<u32>,
-    /// While the list of those awake is walked, and so must keep its order: where that walk ends, in bytes. Otherwise 0.
-    walk_end: u16,
+    /// While the list of those awake is walked, and so must keep its order: the first that may be out of place.
+    walk: Option<u16>,
     /// It is made when first needed, since it does not start as zeros.
     rng: Option<Rng>,
     map: Map<EDITS>,
@@ -89,7 +90,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
             ticks: 0,
             epoch: 0,
             drawn_with: Cell::new(0),
-            walk_end: 0,
+            walk: None,
             rng: None,
             map: Map::new(),
             sleepers: Sleepers::new(),
@@ -108,7 +109,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
         self.camera.start(None);
         self.map.load(None);
         self.children.clear();
-        self.walk_end = 0;
+        self.walk = None;
         (self.sleepers, self.ticks, self.epoch) = (Sleepers::new(), 0, self.epoch.wrapping_add(1));
     }
 

@@ -3,7 +3,6 @@
 
 use super::slots::{Entities, SLOT, Slot, Slots};
 use crate::Entity;
-use crate::figure::Figure;
 
 /// What has come of an entity's step.
 pub(super) enum Outcome {
@@ -19,9 +18,14 @@ impl<D, const N: usize> Slots<D, N> {
     /// Calls `visit` with each entity from so many bytes into the list on, and then puts it in order among those before
     /// it. It stops at the first that leaves, and returns how many bytes into the list that is.
     ///
-    /// Those that have only moved are in order of z-index already, so most need only their rows compared.
+    /// Those that have only moved are in order of z-index already, so most need only their rows compared. If it
+    /// `IS_QUICK`, it spends more code on those that have passed a neighbour.
     #[inline(always)]
-    pub(super) fn visit_and_sort(&mut self, first: u16, mut visit: impl FnMut(&mut Entity) -> Outcome) -> Option<u16> {
+    pub(super) fn visit_and_sort<const IS_QUICK: bool>(
+        &mut self,
+        first: u16,
+        mut visit: impl FnMut(&mut Entity) -> Outcome,
+    ) -> Option<u16> {
         let count = self.awake.len() as u16 - first / SLOT;
         let (base, start) = (self.entities.base_mut(), self.awake.as_mut_ptr());
         let mut next = Self::at(start, first);
@@ -42,10 +46,10 @@ impl<D, const N: usize> Slots<D, N> {
                     Outcome::Moved if entity.figure.y.pixel() <= row => entity.figure.y.pixel(),
                     Outcome::Moved => {
                         core::hint::cold_path();
-                        if row == i16::MIN {
-                            Self::bring_forward(base, start, next)
+                        if IS_QUICK && row != i16::MIN {
+                            Self::overtake(base, start, next, entity.figure.y.pixel(), row)
                         } else {
-                            Self::overtake(base, start, next, &entity.figure, row)
+                            Self::bring_forward(base, start, next)
                         }
                     }
                     Outcome::Changed => {
@@ -84,14 +88,14 @@ impl<D, const N: usize> Slots<D, N> {
     /// The same, quicker, for one that is below the `row` of the one before it, and has no greater z-index.
     ///
     /// # Safety
-    /// From `start` up to `end` there must be good slots: at least two. `own` is the last one's figure.
-    #[inline(never)]
-    unsafe fn overtake(base: *const u8, start: *mut Slot, end: *mut Slot, own: &Figure, row: i16) -> i16 {
+    /// From `start` up to `end` there must be good slots: at least two. `y` is the last one's row.
+    #[inline(always)]
+    unsafe fn overtake(base: *const u8, start: *mut Slot, end: *mut Slot, y: i16, row: i16) -> i16 {
         // SAFETY: `hole` stays in the list.
         unsafe {
             let figure = |slot: Slot| &(*Entities::<D, N>::locate(base, slot)).figure;
             let (moving, mut hole) = (*end.sub(1), end.sub(2));
-            let (y, z, mut passed) = (own.y.pixel(), own.z, *hole);
+            let (z, mut passed) = (figure(moving).z, *hole);
             if figure(passed).z != z {
                 return y;
             }

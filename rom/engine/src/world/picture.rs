@@ -70,18 +70,30 @@ pub trait Canvas {
 pub struct Figures<'a> {
     next: *const Slot,
     left: u16,
-    /// Of the array that the slots are for. Each of its items starts with a figure.
+    /// Of the array that the slots are for, plus [`FIRST_READ`]. Each of its items starts with a figure.
     base: *const u8,
     item_size: usize,
     items: PhantomData<&'a Figure>,
 }
+
+/// Where the drawing loop reads several fields in a row. From a pointer to there, that takes no displacements.
+const FIRST_READ: usize = core::mem::offset_of!(Figure, cache.x);
 
 impl<'a> Figures<'a> {
     /// # Safety
     /// The slots must be good for an array of `T` with that base, and a `T` must start with a figure.
     #[inline(always)]
     unsafe fn new<T>(base: *const u8, slots: &'a [Slot]) -> Self {
+        let base = base.wrapping_add(FIRST_READ);
         Self { next: slots.as_ptr(), left: slots.len() as u16, base, item_size: size_of::<T>(), items: PhantomData }
+    }
+
+    /// # Safety
+    /// It must be one of its slots.
+    #[inline(always)]
+    unsafe fn figure(&self, slot: Slot) -> &'a Figure {
+        // SAFETY: the slot is good, by the promise with which this was made.
+        unsafe { &*slot.locate::<Figure>(self.base, self.item_size).byte_sub(FIRST_READ) }
     }
 
     /// Whether none is left.
@@ -96,43 +108,22 @@ impl<'a> Figures<'a> {
         self.clone().next().filter(|figure| is_wanted(figure)).and_then(|_| self.next())
     }
 
-    /// Goes past up to `most` figures, for as long as `take` returns true. It is handed `state` and `context` too.
+    /// Goes past up to `most` figures, for as long as `take` returns true.
     #[inline(always)]
-    pub fn take_while_at_most<S, C: Copy>(
-        &mut self,
-        most: u16,
-        state: S,
-        context: C,
-        take: impl Fn(&mut S, C, &Figure) -> bool,
-    ) -> S {
-        /// A function of its own, with all passed by value, so that the loop has the registers to itself.
-        #[inline(never)]
-        unsafe fn run<S, C: Copy>(
-            (mut next, count): (*const Slot, u16),
-            (base, item_size): (*const u8, usize),
-            mut state: S,
-            context: C,
-            take: impl Fn(&mut S, C, &Figure) -> bool,
-        ) -> (*const Slot, S) {
-            // SAFETY: by the caller's promise.
-            unsafe {
-                for _ in 0..count {
-                    let figure = &*(*next).locate(base, item_size);
-                    next = next.add(1);
-                    if !take(&mut state, context, figure) {
-                        core::hint::cold_path();
-                        return (next.sub(1), state);
-                    }
+    pub fn take_while_at_most(&mut self, most: u16, mut take: impl FnMut(&Figure) -> bool) {
+        let (all, mut next) = (self.clone(), self.next);
+        // SAFETY: so many slots are left.
+        unsafe {
+            for _ in 0..most.min(all.left) {
+                let figure = all.figure(*next);
+                next = next.add(1);
+                if !take(figure) {
+                    core::hint::cold_path();
+                    next = next.sub(1);
+                    break;
                 }
             }
-            (next, state)
-        }
-        // SAFETY: so many slots are left, and they are good by the promise with which it was made.
-        unsafe {
-            let (next, state) =
-                run((self.next, most.min(self.left)), (self.base, self.item_size), state, context, take);
             (self.left, self.next) = (self.left - next.offset_from_unsigned(self.next) as u16, next);
-            state
         }
     }
 }
@@ -143,11 +134,11 @@ impl<'a> Iterator for Figures<'a> {
     #[inline(always)]
     fn next(&mut self) -> Option<&'a Figure> {
         self.left = self.left.checked_sub(1)?;
-        // SAFETY: a slot was left, and it is good by the promise with which this was made.
+        // SAFETY: a slot was left.
         unsafe {
             let slot = *self.next;
             self.next = self.next.add(1);
-            Some(&*slot.locate(self.base, self.item_size))
+            Some(self.figure(slot))
         }
     }
 }

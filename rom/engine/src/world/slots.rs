@@ -64,6 +64,19 @@ impl Slot {
     }
 }
 
+/// The slots of a list. Counting them down in a word makes a quicker loop than a slice's.
+#[inline(always)]
+fn counted(slots: &[Slot]) -> impl Iterator<Item = Slot> {
+    let (mut next, mut left) = (slots.as_ptr(), slots.len() as u16);
+    core::iter::from_fn(move || {
+        left = left.checked_sub(1)?;
+        // SAFETY: one was left.
+        let slot = unsafe { *next };
+        next = next.wrapping_add(1);
+        Some(slot)
+    })
+}
+
 impl<D> Entity<D> {
     /// Puts it before another in the list of the free, or in one of sleepers. No game can change it there.
     #[inline(always)]
@@ -261,13 +274,13 @@ impl<D, const N: usize> Slots<D, N> {
 
     #[inline(always)]
     pub fn listed(&self) -> impl Iterator<Item = &Entity<D>> {
-        self.awake.iter().map(|&slot| self.entities.get(slot))
+        counted(&self.awake).map(|slot| self.entities.get(slot))
     }
 
     #[inline(always)]
     pub fn listed_mut(&mut self) -> impl Iterator<Item = &mut Entity<D>> {
         let base = self.entities.base_mut();
         // SAFETY: as in `get`, and no entity is in the list twice.
-        self.awake.iter().map(move |&slot| unsafe { &mut *Entities::<D, N>::locate(base, slot) })
+        counted(&self.awake).map(move |slot| unsafe { &mut *Entities::<D, N>::locate(base, slot) })
     }
 }

@@ -53,8 +53,12 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
         if !self.camera.is_noted {
             self.sleepers.look_again(&mut self.slots, &mut self.camera);
         }
-        // What a walk has spawned is not in its place yet.
-        self.slots.is_unsorted = self.walk_end != 0;
+        self.slots.is_unsorted = false;
+        if let Some(first) = &mut self.walk {
+            // What the walk has spawned is not in its place yet, and the list may shrink before it spawns more.
+            core::hint::cold_path();
+            (*first, self.slots.is_unsorted) = (0, true);
+        }
         if self.ticks as u8 & 1 != 0 || step.ticks() > 1 {
             self.sleepers.check_some(&mut self.slots);
         }
@@ -136,7 +140,7 @@ impl<D, const N: usize> Slots<D, N> {
     /// Gives each entity a step of any length.
     #[inline(never)]
     fn step_each(&mut self, sleepers: &mut Sleepers, around: &mut Surroundings<'_>) {
-        self.visit_each(sleepers, |entity, sleepers| {
+        self.visit_each::<false>(sleepers, |entity, sleepers| {
             if entity.duties > duties::STEERED {
                 return entity.step_anyhow(sleepers, around);
             }
@@ -152,7 +156,7 @@ impl<D, const N: usize> Slots<D, N> {
         let among_walls = if WALLS.has_arisen() { duties::STEERED | duties::WALLS } else { 0 };
         let on_track = if WALLS.has_arisen() { among_walls | duties::ON_TRACK } else { 0 };
         let tracks = around.walls.tracks();
-        self.visit_each(sleepers, |entity, sleepers| {
+        self.visit_each::<true>(sleepers, |entity, sleepers| {
             let duties = entity.duties;
             if duties == 0 {
                 entity.coast(around);
@@ -169,6 +173,10 @@ impl<D, const N: usize> Slots<D, N> {
                 core::hint::cold_path();
                 if duties & !duties::STEERED == duties::MORTAL && entity.life > 1 {
                     entity.life -= 1;
+                    if duties == duties::MORTAL {
+                        entity.coast(around);
+                        return Outcome::Moved;
+                    }
                 } else if duties & !duties::STEERED == duties::OWN_RATE {
                     // The short path lets a tick pass at the full rate.
                     let extra = i16::from(FULL_RATE) - i16::from(entity.rate);
@@ -190,9 +198,13 @@ impl<D, const N: usize> Slots<D, N> {
     }
 
     #[inline(always)]
-    fn visit_each(&mut self, sleepers: &mut Sleepers, mut visit: impl FnMut(&mut Entity, &Sleepers) -> Outcome) {
+    fn visit_each<const IS_QUICK: bool>(
+        &mut self,
+        sleepers: &mut Sleepers,
+        mut visit: impl FnMut(&mut Entity, &Sleepers) -> Outcome,
+    ) {
         let mut place = 0;
-        while let Some(leaving) = self.visit_and_sort(place, |entity| visit(entity, sleepers)) {
+        while let Some(leaving) = self.visit_and_sort::<IS_QUICK>(place, |entity| visit(entity, sleepers)) {
             core::hint::cold_path();
             self.dismiss(leaving, sleepers);
             place = leaving;

@@ -50,45 +50,48 @@ pub struct Painter<'a, 'f> {
 impl Canvas for Painter<'_, '_> {
     #[inline(never)]
     fn draw(&mut self, mut figures: Figures<'_>) {
-        // From a cached offset and a place in the world to a place in a batch.
-        let mut lens = self.lens;
-        lens.corner = lens.corner.wrapping_add(Point::new(ORIGIN, ORIGIN) - Frame::BATCH_CORNER);
         while !figures.is_empty() {
-            match (self.frame.room_left(), lens.interpolates()) {
-                (0, _) => {
-                    sit_out(self.frame, &mut figures, lens);
-                    // The next has its turn, so room is made for it.
-                    if let Some(figure) = figures.next_if(|figure| figure.cache.size.get() != DrawCache::STALE) {
-                        self.draw_special(figure);
-                    }
+            if self.frame.room_left() == 0 {
+                core::hint::cold_path();
+                sit_out(self.frame, &mut figures, &self.lens);
+                // The next has its turn, so room is made for it.
+                if let Some(figure) = figures.next_if(|figure| figure.cache.size.get() != DrawCache::STALE) {
+                    self.draw_special(figure);
                 }
-                (_, true) => draw_plain::<true>(self.frame, &mut figures, lens),
-                (_, false) => draw_plain::<false>(self.frame, &mut figures, lens),
+            } else if self.lens.interpolates() {
+                draw_plain::<true>(self.frame, &mut figures, &self.lens);
+            } else {
+                draw_plain::<false>(self.frame, &mut figures, &self.lens);
             }
             self.draw_specials(&mut figures);
         }
     }
 }
 
-/// Draws figures for as long as each is one hardware sprite and there is sure to be room.
+/// A lens whose places, plus a cached offset, are those of a batch.
 #[inline(always)]
-fn draw_plain<const INTERPOLATES: bool>(frame: &mut Frame<'_>, figures: &mut Figures<'_>, lens: Lens) {
-    #[inline(always)]
-    fn corner<const INTERPOLATES: bool>(lens: Lens, figure: &Figure) -> Point {
-        if INTERPOLATES { lens.between_steps(figure) } else { lens.now(figure) }.wrapping_add(offset(&figure.cache))
-    }
-    let (room, context) = (frame.room_left(), (lens, frame.screen()));
-    let batch = figures.take_while_at_most(room, frame.batch(), context, move |batch, (lens, screen), figure| {
+fn for_batch(mut lens: Lens) -> Lens {
+    lens.corner = lens.corner.wrapping_add(Point::new(ORIGIN, ORIGIN) - Frame::BATCH_CORNER);
+    lens
+}
+
+/// Draws figures for as long as each is one hardware sprite and there is sure to be room.
+#[inline(never)]
+fn draw_plain<const INTERPOLATES: bool>(frame: &mut Frame<'_>, figures: &mut Figures<'_>, lens: &Lens) {
+    let (lens, screen, mut batch) = (for_batch(*lens), frame.screen(), frame.batch());
+    let corner = |figure: &Figure| {
+        offset(&figure.cache).wrapping_add(if INTERPOLATES { lens.between_steps(figure) } else { lens.now(figure) })
+    };
+    figures.take_while_at_most(frame.room_left(), |figure| {
         let size = figure.cache.size.get();
         if size & DrawCache::SPECIAL != 0 {
             core::hint::cold_path();
-            return size == DrawCache::INVISIBLE
-                || size < DrawCache::METASPRITE && !screen.may_show(corner::<INTERPOLATES>(lens, figure));
+            return size == DrawCache::INVISIBLE || size < DrawCache::METASPRITE && !screen.may_show(corner(figure));
         }
-        let at = corner::<INTERPOLATES>(lens, figure);
+        let at = corner(figure);
         if screen.may_show(at) {
             // SAFETY: no more come here than there was room for.
-            unsafe { batch.draw(figure.cache.cell.get(), size, at) };
+            unsafe { batch.draw_from(&figure.cache.cell, size, at) };
         }
         true
     });
@@ -98,8 +101,9 @@ fn draw_plain<const INTERPOLATES: bool>(frame: &mut Frame<'_>, figures: &mut Fig
 
 /// Passes over the figures that are not to be shown in this frame, now that the room has run out.
 #[inline(never)]
-fn sit_out(frame: &Frame<'_>, figures: &mut Figures<'_>, lens: Lens) {
-    figures.take_while_at_most(u16::MAX, (), (lens, frame.screen()), |(), (lens, screen), figure| {
+fn sit_out(frame: &Frame<'_>, figures: &mut Figures<'_>, lens: &Lens) {
+    let (lens, screen) = (for_batch(*lens), frame.screen());
+    figures.take_while_at_most(u16::MAX, |figure| {
         // Whether it is in view at all is judged by where it is now, since it is not drawn.
         figure.cache.size.get() & DrawCache::SPECIAL == 0
             && (!screen.may_show(lens.now(figure).wrapping_add(offset(&figure.cache))) || Frame::sit_out())

@@ -75,21 +75,34 @@ impl<const CELLS: usize> Stage<CELLS> {
     ///
     /// After an error the rest is still drawn.
     #[doc(alias("SPR_update"))]
-    #[inline(never)]
+    #[inline(always)]
     pub fn draw<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize>(
         &mut self,
         frame: &mut Frame<'_>,
         world: &World<D, ENTITIES, PARTICLES, EDITS>,
         clock: &Clock,
     ) -> Result<(), Error> {
+        // Here the optimiser can see that a clock never lags, and drop the code that interpolates.
+        self.draw_lagging(frame, world, clock.lag())
+    }
+
+    #[inline(never)]
+    fn draw_lagging<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize>(
+        &mut self,
+        frame: &mut Frame<'_>,
+        world: &World<D, ENTITIES, PARTICLES, EDITS>,
+        lag: u8,
+    ) -> Result<(), Error> {
         let ticks = world.ticks().wrapping_sub(core::mem::replace(&mut self.ticks, world.ticks()));
         // A paused world has nothing to be interpolated between.
-        self.lag = if ticks == 0 { 0 } else { clock.lag() };
-        let picture = Picture::new(world, self.lag);
+        let lag = if ticks == 0 { 0 } else { lag };
+        self.lag = lag;
+        let picture = Picture::new(world, lag);
         let map = self.draw_map(frame, &picture, u16::try_from(ticks).unwrap_or(0));
         let figures = self.draw_figures(frame, &picture);
         load::note_end(frame);
-        map.and(figures)
+        map?;
+        figures
     }
 
     /// The view of the world's map, or `None` if the world has no map. Use it for bands of parallax and the map's other
@@ -119,13 +132,20 @@ impl<const CELLS: usize> Stage<CELLS> {
     #[inline(always)]
     fn follow_load(&mut self, video: &mut Video, epoch: u16, terrain: Option<&Terrain>) -> Result<(), Error> {
         if self.epoch != epoch {
-            self.map = load_map(video, terrain)?;
-            (self.epoch, self.revision) = (epoch, 0);
+            return self.load_again(video, epoch, terrain);
         }
         Ok(())
     }
 
+    #[cold]
     #[inline(never)]
+    fn load_again(&mut self, video: &mut Video, epoch: u16, terrain: Option<&Terrain>) -> Result<(), Error> {
+        self.map = load_map(video, terrain)?;
+        (self.epoch, self.revision) = (epoch, 0);
+        Ok(())
+    }
+
+    #[inline(always)]
     fn draw_map<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize>(
         &mut self,
         video: &mut Video,
@@ -160,7 +180,8 @@ impl<const CELLS: usize> Stage<CELLS> {
         let mut painter = Painter::new(frame, &mut self.cache, picture.lens, picture);
         painter.allow_priority(picture.terrain().map_or([u16::MAX; 2], |terrain| terrain.cover_range), open);
         picture.figures(&mut painter);
-        painter.result
+        painter.result?;
+        Ok(())
     }
 }
 

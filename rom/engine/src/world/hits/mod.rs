@@ -32,8 +32,17 @@ const TWO_CROWDS: u16 = 14;
 pub(super) fn find<D, const N: usize>(slots: &mut Slots<D, N>, around: &mut Surroundings<'_>) {
     let (kinds, entities) = (&mut slots.kinds, &mut slots.entities);
     let mut search = Search { entities, around, sorted: Kinds::NONE, crossings: Crossings::new() };
-    for seeker in kinds.seeking.common(kinds.present).numbers() {
-        search.try_kind(kinds, seeker as u8);
+    let mut unlisted = kinds.unlisted();
+    loop {
+        unlisted = unlisted.and_then(|seekers| kinds.list_pairs(seekers));
+        let mut index = 0;
+        while let Some(&[seeker, target]) = kinds.pairs.get(index) {
+            search.try_kinds(kinds, seeker, target);
+            index += 1;
+        }
+        if unlisted.is_none() {
+            break;
+        }
     }
     if !search.crossings.is_empty() {
         search.crossings.finish(search.entities, search.around);
@@ -79,17 +88,14 @@ struct Search<'a, 'b, D, const N: usize> {
 }
 
 impl<D, const N: usize> Search<'_, '_, D, N> {
-    /// Tries one kind against each of its targets.
     #[inline(always)]
-    fn try_kind(&mut self, kinds: &mut KindLists, seeker: u8) {
-        for target in kinds.targets[usize::from(seeker % 32)].common(kinds.present).numbers() {
-            let (own, others) = (&kinds.lists[usize::from(seeker % 32)], &kinds.lists[target]);
-            let (few, many) = if own.count <= others.count { (own, others) } else { (others, own) };
-            if few.count < CROWD || few.count + many.count < TWO_CROWDS {
-                self.try_lists(few, many);
-            } else {
-                self.try_crowds(kinds, seeker, target as u8);
-            }
+    fn try_kinds(&mut self, kinds: &mut KindLists, seeker: u8, target: u8) {
+        let [own, others] = [seeker, target].map(|kind| &kinds.lists[usize::from(kind % 32)]);
+        let (few, many) = if own.count <= others.count { (own, others) } else { (others, own) };
+        if few.count < CROWD || few.count + many.count < TWO_CROWDS {
+            self.try_lists(few, many);
+        } else {
+            self.try_crowds(kinds, seeker, target);
         }
     }
 

@@ -40,11 +40,21 @@ impl Batch {
     /// # Safety
     /// In all it must draw no more than its frame had [room](Frame::room_left) for.
     #[inline(always)]
-    pub unsafe fn draw(&mut self, cell: u16, size: u8, Point { x, y }: Point) {
+    pub unsafe fn draw(&mut self, cell: u16, size: u8, at: Point) {
+        // SAFETY: by the caller's promise.
+        unsafe { self.draw_from(&Cell::new(cell), size, at) };
+    }
+
+    /// The same, with a cell that is read only as it is written, and so needs no register.
+    ///
+    /// # Safety
+    /// As for [`Self::draw`].
+    #[inline(always)]
+    pub unsafe fn draw_from(&mut self, cell: &Cell<u16>, size: u8, Point { x, y }: Point) {
         const SHIFT: i16 = ORIGIN - SIDE;
         // SAFETY: by the caller's promise.
         unsafe {
-            (*self.0).set(x + SHIFT, y + SHIFT, size, cell);
+            (*self.0).set_from(x + SHIFT, y + SHIFT, size, cell);
             self.0 = self.0.add(1);
         }
     }

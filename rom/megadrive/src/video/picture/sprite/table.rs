@@ -130,9 +130,14 @@ impl SpriteEntry {
     /// In the VDP's own terms.
     #[inline(always)]
     pub(super) fn set(&self, x: i16, y: i16, size: u8, cell: u16) {
+        self.set_from(x, y, size, &Cell::new(cell));
+    }
+
+    #[inline(always)]
+    pub(super) fn set_from(&self, x: i16, y: i16, size: u8, cell: &Cell<u16>) {
         self.y.set(y.to_be());
         self.size.set(size);
-        self.cell.set(cell.to_be());
+        self.cell.set(cell.get().to_be());
         self.x.set(x.to_be());
     }
 }
