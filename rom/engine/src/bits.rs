@@ -16,10 +16,6 @@ pub fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
     let mut next = 0u8;
     core::iter::from_fn(move || {
         while bits != 0 {
-            while bits as u8 == 0 {
-                core::hint::cold_path();
-                (bits, next) = (bits >> 8, next + 8);
-            }
             let (is_set, number) = (bits & 1 != 0, next);
             (bits, next) = (bits >> 1, next + 1);
             if is_set {

@@ -2,6 +2,8 @@
 
 use megadrive_math::{Fix16, Fix32};
 
+use crate::linking::INTERPOLATION;
+
 /// The parts of a tick. A frame at 50 Hz is one of them longer.
 const FIFTHS: u8 = 5;
 
@@ -17,6 +19,8 @@ const FIFTHS: u8 = 5;
 #[derive(Clone, Debug)]
 pub struct Clock {
     is_fixed: bool,
+    /// What a fixed clock calls at 50 Hz. Only a game that has one links it, and so the code that interpolates.
+    interpolate: Option<fn()>,
     is_pal: bool,
     most_steps: u8,
     last_frame: Option<u32>,
@@ -64,6 +68,7 @@ impl Clock {
     pub const fn fixed() -> Self {
         Self {
             is_fixed: true,
+            interpolate: Some(|| INTERPOLATION.raise()),
             is_pal: false,
             most_steps: 3,
             last_frame: None,
@@ -77,7 +82,7 @@ impl Clock {
     /// One step in each frame, which at 50 Hz is a fifth longer. No frame has double the work, but the two regions
     /// round differently, and a dropped frame is not made up for.
     pub const fn per_frame() -> Self {
-        Self { is_fixed: false, ..Self::fixed() }
+        Self { is_fixed: false, interpolate: None, ..Self::fixed() }
     }
 
     /// Lets a [fixed](Self::fixed) clock take up to that many steps in a frame instead of 3; at least 2. Time that
@@ -95,7 +100,9 @@ impl Clock {
     /// The steps that are due now that the console has shown that many frames. Games call `video.steps` instead.
     #[doc(hidden)]
     pub fn advance(&mut self, frames_shown: u32, is_pal: bool) -> Steps {
-        self.is_pal = is_pal;
+        if !core::mem::replace(&mut self.is_pal, is_pal) && is_pal {
+            self.interpolate.inspect(|raise| raise());
+        }
         let passed = self.last_frame.replace(frames_shown).map_or(1, |last| frames_shown.wrapping_sub(last));
         if self.is_fixed && (!self.may_catch_up(passed) | (is_pal && self.shuns_two_steps(passed))) {
             return Steps { next: Step::ONE, left: 1 };
@@ -150,11 +157,16 @@ impl Clock {
     /// of the way back to where it was before. It is 0 at 60 Hz.
     #[inline]
     pub fn lag(&self) -> u8 {
-        if self.is_fixed { self.ahead * (u8::MAX / FIFTHS) } else { 0 }
+        // With one fifth more, the frame with two steps shows the first of them, and has nothing to interpolate.
+        if INTERPOLATION.has_arisen() && self.is_fixed && self.is_pal {
+            (self.ahead + 1) * (u8::MAX / FIFTHS)
+        } else {
+            0
+        }
     }
 
-    /// How far past the last whole tick to draw what flies straight, in 256ths of a tick. At 50 Hz that is always four
-    /// fifths of a tick ahead of the picture, so that the frame with two ticks has nothing to interpolate.
+    /// How far past the last whole tick to draw what flies straight, in 256ths of a tick. At 50 Hz that is always one
+    /// tick ahead of the picture, so that the frame with two ticks has nothing to interpolate.
     #[inline]
     pub(crate) fn lead(&self) -> u8 {
         if self.is_pal { (FIFTHS - 1 - self.ahead) * (u8::MAX / FIFTHS) } else { 0 }

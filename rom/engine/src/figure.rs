@@ -133,7 +133,11 @@ impl Figure {
             && core::ptr::eq(animation.sheet, others.sheet)
         {
             self.cache.base.set(other.cache.base.get());
-            self.cache.fill(step.data);
+            if self.step == other.step && self.style() == other.style() {
+                self.cache.copy(&other.cache);
+            } else {
+                self.cache.fill(step.data);
+            }
             return true;
         }
         false

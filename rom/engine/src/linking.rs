@@ -13,6 +13,8 @@ pub struct Need(AtomicBool);
 
 /// Drawing a streamed sheet.
 pub static STREAMED_SHEETS: Need = Need(AtomicBool::new(false));
+/// Drawing between two steps.
+pub(crate) static INTERPOLATION: Need = Need(AtomicBool::new(false));
 /// Testing entities that have a weapon or give way.
 pub(crate) static CLOSE_TESTS: Need = Need(AtomicBool::new(false));
 /// Testing shapes that are not boxes.

@@ -239,6 +239,22 @@ impl Entity {
         self.hitbox_of(&self.blueprint.form)
     }
 
+    /// The same box, in the world.
+    #[inline(always)]
+    pub(crate) fn placed_collider(&self) -> Option<Edges> {
+        let changing;
+        let ready = &self.blueprint.hitboxes;
+        // Both ways end in a reference, so the common one copies nothing.
+        let edges = if ready.is_steady && !self.has(flags::GHOST | flags::OTHER_SHEET) {
+            ready.steady(&self.figure)
+        } else {
+            core::hint::cold_path();
+            changing = self.hitbox_of(&self.blueprint.form)?;
+            &changing.edges
+        };
+        Some(edges.moved(self.pixel()))
+    }
+
     /// The box around what its hit actions use.
     #[inline(always)]
     pub(crate) fn reach(&self) -> Option<Hitbox> {

@@ -310,7 +310,7 @@ impl<D> Entity<D> {
     /// ```
     #[inline]
     pub fn hit_box(&self) -> Option<Rect> {
-        self.bare().collider().map(|hitbox| hitbox.edges.moved(self.pixel()).rect())
+        self.bare().placed_collider().map(|edges| edges.rect())
     }
 
     /// Switches its touching of other entities off or on. It still meets walls and triggers.

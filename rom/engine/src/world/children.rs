@@ -1,5 +1,7 @@
 //! Entities that keep their place on another, such as the parts of a boss.
 
+use core::ops::Range;
+
 use megadrive_math::Point;
 
 use super::sleep::Sleepers;
@@ -26,8 +28,8 @@ type Follow<D, const N: usize> = fn(&mut Children<D, N>, &mut Slots<D, N>, &mut 
 pub(crate) struct Children<D, const N: usize> {
     /// The first attachment sets this, so a game with no children has no code for them.
     follow: Option<Follow<D, N>>,
-    /// Where the search for an attachment starts. Games mostly move the parts of a thing in the order of the list.
-    next_to_move: u8,
+    /// How many bytes into the list a search starts. Games mostly move the parts of a thing in the order of the list.
+    next_to_move: u16,
     /// A parent's own attachment comes before those of its children.
     list: heapless::Vec<Attachment, 32, u8>,
 }
@@ -45,7 +47,8 @@ impl<D, const N: usize> Children<D, N> {
         self.list.clear();
     }
 
-    /// Brings each child to its place, or despawns it if its parent is gone.
+    /// Brings each child to its place, or despawns it if its parent is gone. Its place among those of its z-index is left
+    /// for the next step, which sorts them all anyway.
     #[inline(always)]
     pub fn follow(&mut self, slots: &mut Slots<D, N>, sleepers: &mut Sleepers, events: &mut Events) {
         if let Some(follow) = self.follow {
@@ -55,15 +58,40 @@ impl<D, const N: usize> Children<D, N> {
 
     fn follow_all(&mut self, slots: &mut Slots<D, N>, sleepers: &mut Sleepers, events: &mut Events) {
         let mut index = 0;
-        while let Some(skipped) = self.list[index..].iter_mut().position(|it| !it.place_if_awake(&mut slots.entities)) {
-            index += skipped;
-            if self.list[index].follow_anyhow(slots, sleepers, events) {
+        while let Some(odd) = self.follow_plainly(index, slots) {
+            index = odd;
+            if self.list[usize::from(odd)].follow_anyhow(slots, sleepers, events) {
                 index += 1;
             } else {
-                self.list.remove(index);
+                self.list.remove(odd.into());
             }
         }
-        slots.is_unsorted |= !self.list.is_empty();
+    }
+
+    /// Goes on from an index for as long as child and parent are both awake and unflipped, or both asleep. It returns
+    /// where they are not. It calls nothing, so its loop keeps to registers.
+    #[inline(never)]
+    fn follow_plainly(&self, first: u8, slots: &mut Slots<D, N>) -> Option<u8> {
+        let (base, count) = (slots.entities.base_mut(), self.list.len() as u8);
+        let mut next = self.list.as_ptr().wrapping_add(first.into());
+        let odd = (0..u16::from(count - first)).any(|_| {
+            // SAFETY: it is in the list, its slots are good, and no entity is its own parent.
+            let (it, child, parent) = unsafe {
+                let [child, parent] = [(*next).child, (*next).parent].map(|slot| Entities::<D, N>::locate(base, slot));
+                (&*next, (*child).bare_mut(), (*parent).bare())
+            };
+            next = next.wrapping_add(1);
+            if !child.is_awake() {
+                return !(child.is(Status::Asleep) && parent.is(Status::Asleep));
+            } else if !parent.is_awake() || it.is_flipped(parent) {
+                core::hint::cold_path();
+                return true;
+            }
+            child.go_beside(parent, it.offset);
+            false
+        });
+        // SAFETY: both are in the list, or at its end.
+        odd.then(|| unsafe { next.offset_from_unsigned(self.list.as_ptr()) } as u8 - 1)
     }
 
     /// Gives a child a parent that it did not have.
@@ -84,18 +112,29 @@ impl<D, const N: usize> Children<D, N> {
         self.list.iter_mut().find(|added| added.child == child).ok_or(Error::CannotAttach)
     }
 
-    /// The attachment of a child to that parent.
+    /// Changes the offset of a child that has that parent already, and says whether it has.
     #[inline(always)]
-    fn find(&mut self, child: Slot, parent: Slot) -> Option<&mut Attachment> {
-        let mut index = self.next_to_move;
-        for _ in 0..self.list.len() as u8 {
-            index = if usize::from(index) < self.list.len() { index + 1 } else { 1 };
-            if self.list.get(usize::from(index - 1))?.child == child {
-                self.next_to_move = index;
-                return self.list.get_mut(usize::from(index - 1)).filter(|known| known.parent == parent);
+    fn move_child(&mut self, entities: &Entities<D, N>, child: Handle, parent: Handle, offset: Point) -> bool {
+        let Range { start, end } = self.list.as_mut_ptr_range();
+        let mut next = start.wrapping_byte_add(self.next_to_move.into());
+        for _ in 0..self.list.len() as u16 {
+            if next >= end {
+                core::hint::cold_path();
+                next = start;
+            }
+            // SAFETY: it is a whole number of attachments into the list, and before its end.
+            let known = unsafe { &mut *next };
+            next = next.wrapping_add(1);
+            let (own, parents) = (entities.get(known.child), entities.get(known.parent));
+            if own.handle == child {
+                if parents.handle != parent || !own.is_there() || !parents.is_there() {
+                    break;
+                }
+                (known.offset, self.next_to_move) = (offset, (next.addr() - start.addr()) as u16);
+                return true;
             }
         }
-        None
+        false
     }
 
     fn position(&self, child: Slot) -> Option<usize> {
@@ -125,18 +164,8 @@ impl<D, const N: usize> Children<D, N> {
 }
 
 impl Attachment {
+    /// Deals with a child or a parent that is flipped, asleep or gone. Returns whether the attachment lasts.
     #[inline(always)]
-    fn place_if_awake<D, const N: usize>(&mut self, entities: &mut Entities<D, N>) -> bool {
-        let Some([child, parent]) = entities.pair(self.child, self.parent) else { return false };
-        let are_awake = child.is_awake() && parent.is_awake();
-        if are_awake {
-            self.place(child, parent);
-        }
-        are_awake
-    }
-
-    /// Deals with a child or a parent that is asleep or gone. Returns whether the attachment lasts.
-    #[cold]
     fn follow_anyhow<D, const N: usize>(
         &mut self,
         slots: &mut Slots<D, N>,
@@ -153,16 +182,17 @@ impl Attachment {
         if child.is(Status::Asleep) {
             sleepers.wake(slots, self.child);
         }
-        let lasts = self.place_if_awake(&mut slots.entities);
-        if !lasts {
-            slots.entities.get_mut(self.child).bare_mut().leave(Cause::Parent, events);
+        let Some([child, parent]) = slots.entities.pair(self.child, self.parent) else { return false };
+        if parent.is_awake() {
+            self.place(child, parent);
+        } else {
+            child.leave(Cause::Parent, events);
         }
-        lasts
+        parent.is_awake()
     }
 
     /// Gives the child its parent's flips, and returns the offset that goes with them.
-    #[cold]
-    #[inline(never)]
+    #[inline(always)]
     fn flip(&mut self, child: &mut Entity, parent: &Entity) -> Point {
         let (flips, offset) = (parent.figure.style() & Figure::FLIPS, self.offset);
         if flips != self.flips {
@@ -174,16 +204,27 @@ impl Attachment {
     }
 
     #[inline(always)]
+    fn is_flipped(&self, parent: &Entity) -> bool {
+        parent.figure.style() & Figure::FLIPS | self.flips != 0
+    }
+
+    #[inline(never)]
     fn place(&mut self, child: &mut Entity, parent: &Entity) {
-        let is_flipped = parent.figure.style() & Figure::FLIPS | self.flips != 0;
-        let offset = if is_flipped { self.flip(child, parent) } else { self.offset };
-        child.figure.x.set_beside(&parent.figure.x, offset.x);
-        child.figure.y.set_beside(&parent.figure.y, offset.y);
+        let offset = if self.is_flipped(parent) { self.flip(child, parent) } else { self.offset };
+        child.go_beside(parent, offset);
+    }
+}
+
+impl Entity {
+    #[inline(always)]
+    fn go_beside(&mut self, parent: &Self, offset: Point) {
+        self.figure.x.set_beside(&parent.figure.x, offset.x);
+        self.figure.y.set_beside(&parent.figure.y, offset.y);
         // It has come as far as its parent has, so neither a flip nor a jump of the parent sweeps it through anything.
-        child.figure.previous = parent.figure.previous.wrapping_add(offset);
-        if WALLS.has_arisen() && child.duties & duties::WALLS != 0 {
-            child.touching = Sides(0);
-            child.doubt_footing();
+        self.figure.previous = parent.figure.previous.wrapping_add(offset);
+        if WALLS.has_arisen() && self.duties & duties::WALLS != 0 {
+            self.touching = Sides(0);
+            self.doubt_footing();
         }
     }
 }
@@ -211,20 +252,20 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     /// # Ok::<(), Error>(())
     /// ```
     #[doc(alias("parent", "child", "set_parent"))]
+    #[inline]
     pub fn attach(&mut self, child: Handle, parent: Handle, offset: Point) -> Result<(), Error> {
-        let child = self.slots.entities.find(child).ok_or(Error::CannotAttach)?;
-        let parent = self.slots.entities.find(parent).ok_or(Error::CannotAttach)?;
-        match self.children.find(child, parent) {
-            Some(known) => known.offset = offset,
-            None => return self.attach_afresh(child, parent, offset),
+        if self.children.move_child(&self.slots.entities, child, parent, offset) {
+            return Ok(());
         }
-        Ok(())
+        self.attach_afresh(child, parent, offset)
     }
 
     #[cold]
     #[inline(never)]
-    fn attach_afresh(&mut self, child: Slot, parent: Slot, offset: Point) -> Result<(), Error> {
+    fn attach_afresh(&mut self, child: Handle, parent: Handle, offset: Point) -> Result<(), Error> {
         let (children, slots) = (&mut self.children, &mut self.slots);
+        let child = slots.entities.find(child).ok_or(Error::CannotAttach)?;
+        let parent = slots.entities.find(parent).ok_or(Error::CannotAttach)?;
         if slots.entities.get(child).is(Status::Asleep) {
             self.sleepers.wake(slots, child);
         }

@@ -118,15 +118,16 @@ impl<D, const N: usize> Slots<D, N> {
     /// Puts all in order, whatever has been done to them.
     #[inline(never)]
     pub fn sort(&mut self) {
-        let (base, start, mut furthest_back) = (self.entities.base_mut(), self.awake.as_mut_ptr(), i32::MAX);
-        let mut next = start;
+        let (base, start) = (self.entities.base_mut(), self.awake.as_mut_ptr());
+        let (mut next, mut furthest_back) = (start, (i16::MAX, i16::MAX));
         // SAFETY: `next` stays within the list, whose slots are good.
         unsafe {
             for _ in 0..self.awake.len() as u16 {
-                let depth = (*Entities::<D, N>::locate(base, *next)).figure.depth();
+                let figure = &(*Entities::<D, N>::locate(base, *next)).figure;
+                let (z, row) = (figure.z, figure.y.pixel());
                 next = next.add(1);
-                if depth <= furthest_back {
-                    furthest_back = depth;
+                if z == furthest_back.0 && row <= furthest_back.1 || z < furthest_back.0 {
+                    furthest_back = (z, row);
                 } else {
                     core::hint::cold_path();
                     Self::bring_forward(base, start, next);

@@ -18,6 +18,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     /// ```
     pub fn emit(&mut self, emitter: &Emitter, at: Point, z: i16, toward: Angle) -> Result<(), Error> {
         let (first, template) = (self.particles.len(), emitter.particle(at, z, storey_of(z, self.map.terrain())));
+        let is_in_order = self.particles.last().is_none_or(|last| last.figure.z >= z);
         linking::PARTICLES.raise();
         let rng = self.rng.get_or_insert(FIRST_RNG);
         let result = (0..emitter.count).try_for_each(|_| {
@@ -26,7 +27,15 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
             emitter.launch(&mut self.particles[last], toward, rng.next_u32());
             Ok(())
         });
-        // Order counts only between z-indices, so the new ones can change places with the lower ones in their way.
+        if !is_in_order {
+            self.bring_particles_forward(first, z);
+        }
+        result
+    }
+
+    /// Order counts only between z-indices, so the new ones can change places with the lower ones in their way.
+    #[cold]
+    fn bring_particles_forward(&mut self, first: usize, z: i16) {
         for mut hole in first..self.particles.len() {
             while let Some(lower) =
                 self.particles[..hole].last().map(|before| before.figure.z).filter(|&lower| lower < z)
@@ -36,7 +45,6 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
                 hole = start;
             }
         }
-        result
     }
 
     /// How many particles there are.

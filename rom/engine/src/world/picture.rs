@@ -29,27 +29,37 @@ pub struct Lens {
 }
 
 impl Lens {
+    /// The end of the last step.
+    pub const NOW: u8 = 0;
+    /// A moment within it.
+    pub const BETWEEN: u8 = 1;
+    /// Its start.
+    pub const BEFORE: u8 = u8::MAX;
+
     /// A lens that shows figures where they are now.
     pub fn new(corner: Point) -> Self {
         Self { corner, lag: 0 }
     }
 
-    /// Whether figures are shown between two steps.
+    /// Which moment it shows: [`Self::NOW`], [`Self::BEFORE`] or [`Self::BETWEEN`].
     #[inline(always)]
-    pub fn interpolates(&self) -> bool {
-        self.lag != 0
+    pub fn moment(&self) -> u8 {
+        match self.lag {
+            _ if !linking::INTERPOLATION.has_arisen() => Self::NOW,
+            Self::NOW | Self::BEFORE => self.lag,
+            _ => Self::BETWEEN,
+        }
     }
 
-    /// [`Self::place`], for a lens that is known to interpolate.
+    /// [`Self::place`], for a lens that is known to show that moment.
     #[inline(always)]
-    pub fn between_steps(&self, figure: &Figure) -> Point {
-        interpolate((figure.previous, figure.pixel()), self.lag).wrapping_sub(self.corner)
-    }
-
-    /// [`Self::place`], for a lens that is known not to interpolate.
-    #[inline(always)]
-    pub fn now(&self, figure: &Figure) -> Point {
-        figure.pixel().wrapping_sub(self.corner)
+    pub fn place_at<const MOMENT: u8>(&self, figure: &Figure) -> Point {
+        let place = match MOMENT {
+            Self::NOW => figure.pixel(),
+            Self::BEFORE => figure.previous,
+            _ => interpolate((figure.previous, figure.pixel()), self.lag),
+        };
+        place.wrapping_sub(self.corner)
     }
 
     /// Where a figure is on screen.
@@ -79,6 +89,14 @@ pub struct Figures<'a> {
 /// Where the drawing loop reads several fields in a row. From a pointer to there, that takes no displacements.
 const FIRST_READ: usize = core::mem::offset_of!(Figure, cache.x);
 
+/// # Safety
+/// The slot must be good for the `base` and the `item_size` of some [`Figures`].
+#[inline(always)]
+unsafe fn figure_at<'a>(slot: Slot, (base, item_size): (*const u8, usize)) -> &'a Figure {
+    // SAFETY: by the caller's promise.
+    unsafe { &*slot.locate::<Figure>(base, item_size).byte_sub(FIRST_READ) }
+}
+
 impl<'a> Figures<'a> {
     /// # Safety
     /// The slots must be good for an array of `T` with that base, and a `T` must start with a figure.
@@ -86,14 +104,6 @@ impl<'a> Figures<'a> {
     unsafe fn new<T>(base: *const u8, slots: &'a [Slot]) -> Self {
         let base = base.wrapping_add(FIRST_READ);
         Self { next: slots.as_ptr(), left: slots.len() as u16, base, item_size: size_of::<T>(), items: PhantomData }
-    }
-
-    /// # Safety
-    /// It must be one of its slots.
-    #[inline(always)]
-    unsafe fn figure(&self, slot: Slot) -> &'a Figure {
-        // SAFETY: the slot is good, by the promise with which this was made.
-        unsafe { &*slot.locate::<Figure>(self.base, self.item_size).byte_sub(FIRST_READ) }
     }
 
     /// Whether none is left.
@@ -108,22 +118,43 @@ impl<'a> Figures<'a> {
         self.clone().next().filter(|figure| is_wanted(figure)).and_then(|_| self.next())
     }
 
-    /// Goes past up to `most` figures, for as long as `take` returns true.
+    /// Goes past up to `most` figures, for as long as `take` returns true. It is handed `state` and `context` too.
     #[inline(always)]
-    pub fn take_while_at_most(&mut self, most: u16, mut take: impl FnMut(&Figure) -> bool) {
-        let (all, mut next) = (self.clone(), self.next);
-        // SAFETY: so many slots are left.
-        unsafe {
-            for _ in 0..most.min(all.left) {
-                let figure = all.figure(*next);
-                next = next.add(1);
-                if !take(figure) {
-                    core::hint::cold_path();
-                    next = next.sub(1);
-                    break;
+    pub fn take_while_at_most<S, C: Copy>(
+        &mut self,
+        most: u16,
+        state: S,
+        context: C,
+        take: impl Fn(&mut S, C, &Figure) -> bool,
+    ) -> S {
+        /// A function of its own, with all passed by value, so that the loop has the registers to itself.
+        #[inline(never)]
+        unsafe fn run<S, C: Copy>(
+            (mut next, count): (*const Slot, u16),
+            array: (*const u8, usize),
+            mut state: S,
+            context: C,
+            take: impl Fn(&mut S, C, &Figure) -> bool,
+        ) -> (*const Slot, S) {
+            // SAFETY: by the caller's promise.
+            unsafe {
+                for _ in 0..count {
+                    let figure = figure_at(*next, array);
+                    next = next.add(1);
+                    if !take(&mut state, context, figure) {
+                        core::hint::cold_path();
+                        return (next.sub(1), state);
+                    }
                 }
             }
+            (next, state)
+        }
+        // SAFETY: so many slots are left, and they are good by the promise with which it was made.
+        unsafe {
+            let (next, state) =
+                run((self.next, most.min(self.left)), (self.base, self.item_size), state, context, take);
             (self.left, self.next) = (self.left - next.offset_from_unsigned(self.next) as u16, next);
+            state
         }
     }
 }
@@ -134,11 +165,11 @@ impl<'a> Iterator for Figures<'a> {
     #[inline(always)]
     fn next(&mut self) -> Option<&'a Figure> {
         self.left = self.left.checked_sub(1)?;
-        // SAFETY: a slot was left.
+        // SAFETY: a slot was left, and it is good by the promise with which this was made.
         unsafe {
             let slot = *self.next;
             self.next = self.next.add(1);
-            Some(self.figure(slot))
+            Some(figure_at(slot, (self.base, self.item_size)))
         }
     }
 }
@@ -154,7 +185,7 @@ pub enum Outline {
 /// That many 256ths of the way back from one place to another.
 #[inline(always)]
 fn between(places: (Point, Point), lag: u8) -> Point {
-    if lag == 0 { places.1 } else { interpolate(places, lag) }
+    if lag == 0 || !linking::INTERPOLATION.has_arisen() { places.1 } else { interpolate(places, lag) }
 }
 
 #[inline(always)]

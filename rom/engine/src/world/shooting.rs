@@ -1,5 +1,8 @@
 //! Projectiles that hit a world's entities.
 
+use core::mem::MaybeUninit;
+use core::slice::from_raw_parts;
+
 use megadrive_math::__private::Edges;
 use megadrive_math::{Point, Rect};
 
@@ -32,38 +35,44 @@ impl<const N: usize> Projectiles<N> {
         targets: Kinds,
         mut on_hit: impl FnMut(Handle, Point),
     ) {
-        let mut found = Targets::<ENTITIES> { boxes: heapless::Vec::new(), slots: heapless::Vec::new() };
-        if !self.is_empty() {
-            world.find_targets(targets, &mut found);
-        }
-        self.step(step, world.camera.view(), &found.boxes, |index, place| {
-            on_hit(world.slots.entities.get(found.slots[index]).handle, place);
+        // Vectors would be cleared in full.
+        let (mut boxes, mut slots) = ([MaybeUninit::uninit(); ENTITIES], [MaybeUninit::uninit(); ENTITIES]);
+        let count = if self.is_empty() { 0 } else { world.find_targets(targets, &mut boxes, &mut slots) };
+        // SAFETY: so many of each have been written.
+        let (boxes, slots) = unsafe {
+            (from_raw_parts(boxes.as_ptr().cast(), count.into()), from_raw_parts(slots.as_ptr().cast(), count.into()))
+        };
+        self.step(step, world.camera.view(), boxes, |index, place| {
+            on_hit(world.slots.entities.get(slots[index]).handle, place);
         });
     }
 }
 
-/// Some entities, and their boxes in the world.
-struct Targets<const N: usize> {
-    boxes: heapless::Vec<Rect, N, u16>,
-    slots: heapless::Vec<Slot, N, u16>,
-}
-
 impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World<D, ENTITIES, PARTICLES, EDITS> {
+    /// Lists the entities of some kinds that can be hit on screen, with their boxes in the world, and counts them.
     #[inline(never)]
-    fn find_targets(&self, kinds: Kinds, found: &mut Targets<ENTITIES>) {
-        let view = Edges::of(&self.camera.view());
+    fn find_targets(
+        &self,
+        kinds: Kinds,
+        boxes: &mut [MaybeUninit<Rect>; ENTITIES],
+        slots: &mut [MaybeUninit<Slot>; ENTITIES],
+    ) -> u16 {
+        let (view, mut count) = (Edges::of(&self.camera.view()), 0);
+        let (mut boxes, mut slots) = (boxes.as_mut_ptr(), slots.as_mut_ptr());
         for kind in kinds.numbers() {
             for (slot, entity) in self.slots.entities.of_kind(self.slots.kinds.lists[kind].first) {
-                let Some(hitbox) = entity.collider().filter(|_| entity.is_awake()) else { continue };
-                let edges = hitbox.edges.moved(entity.pixel());
-                if edges.overlaps(&view) {
+                if entity.is_awake()
+                    && let Some(edges) = entity.placed_collider().filter(|edges| edges.overlaps(&view))
+                {
                     // SAFETY: there is room for every entity, and none is in two lists.
                     unsafe {
-                        found.boxes.push_unchecked(edges.rect());
-                        found.slots.push_unchecked(slot);
+                        (*boxes).write(edges.rect());
+                        (*slots).write(slot);
+                        (boxes, slots, count) = (boxes.add(1), slots.add(1), count + 1);
                     }
                 }
             }
         }
+        count
     }
 }

@@ -58,10 +58,12 @@ impl Canvas for Painter<'_, '_> {
                 if let Some(figure) = figures.next_if(|figure| figure.cache.size.get() != DrawCache::STALE) {
                     self.draw_special(figure);
                 }
-            } else if self.lens.interpolates() {
-                draw_plain::<true>(self.frame, &mut figures, &self.lens);
             } else {
-                draw_plain::<false>(self.frame, &mut figures, &self.lens);
+                match self.lens.moment() {
+                    Lens::NOW => draw_plain::<{ Lens::NOW }>(self.frame, &mut figures, &self.lens),
+                    Lens::BEFORE => draw_plain::<{ Lens::BEFORE }>(self.frame, &mut figures, &self.lens),
+                    _ => draw_plain::<{ Lens::BETWEEN }>(self.frame, &mut figures, &self.lens),
+                }
             }
             self.draw_specials(&mut figures);
         }
@@ -76,19 +78,17 @@ fn for_batch(mut lens: Lens) -> Lens {
 }
 
 /// Draws figures for as long as each is one hardware sprite and there is sure to be room.
-#[inline(never)]
-fn draw_plain<const INTERPOLATES: bool>(frame: &mut Frame<'_>, figures: &mut Figures<'_>, lens: &Lens) {
-    let (lens, screen, mut batch) = (for_batch(*lens), frame.screen(), frame.batch());
-    let corner = |figure: &Figure| {
-        offset(&figure.cache).wrapping_add(if INTERPOLATES { lens.between_steps(figure) } else { lens.now(figure) })
-    };
-    figures.take_while_at_most(frame.room_left(), |figure| {
+#[inline(always)]
+fn draw_plain<const MOMENT: u8>(frame: &mut Frame<'_>, figures: &mut Figures<'_>, lens: &Lens) {
+    let (room, context) = (frame.room_left(), (for_batch(*lens), frame.screen()));
+    let batch = figures.take_while_at_most(room, frame.batch(), context, |batch, (lens, screen), figure| {
+        let corner = || offset(&figure.cache).wrapping_add(lens.place_at::<MOMENT>(figure));
         let size = figure.cache.size.get();
         if size & DrawCache::SPECIAL != 0 {
             core::hint::cold_path();
-            return size == DrawCache::INVISIBLE || size < DrawCache::METASPRITE && !screen.may_show(corner(figure));
+            return size == DrawCache::INVISIBLE || size < DrawCache::METASPRITE && !screen.may_show(corner());
         }
-        let at = corner(figure);
+        let at = corner();
         if screen.may_show(at) {
             // SAFETY: no more come here than there was room for.
             unsafe { batch.draw_from(&figure.cache.cell, size, at) };
@@ -102,11 +102,10 @@ fn draw_plain<const INTERPOLATES: bool>(frame: &mut Frame<'_>, figures: &mut Fig
 /// Passes over the figures that are not to be shown in this frame, now that the room has run out.
 #[inline(never)]
 fn sit_out(frame: &Frame<'_>, figures: &mut Figures<'_>, lens: &Lens) {
-    let (lens, screen) = (for_batch(*lens), frame.screen());
-    figures.take_while_at_most(u16::MAX, |figure| {
+    figures.take_while_at_most(u16::MAX, (), (for_batch(*lens), frame.screen()), |(), (lens, screen), figure| {
         // Whether it is in view at all is judged by where it is now, since it is not drawn.
-        figure.cache.size.get() & DrawCache::SPECIAL == 0
-            && (!screen.may_show(lens.now(figure).wrapping_add(offset(&figure.cache))) || Frame::sit_out())
+        let corner = || lens.place_at::<{ Lens::NOW }>(figure).wrapping_add(offset(&figure.cache));
+        figure.cache.size.get() & DrawCache::SPECIAL == 0 && (!screen.may_show(corner()) || Frame::sit_out())
     });
 }
 

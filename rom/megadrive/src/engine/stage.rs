@@ -75,27 +75,16 @@ impl<const CELLS: usize> Stage<CELLS> {
     ///
     /// After an error the rest is still drawn.
     #[doc(alias("SPR_update"))]
-    #[inline(always)]
+    #[inline(never)]
     pub fn draw<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize>(
         &mut self,
         frame: &mut Frame<'_>,
         world: &World<D, ENTITIES, PARTICLES, EDITS>,
         clock: &Clock,
     ) -> Result<(), Error> {
-        // Here the optimiser can see that a clock never lags, and drop the code that interpolates.
-        self.draw_lagging(frame, world, clock.lag())
-    }
-
-    #[inline(never)]
-    fn draw_lagging<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize>(
-        &mut self,
-        frame: &mut Frame<'_>,
-        world: &World<D, ENTITIES, PARTICLES, EDITS>,
-        lag: u8,
-    ) -> Result<(), Error> {
         let ticks = world.ticks().wrapping_sub(core::mem::replace(&mut self.ticks, world.ticks()));
         // A paused world has nothing to be interpolated between.
-        let lag = if ticks == 0 { 0 } else { lag };
+        let lag = if ticks == 0 { 0 } else { clock.lag() };
         self.lag = lag;
         let picture = Picture::new(world, lag);
         let map = self.draw_map(frame, &picture, u16::try_from(ticks).unwrap_or(0));
@@ -132,16 +121,10 @@ impl<const CELLS: usize> Stage<CELLS> {
     #[inline(always)]
     fn follow_load(&mut self, video: &mut Video, epoch: u16, terrain: Option<&Terrain>) -> Result<(), Error> {
         if self.epoch != epoch {
-            return self.load_again(video, epoch, terrain);
+            core::hint::cold_path();
+            self.map = load_map(video, terrain)?;
+            (self.epoch, self.revision) = (epoch, 0);
         }
-        Ok(())
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn load_again(&mut self, video: &mut Video, epoch: u16, terrain: Option<&Terrain>) -> Result<(), Error> {
-        self.map = load_map(video, terrain)?;
-        (self.epoch, self.revision) = (epoch, 0);
         Ok(())
     }
 
@@ -178,7 +161,9 @@ impl<const CELLS: usize> Stage<CELLS> {
         self.cache.start_frame(open.is_some());
         picture.use_cache(self.cache.name());
         let mut painter = Painter::new(frame, &mut self.cache, picture.lens, picture);
-        painter.allow_priority(picture.terrain().map_or([u16::MAX; 2], |terrain| terrain.cover_range), open);
+        if let Some(terrain) = picture.terrain() {
+            painter.allow_priority(terrain.cover_range, open);
+        }
         picture.figures(&mut painter);
         painter.result?;
         Ok(())
