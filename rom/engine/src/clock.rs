@@ -99,11 +99,20 @@ impl Clock {
 
     /// The steps that are due now that the console has shown that many frames. Games call `video.steps` instead.
     #[doc(hidden)]
+    #[inline]
     pub fn advance(&mut self, frames_shown: u32, is_pal: bool) -> Steps {
+        let passed = self.last_frame.replace(frames_shown).map_or(1, |last| frames_shown.wrapping_sub(last));
+        if passed == 1 && !is_pal && matches!(self.load, Load::OnTime) && self.backoff == 0 {
+            return Steps { next: Step::ONE, left: 1 };
+        }
+        self.advance_by(passed, is_pal)
+    }
+
+    #[inline]
+    fn advance_by(&mut self, passed: u32, is_pal: bool) -> Steps {
         if !core::mem::replace(&mut self.is_pal, is_pal) && is_pal {
             self.interpolate.inspect(|raise| raise());
         }
-        let passed = self.last_frame.replace(frames_shown).map_or(1, |last| frames_shown.wrapping_sub(last));
         if self.is_fixed && (!self.may_catch_up(passed) | (is_pal && self.shuns_two_steps(passed))) {
             return Steps { next: Step::ONE, left: 1 };
         }

@@ -110,26 +110,25 @@ impl DrawCache {
     /// Follows a change to another frame of its sheet, or of its flips.
     #[inline(always)]
     pub(crate) fn follow(&self, frame: &'static FrameData) {
-        const { assert!(offset_of!(Self, style) % 2 == 0 && offset_of!(Self, size) == offset_of!(Self, style) + 1) };
-        // SAFETY: the two bytes are an aligned word.
-        let style_and_size =
-            unsafe { core::ptr::from_ref(self).byte_add(offset_of!(Self, style)).cast::<u16>().read() };
-        let oddities = u16::from_be(style_and_size) & !u16::from(!Self::SPECIAL);
-        let shown = if oddities == 0 {
-            // SAFETY: the packer gives every frame a metasprite for each of the four flips.
-            unsafe { frame.metasprites.get_unchecked(0) }
-        } else {
-            core::hint::cold_path();
-            if oddities & !(u16::from(Figure::FLIPS) << 8) != 0 {
-                return self.follow_anyhow(frame);
-            }
-            self.metasprite(frame)
-        };
-        if shown.shortcut.single_lines == 0 {
-            core::hint::cold_path();
-            return self.follow_anyhow(frame);
+        if !self.try_follow(frame) {
+            if self.size.get() < Self::SPECIAL { self.fill(frame) } else { self.follow_anyhow(frame) }
         }
-        self.set_single(frame, &shown.shortcut);
+    }
+
+    /// The same, if it is one hardware sprite with no style both before and after. It says whether it was.
+    #[inline(always)]
+    pub(crate) fn try_follow(&self, frame: &FrameData) -> bool {
+        const { assert!(offset_of!(Self, style) % 2 == 0 && offset_of!(Self, size) == offset_of!(Self, style) + 1) };
+        // SAFETY: the two bytes are an aligned word, and the packer gives every frame a metasprite for each flip.
+        let (style_and_size, unflipped) = unsafe {
+            let both = core::ptr::from_ref(self).byte_add(offset_of!(Self, style)).cast::<u16>();
+            (u16::from_be(both.read()), &frame.metasprites.get_unchecked(0).shortcut)
+        };
+        let is_plain = style_and_size < u16::from(Self::SPECIAL) && unflipped.single_lines != 0;
+        if is_plain {
+            self.set_single(frame, unflipped);
+        }
+        is_plain
     }
 
     /// The same, in less code and more time.

@@ -236,6 +236,27 @@ impl Figure {
         self.time_left < 0
     }
 
+    /// Makes the commonest [change](Self::change_step) at the full rate, in little code and with no call. It says whether
+    /// it was that one: to the next step of the list, from one plain sprite to another.
+    #[inline(always)]
+    pub(crate) fn try_next_step(&mut self) -> bool {
+        if self.ahead <= 0 {
+            return false;
+        }
+        // SAFETY: `ahead` is negative while there is no animation, and the steps that it counts are there.
+        let (next, step) = unsafe {
+            let next = self.step.unwrap_unchecked().add(1);
+            (next, next.as_ref())
+        };
+        let ticks = step.ticks;
+        if ticks > LAP || !self.cache.try_follow(step.data) {
+            return false;
+        }
+        (self.step, self.ahead) = (Some(next), self.ahead - 1);
+        self.time_left += (ticks * u16::from(FULL_RATE)) as i16;
+        true
+    }
+
     /// Goes on to the animation's next step, or further if the rate is so high that this is over too.
     #[inline(never)]
     pub(crate) fn change_step(&mut self) -> StepChange {

@@ -108,6 +108,7 @@ impl<D, const N: usize> Slots<D, N> {
                 if figure(passed).y.pixel() >= y || figure(passed).z != z {
                     break;
                 }
+                core::hint::cold_path();
                 hole = hole.sub(1);
             }
             *hole = moving;
@@ -159,10 +160,15 @@ impl<D, const N: usize> Slots<D, N> {
         // SAFETY: all these places are at most `end`, which is in the list.
         unsafe {
             let moving = *Self::at(list, end);
-            let (depth, mut low, mut high) = (entities.get(moving).figure.depth(), 0, end);
+            let figure = &entities.get(moving).figure;
+            let (z, row, mut low, mut high) = (figure.z, figure.y.pixel(), 0, end);
             while low < high {
                 let middle = if N < 0x4000 { (low + high) / 2 } else { low.midpoint(high) } & !(SLOT - 1);
-                if entities.get(*Self::at(list, middle)).figure.depth() >= depth {
+                let other = &entities.get(*Self::at(list, middle)).figure;
+                if other.z != z {
+                    core::hint::cold_path();
+                    if other.z > z { low = middle + SLOT } else { high = middle }
+                } else if other.y.pixel() >= row {
                     low = middle + SLOT;
                 } else {
                     high = middle;

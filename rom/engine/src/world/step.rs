@@ -174,7 +174,7 @@ impl<D, const N: usize> Slots<D, N> {
                 if duties & !duties::STEERED == duties::MORTAL && entity.life > 1 {
                     entity.life -= 1;
                     if duties == duties::MORTAL {
-                        entity.coast(around);
+                        entity.coast_mortally(around);
                         return Outcome::Moved;
                     }
                 } else if duties & !duties::STEERED == duties::OWN_RATE {

@@ -30,9 +30,29 @@ impl Entity {
     /// One tick, for an entity with no duties.
     #[inline(always)]
     pub(super) fn coast(&mut self, around: &mut Surroundings<'_>) {
+        if self.figure.tick(FULL_RATE) {
+            core::hint::cold_path();
+            if self.shows_other_sheet() || !self.figure.try_next_step() {
+                core::hint::cold_path();
+                self.change_step(around);
+            }
+        }
+        self.take_stride();
+    }
+
+    /// One tick, for an entity that coasts and will outlive it.
+    #[inline(always)]
+    pub(super) fn coast_mortally(&mut self, around: &mut Surroundings<'_>) {
         self.animate(FULL_RATE, around);
-        self.figure.previous = self.pixel();
+        self.take_stride();
+    }
+
+    #[inline(always)]
+    fn take_stride(&mut self) {
+        // In this order the 68000 steps a pointer through the two places.
+        self.figure.previous.x = self.figure.x.pixel();
         self.figure.x.add(self.course.stride()[0]);
+        self.figure.previous.y = self.figure.y.pixel();
         self.figure.y.add(self.course.stride()[1]);
     }
 
@@ -155,10 +175,15 @@ impl Entity {
     fn animate(&mut self, rate: u8, around: &mut Surroundings<'_>) {
         if self.figure.tick(rate) {
             core::hint::cold_path();
-            let outcome = self.figure.change_step();
-            if outcome != StepChange::Done || self.shows_other_sheet() {
-                self.finish_change(outcome, around);
-            }
+            self.change_step(around);
+        }
+    }
+
+    #[inline(always)]
+    fn change_step(&mut self, around: &mut Surroundings<'_>) {
+        let outcome = self.figure.change_step();
+        if outcome != StepChange::Done || self.shows_other_sheet() {
+            self.finish_change(outcome, around);
         }
     }
 

@@ -72,3 +72,40 @@ fn an_entity_that_is_spawned_in_the_place_of_a_part_is_no_part() {
     assert_eq!((world.at(stranger).pixel(), world.parent(stranger)), (Point::new(30, 40), None));
     assert!(world.get(claw).is_none());
 }
+
+#[test]
+fn offsets_change_in_any_order_and_only_between_living_parts() {
+    let (mut world, mut random) = (Box::<World>::default(), fastrand::Rng::with_seed(3));
+    let bosses = [0, 100].map(|x| world.put(&DOT, x, 0, 0));
+    let mut parts = Vec::from_iter((0..12).map(|_| (world.put(&DOT, 0, 0, 0), Point::ZERO)));
+    for round in 0..300 {
+        for _ in 0..random.usize(..20) {
+            let (index, boss, down) =
+                (random.usize(..parts.len()), usize::from(random.u8(..8) == 0), random.i16(0..200));
+            world.attach(parts[index].0, bosses[boss], Point::new(5, down)).unwrap();
+            parts[index].1 = Point::new(100 * boss as i16 + 5, down);
+        }
+        if round % 30 == 29 {
+            let (gone, _) = parts.remove(random.usize(..parts.len()));
+            world.despawn(gone);
+            assert!(bosses.iter().all(|&boss| world.attach(gone, boss, Point::ZERO) == Err(Error::CannotAttach)));
+        }
+        world.run(1);
+        assert!(parts.iter().all(|&(part, place)| world.get(part).unwrap().pixel() == place), "{round}");
+    }
+    world.attach(parts[0].0, bosses[0], Point::ZERO).unwrap();
+    world.despawn(bosses[0]);
+    assert_eq!(world.attach(parts[0].0, bosses[0], Point::ZERO), Err(Error::CannotAttach));
+}
+
+#[test]
+fn children_that_pass_each_other_are_in_order_a_step_later() {
+    let mut world = Box::<World>::default();
+    let [boss, first, second] = [(); 3].map(|()| world.put(&DOT, 100, 100, 0));
+    for (down, expected) in [(10, [first, boss, second]), (-10, [second, boss, first])] {
+        world.attach(first, boss, Point::new(0, down)).unwrap();
+        world.attach(second, boss, Point::new(0, -down)).unwrap();
+        world.run(2);
+        assert!(world.awake().map(|entity| entity.handle()).eq(expected));
+    }
+}

@@ -113,6 +113,20 @@ fn behaviour_can_spawn_and_despawn() {
 }
 
 #[test]
+fn what_a_walk_spawns_after_taking_a_step_is_put_in_order() {
+    let mut world = Box::<World>::default();
+    let handles = [30, 20, 10].map(|y| world.put(&DOT, 0, y, 0));
+    world.for_each_awake(|world, handle| {
+        if handle == handles[0] {
+            world.despawn(handles[2]);
+            world.run(1);
+            world.put(&DOT, 0, 0, 5);
+        }
+    });
+    assert!(world.awake().map(|entity| entity.z()).eq([5, 0, 0]));
+}
+
+#[test]
 fn a_walk_ends_when_the_world_is_cleared() {
     let mut world = Box::<World>::default();
     let handles = [30, 20, 10].map(|y| world.put(&DOT, 0, y, 0));

@@ -246,3 +246,33 @@ fn bodies_push_out_and_bounce_but_not_into_walls() {
     let velocity = world.at(glancing).velocity;
     assert!(velocity.x.to_bits().abs() <= 6 && (velocity.y.to_bits() + 64).abs() <= 3, "{velocity:?}");
 }
+
+/// More pairs of kinds than are listed at one go, and kinds that come and go between steps.
+#[test]
+fn every_kind_hits_every_other_that_is_present() {
+    let (mut world, mut random) = (Box::<World>::default(), fastrand::Rng::with_seed(4));
+    let sorts =
+        Vec::from_iter((0..32).map(|kind| leak(block(Kind::new(kind), 8, 8).on_hit(Kinds::ALL, OnHit::Report))));
+    let mut present = [None; 32];
+    for round in 0..300 {
+        // Many kinds in some rounds, and few in others.
+        for _ in 0..random.usize(..4) {
+            let kind = random.usize(..if round / 100 == 1 { 32 } else { 5 });
+            match present[kind].take() {
+                Some((handle, _)) => _ = world.despawn(handle),
+                None => {
+                    let x = 20 * random.i16(0..12);
+                    present[kind] = Some((world.put(sorts[kind], x, 50, 0), x));
+                }
+            }
+        }
+        let all = Vec::from_iter(present.iter().flatten());
+        let pairs = all.iter().flat_map(|&own| all.iter().map(move |&other| (own, other)));
+        let expected = Vec::from_iter(pairs.filter(|(own, other)| own.0 != other.0 && own.1 == other.1));
+        let events = world.run(1);
+        let is_told = |(own, others): &(&(_, _), &(_, _))| {
+            events.iter().any(|it| matches!(*it, Event::Hit { entity, other } if (entity, other) == (own.0, others.0)))
+        };
+        assert!(events.len() == expected.len() && expected.iter().all(is_told), "{round}");
+    }
+}

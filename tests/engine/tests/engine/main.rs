@@ -9,6 +9,7 @@ mod fast_shots;
 mod hits;
 mod projectiles;
 mod stage;
+mod targets;
 mod triggers;
 mod walls;
 

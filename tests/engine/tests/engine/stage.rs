@@ -66,6 +66,32 @@ fn entities_are_drawn_as_sprites_would_be() {
     }
 }
 
+/// An entity that the game only reads takes shorter paths through a step and through a change of frame.
+#[test]
+fn what_coasts_moves_and_looks_as_what_is_steered() {
+    let play = |is_steered: bool| {
+        let (mut console, machine) = testing::console();
+        let (mut world, video) = (Box::<World>::default(), &mut console.video);
+        let mut stage = Stage::new(video, &world).unwrap();
+        let animations = [&knight::WALK, &knight::SWING, &squire::ALL, &airship::ALL, &coin::SPIN, &coin::GLINT];
+        let mut handles = Vec::new();
+        for (number, animation) in (0..).zip(animations) {
+            let plain = Blueprint::new(THING, animation).velocity(speed(0.7, 0.2 * f64::from(number) - 0.5));
+            for (x, blueprint, flips) in [(10, plain, false), (90, plain, true), (170, plain.lifetime(50), false)] {
+                handles.push(world.put(leak(blueprint), x, 30 + 30 * number, 0));
+                world.at(handles[handles.len() - 1]).set_flip(flips, false);
+            }
+        }
+        Vec::from_iter((0..80).map(|_| {
+            handles.iter().filter(|_| is_steered).for_each(|&handle| _ = world.get_mut(handle));
+            let events = world.run(1).len();
+            show(video, &mut stage, &world, &Clock::fixed());
+            (events, world.checksum(), seen(&machine))
+        }))
+    };
+    assert_eq!(play(false), play(true));
+}
+
 #[test]
 fn each_storey_is_behind_those_above_it() {
     let (mut console, machine) = testing::console();
