@@ -51,15 +51,16 @@ impl<D, const N: usize> Children<D, N> {
     /// for the next step, which sorts them all anyway.
     #[inline(always)]
     pub fn follow(&mut self, slots: &mut Slots<D, N>, sleepers: &mut Sleepers, events: &mut Events) {
-        if let Some(follow) = self.follow {
+        if let Some(follow) = self.follow.filter(|_| slots.may_have_children_awake) {
             follow(self, slots, sleepers, events);
         }
     }
 
     fn follow_all(&mut self, slots: &mut Slots<D, N>, sleepers: &mut Sleepers, events: &mut Events) {
         let mut index = 0;
+        slots.may_have_children_awake = false;
         while let Some(odd) = self.follow_plainly(index, slots) {
-            index = odd;
+            (index, slots.may_have_children_awake) = (odd, true);
             if self.list[usize::from(odd)].follow_anyhow(slots, sleepers, events) {
                 index += 1;
             } else {
@@ -74,6 +75,7 @@ impl<D, const N: usize> Children<D, N> {
     fn follow_plainly(&self, first: u8, slots: &mut Slots<D, N>) -> Option<u8> {
         let (base, count) = (slots.entities.base_mut(), self.list.len() as u8);
         let mut next = self.list.as_ptr().wrapping_add(first.into());
+        let mut is_any_awake = false;
         let odd = (0..u16::from(count - first)).any(|_| {
             // SAFETY: it is in the list, its slots are good, and no entity is its own parent.
             let (it, child, parent) = unsafe {
@@ -88,8 +90,10 @@ impl<D, const N: usize> Children<D, N> {
                 return true;
             }
             child.go_beside(parent, it.offset);
+            is_any_awake = true;
             false
         });
+        slots.may_have_children_awake |= is_any_awake;
         // SAFETY: both are in the list, or at its end.
         odd.then(|| unsafe { next.offset_from_unsigned(self.list.as_ptr()) } as u8 - 1)
     }
@@ -270,7 +274,7 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
             self.sleepers.wake(slots, child);
         }
         let attachment = children.add(child, parent, &slots.entities)?;
-        attachment.offset = offset;
+        (attachment.offset, slots.may_have_children_awake) = (offset, true);
         if let Some([child, parent]) = slots.entities.pair(child, parent) {
             attachment.place(child, parent);
         }

@@ -240,7 +240,9 @@ impl<'a, D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize>
             // SAFETY: both counts are within their lists, and a particle starts with its figure.
             unsafe {
                 let (in_front, behind) = entities.split_at_unchecked(count);
-                canvas.draw(of_entities(in_front));
+                if count != 0 {
+                    canvas.draw(of_entities(in_front));
+                }
                 let places = Slot::all::<Particle, PARTICLES>().get_unchecked(done..done + alike);
                 canvas.draw(Figures::new::<Particle>(Slot::base::<Particle, PARTICLES>(particles.as_ptr()), places));
                 (entities, done) = (behind, done + alike);

@@ -39,9 +39,8 @@ impl<const N: usize> Projectiles<N> {
         let (mut boxes, mut slots) = ([MaybeUninit::uninit(); ENTITIES], [MaybeUninit::uninit(); ENTITIES]);
         let count = if self.is_empty() { 0 } else { world.find_targets(targets, &mut boxes, &mut slots) };
         // SAFETY: so many of each have been written.
-        let (boxes, slots) = unsafe {
-            (from_raw_parts(boxes.as_ptr().cast(), count.into()), from_raw_parts(slots.as_ptr().cast(), count.into()))
-        };
+        let (boxes, slots) =
+            unsafe { (from_raw_parts(boxes.as_ptr().cast(), count), from_raw_parts(slots.as_ptr().cast(), count)) };
         self.step(step, world.camera.view(), boxes, |index, place| {
             on_hit(world.slots.entities.get(slots[index]).handle, place);
         });
@@ -56,9 +55,9 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
         kinds: Kinds,
         boxes: &mut [MaybeUninit<Rect>; ENTITIES],
         slots: &mut [MaybeUninit<Slot>; ENTITIES],
-    ) -> u16 {
-        let (view, mut count) = (Edges::of(&self.camera.view()), 0);
-        let (mut boxes, mut slots) = (boxes.as_mut_ptr(), slots.as_mut_ptr());
+    ) -> usize {
+        let (view, start) = (Edges::of(&self.camera.view()), slots.as_mut_ptr());
+        let (mut boxes, mut slots) = (boxes.as_mut_ptr(), start);
         for kind in kinds.numbers() {
             for (slot, entity) in self.slots.entities.of_kind(self.slots.kinds.lists[kind].first) {
                 if entity.is_awake()
@@ -68,11 +67,12 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
                     unsafe {
                         (*boxes).write(edges.rect());
                         (*slots).write(slot);
-                        (boxes, slots, count) = (boxes.add(1), slots.add(1), count + 1);
+                        (boxes, slots) = (boxes.add(1), slots.add(1));
                     }
                 }
             }
         }
-        count
+        // SAFETY: it has only moved on from there.
+        unsafe { slots.offset_from_unsigned(start) }
     }
 }

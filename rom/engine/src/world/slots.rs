@@ -100,6 +100,8 @@ pub(crate) struct Slots<D, const N: usize> {
     pub is_unsorted: bool,
     /// Whether the game has had them all to change since the last step.
     pub are_all_steered: bool,
+    /// Unless this is set, every child and every parent is asleep.
+    pub may_have_children_awake: bool,
     /// The length of step for which those that coast have their strides, or 0 if none coasts.
     pub coasting_length: i16,
     /// Those in `awake` that have a collider, again by kind.
@@ -201,6 +203,7 @@ impl<D, const N: usize> Slots<D, N> {
             free: None,
             is_unsorted: false,
             are_all_steered: false,
+            may_have_children_awake: false,
             coasting_length: 0,
             kinds: KindLists::new(),
             awake: heapless::Vec::new(),
@@ -252,6 +255,7 @@ impl<D, const N: usize> Slots<D, N> {
     #[inline(always)]
     pub fn list(&mut self, slot: Slot) {
         self.entities.get_mut(slot).shelve(Status::Awake, None);
+        self.may_have_children_awake = true;
         self.add_to_lists(slot);
     }
 
