@@ -44,7 +44,7 @@ pub struct Stats {
     pub habit: Habit,
     /// Ticks until it next acts.
     pub timer: u8,
-    /// Turns of the foes for which it still shows that it was hit.
+    /// Ticks for which it still shows that it was hit.
     pub flash: u8,
     pub points: u16,
     /// Whether it leaves a gem behind.
@@ -104,27 +104,25 @@ pub static BLIMP: Foe = Foe {
     stats: Stats { health: 40, habit: Habit::Fan, timer: 20, points: 1500, ..Stats::NONE },
 };
 
-// The parts of the Kraken. They start far to the right of the screen, so they must not fall asleep.
+// The parts of the Kraken.
 
-pub static HULL: Foe = Foe {
-    blueprint: Blueprint::new(kind::FOE, &hull::ALL).collider(hull::colliders::BODY).always_awake(),
-    stats: Stats::NONE,
-};
+pub static HULL: Foe =
+    Foe { blueprint: Blueprint::new(kind::FOE, &hull::ALL).collider(hull::colliders::BODY), stats: Stats::NONE };
 
 pub static EYE: Foe = Foe {
-    blueprint: Blueprint::new(kind::FOE, &eye::SHUT).collider(eye::colliders::BODY).always_awake(),
+    blueprint: Blueprint::new(kind::FOE, &eye::SHUT).collider(eye::colliders::BODY),
     stats: Stats { points: 10_000, ..Stats::NONE },
 };
 
 pub static CANNON: Foe = Foe {
-    blueprint: Blueprint::new(kind::FOE, &cannon::ALL).collider(cannon::colliders::BODY).always_awake(),
+    blueprint: Blueprint::new(kind::FOE, &cannon::ALL).collider(cannon::colliders::BODY),
     stats: Stats { health: 16, habit: Habit::Snipe, timer: 200, points: 1000, has_gem: true, ..Stats::NONE },
 };
 
-pub static LINK: Foe = Foe { blueprint: Blueprint::new(kind::SCENERY, &link::ALL).always_awake(), stats: Stats::NONE };
+pub static LINK: Foe = Foe { blueprint: Blueprint::new(kind::SCENERY, &link::ALL), stats: Stats::NONE };
 
 pub static CLAW: Foe = Foe {
-    blueprint: Blueprint::new(kind::FOE, &claw::ALL).collider(claw::colliders::BODY).always_awake(),
+    blueprint: Blueprint::new(kind::FOE, &claw::ALL).collider(claw::colliders::BODY),
     stats: Stats { health: 36, habit: Habit::Fan, timer: 150, points: 2500, has_gem: true, ..Stats::NONE },
 };
 

@@ -1,58 +1,39 @@
 //! What the foes do. The engine moves them, so each needs the rules only when its timer runs out.
 
-use megadrive::engine::{Entity, Handle};
-use megadrive::math::{Angle, Fix16, Point, Rect};
+use megadrive::engine::Entity;
+use megadrive::math::{Angle, Fix16, Point};
 
 use super::cast::{Habit, Stats};
 use super::guns::Gun;
 use super::{Game, kind};
 
-/// The foes that shots can hit: a box for each, and whose it is.
-#[derive(Default)]
-pub(super) struct Targets {
-    pub boxes: heapless::Vec<Rect, 24, u8>,
-    pub handles: heapless::Vec<Handle, 24, u8>,
-}
-
 impl Game {
-    /// Lets the foes act, and lists those on screen. This is done every two ticks.
-    pub(super) fn move_foes(&mut self, targets: &mut Targets) {
+    pub(super) fn move_foes(&mut self) {
         let (view, drift) = (self.world.camera.view(), Fix16::from_int(self.way_left().min(1)));
-        let mut ready = None;
         for foe in self.world.awake_mut().filter(|entity| entity.kind() == kind::FOE) {
             let place = foe.pixel();
-            // A foe neither acts nor can be shot until it is in plain view.
-            if place.x > view.right() - 12 {
-                continue;
-            }
             if place.x < view.left() - 24 || place.y > view.bottom() + 16 {
                 foe.despawn();
                 continue;
             }
-            if let Some(hit_box) = foe.hit_box() {
-                targets.boxes.push(hit_box).ok();
-                targets.handles.push(foe.handle()).ok();
+            if count_down(&mut foe.data.flash) {
+                foe.set_palette(None);
             }
-            if foe.data.flash > 0 {
-                foe.data.flash -= 1;
-                if foe.data.flash == 0 {
-                    foe.set_palette(None);
-                }
+            // A foe does not act until it is in plain view.
+            if place.x <= view.right() - 12 && count_down(&mut foe.data.timer) {
+                let gun = Gun { bullets: &mut self.bullets, muzzle: place + Point::new(-8, 0), drift };
+                let aim = (self.ship.place - gun.muzzle).angle();
+                foe.data.timer = act(foe, gun, aim);
             }
-            match foe.data.timer {
-                0 => {}
-                1 | 2 => ready = Some(foe),
-                _ => foe.data.timer -= 2,
-            }
-        }
-
-        // One foe acts at a time, and any others wait their turn. So no frame has to pay for several rings of bullets.
-        if let Some(foe) = ready {
-            let gun = Gun { bullets: &mut self.bullets, muzzle: foe.pixel() + Point::new(-8, 0), drift };
-            let aim = (self.ship.place - gun.muzzle).angle();
-            foe.data.timer = act(foe, gun, aim);
         }
     }
+}
+
+/// Takes a tick off a timer, and says whether that was its last.
+fn count_down(timer: &mut u8) -> bool {
+    let was_last = *timer == 1;
+    *timer = timer.saturating_sub(1);
+    was_last
 }
 
 /// Returns the ticks until the foe acts again, or 0 for never.

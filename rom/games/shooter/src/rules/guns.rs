@@ -18,16 +18,19 @@ pub(super) struct Gun<'a> {
 }
 
 impl Gun<'_> {
-    pub fn fire(&mut self, aim: Angle) {
+    /// Fires a bullet, and says whether the pool had room for it.
+    pub fn fire(&mut self, aim: Angle) -> bool {
         let velocity = Vec2::from_angle(aim, SPEED) + Vec2::new(self.drift, Fix16::ZERO);
-        self.bullets.fire(self.muzzle, velocity).ok();
+        self.bullets.fire(self.muzzle, velocity).is_ok()
     }
 
     /// Fires `count` bullets, with `gap` between each two and the middle one along `aim`.
     pub fn fan(&mut self, aim: Angle, count: i16, gap: Angle) {
         let mut angle = aim - Angle::from_steps(gap.steps() as i16 * (count - 1) / 2);
         for _ in 0..count {
-            self.fire(angle);
+            if !self.fire(angle) {
+                break;
+            }
             angle += gap;
         }
     }

@@ -1,15 +1,14 @@
 //! What happens when one thing hits another.
 
-use megadrive::engine::{Handle, Step};
+use megadrive::engine::{Handle, Kinds, Step};
 use megadrive::math::Point;
 
 use super::cast::{self, Stats};
-use super::foes::Targets;
-use super::{Game, Pilot, kind};
+use super::{Game, MOST_SHOTS, Pilot, kind};
 use crate::assets::{palettes, sounds};
 
-/// A foe that is hit shows in the colours of fire for this many of its turns.
-const FLASH_TIME: u8 = 1;
+/// A foe that is hit shows in the colours of fire for this many ticks.
+const FLASH_TIME: u8 = 2;
 
 impl Game {
     /// The ship's blueprint has the engine report the gems and foes that it touches.
@@ -24,30 +23,19 @@ impl Game {
         }
     }
 
-    /// Projectiles are not entities. A pool is given the boxes that it can hit, and says which of them it did. A shot
-    /// and a foe together are longer than they close in two ticks, so none gets through in the steps with no boxes.
-    pub(super) fn move_shots(&mut self, step: Step, targets: &Targets) {
-        let mut struck = heapless::Vec::<Handle, 8>::new();
-        self.shots.step(step, self.world.camera.view(), &targets.boxes, |index, _| {
-            struck.push(targets.handles[index]).ok();
-        });
+    /// Projectiles are not entities. A pool is told which kinds it can hit, and says which entities it did.
+    pub(super) fn move_shots(&mut self, step: Step) {
+        let mut struck = heapless::Vec::<Handle, MOST_SHOTS>::new();
+        self.shots.step_in(step, &self.world, Kinds::of(&[kind::FOE]), |foe, _| _ = struck.push(foe));
         for &foe in &struck {
             self.wound_foe(foe);
         }
     }
 
-    pub(super) fn touch_rock(&mut self) {
-        if self
-            .ship_entity()
-            .and_then(|ship| ship.hit_box())
-            .is_some_and(|ship| self.world.is_solid(ship, cast::SHIP_Z))
-        {
-            self.wound_ship();
-        }
-    }
-
+    /// A pool can also be given plain boxes. The ship's is tested against the rock too.
     pub(super) fn move_bullets(&mut self, step: Step) {
-        let (ship, mut is_hit) = (self.ship_entity().and_then(|ship| ship.hit_box()), false);
+        let ship = self.ship_entity().and_then(|ship| ship.hit_box());
+        let mut is_hit = ship.is_some_and(|ship| self.world.is_solid(ship, cast::SHIP_Z));
         self.bullets.step(step, self.world.camera.view(), ship.as_slice(), |_, _| is_hit = true);
         if is_hit {
             self.wound_ship();

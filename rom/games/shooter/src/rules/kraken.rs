@@ -8,6 +8,7 @@ use megadrive::script::{Context, Easing, race};
 use super::cast::{self, Foe};
 use super::guns::Gun;
 use super::{Game, Phase};
+use crate::assets::maps::coast;
 use crate::assets::sounds;
 use crate::assets::sprites::eye;
 
@@ -17,9 +18,16 @@ const EYE_HEALTH: u8 = 96;
 /// The shots that the claws and the eye take together.
 pub const KRAKEN_HEALTH: u8 = 2 * cast::CLAW.stats.health + EYE_HEALTH;
 
+/// How far beyond the end of the map it waits.
+const LAIR: i16 = 92;
+
 /// Pixels from one link of an arm to the next.
 const REACH: Fix16 = Fix16::lit("13");
 
+/// Ticks from one link's explosion to the next.
+const CRUMBLE_TIME: u16 = 8;
+
+#[derive(Clone, Copy)]
 pub(super) struct Kraken {
     hull: Handle,
     eye: Handle,
@@ -36,11 +44,11 @@ struct Arm {
 
 /// The fight, from the Kraken's arrival until it has sunk.
 pub(super) async fn fight(cx: &Context<Game>) {
-    cx.with(|game| game.phase = Phase::Kraken);
-    let hull = add(cx, &cast::HULL, 0, None).await;
-    let eye = add(cx, &cast::EYE, 1, Some((hull, Point::ZERO))).await;
-    let arms = [add_side(cx, hull, -1).await, add_side(cx, hull, 1).await];
-    cx.with(|game| game.kraken = Some(Kraken { hull, eye, arms }));
+    let Kraken { hull, eye, arms } = cx.with(|game| {
+        game.phase = Phase::Kraken;
+        game.world.camera.set_wake_margin(2 * LAIR);
+        game.kraken.expect("the game has started")
+    });
     let swim = |game: &mut Game, speed| _ = game.world.get_mut(hull).map(|hull| hull.velocity.x = speed);
     cx.ease(Fix16::lit("-3"), Fix16::ZERO, 120, Easing::Linear, swim).await;
 
@@ -55,29 +63,6 @@ pub(super) async fn fight(cx: &Context<Game>) {
     });
     race(spiral(cx, eye, 5, 10), cx.until(|game| game.world.get(eye).is_none())).await;
     sink(cx, hull).await;
-}
-
-/// Spawns a part, off screen. It takes a step over each, so that no frame has to pay for them all.
-async fn add(cx: &Context<Game>, part: &'static Foe, z: i16, parent: Option<(Handle, Point)>) -> Handle {
-    cx.frame().await;
-    cx.with(|game| {
-        let place = Point::new(game.world.camera.view().right() + 92, 116).to_fix32();
-        let handle = game.world.spawn(&part.blueprint, place, z, part.stats).expect("the Kraken fits").handle();
-        if let Some((parent, offset)) = parent {
-            game.world.attach(handle, parent, offset).expect("the parent is there");
-        }
-        handle
-    })
-}
-
-async fn add_side(cx: &Context<Game>, hull: Handle, side: i16) -> Arm {
-    add(cx, &cast::CANNON, 1, Some((hull, Point::new(34, 27 * side)))).await;
-    let mut parts = [add(cx, &cast::LINK, 2, Some((hull, Point::new(8, 24 * side)))).await; 5];
-    for index in 1..parts.len() {
-        let part = if index + 1 < parts.len() { &cast::LINK } else { &cast::CLAW };
-        parts[index] = add(cx, part, 2 + index as i16, Some((parts[index - 1], Point::ZERO))).await;
-    }
-    Arm { parts, side }
 }
 
 /// Fires rings of bullets for ever, each turned a little from the last.
@@ -129,9 +114,41 @@ async fn sink(cx: &Context<Game>, hull: Handle) {
 }
 
 impl Game {
+    /// Puts the Kraken in its lair. It sleeps there until the fight widens the camera's margin.
+    pub(super) fn add_kraken(&mut self) {
+        let hull = self.add_part(&cast::HULL, 0, None);
+        let eye = self.add_part(&cast::EYE, 1, Some((hull, Point::ZERO)));
+        let arms = [-1, 1].map(|side| self.add_side(hull, side));
+        self.kraken = Some(Kraken { hull, eye, arms });
+    }
+
+    fn add_side(&mut self, hull: Handle, side: i16) -> Arm {
+        self.add_part(&cast::CANNON, 1, Some((hull, Point::new(34, 27 * side))));
+        let mut parts = [self.add_part(&cast::LINK, 2, Some((hull, Point::new(8, 24 * side)))); 5];
+        for index in 1..parts.len() {
+            let part = if index + 1 < parts.len() { &cast::LINK } else { &cast::CLAW };
+            parts[index] = self.add_part(part, 2 + index as i16, Some((parts[index - 1], Point::ZERO)));
+        }
+        Arm { parts, side }
+    }
+
+    fn add_part(&mut self, part: &'static Foe, z: i16, parent: Option<(Handle, Point)>) -> Handle {
+        let place = Point::new(coast::TERRAIN.level.map.width as i16 + LAIR, 116).to_fix32();
+        let handle = self.world.spawn(&part.blueprint, place, z, part.stats).expect("the Kraken fits").handle();
+        if let Some((parent, offset)) = parent {
+            self.world.attach(handle, parent, offset).expect("the parent is there");
+        }
+        handle
+    }
+
+    /// The Kraken, while the fight is on.
+    fn fighting_kraken(&self) -> Option<&Kraken> {
+        self.kraken.as_ref().filter(|_| self.phase == Phase::Kraken)
+    }
+
     /// The shots that it will still take to sink the Kraken, while the fight is on.
     pub fn kraken_health(&self) -> Option<u8> {
-        let Kraken { eye, arms, .. } = self.kraken.as_ref()?;
+        let Kraken { eye, arms, .. } = self.fighting_kraken()?;
         let health = |part| self.world.get(part).map(|part| part.data.health);
         // A shut eye has not been given its health yet.
         let eye = health(*eye).map_or(0, |health| if health == 0 { EYE_HEALTH } else { health });
@@ -140,16 +157,17 @@ impl Game {
 
     /// Bobs the hull, and swings the arms.
     pub(super) fn move_kraken(&mut self) {
-        let Some(kraken) = &self.kraken else { return };
-        let (ticks, hull) = (self.world.ticks() as u16, kraken.hull);
+        let Some(&Kraken { hull, arms, .. }) = self.fighting_kraken() else { return };
+        let ticks = self.world.ticks() as u16;
         let beat = Angle::from_steps(ticks.wrapping_mul(4) as i16);
 
-        // A joint turns so slowly that the eight can take turns, one in each step.
-        let (arm, joint) = (kraken.arms[usize::from(ticks % 2)], usize::from(ticks / 2 % 4));
-        if self.world.get(arm.claw()).is_some() {
-            self.bend(arm, joint, beat);
-        } else if joint == 0 {
-            self.crumble(arm);
+        let links = [0, 1, 2, 3].map(|joint| link(joint, beat));
+        for arm in &arms {
+            if self.world.get(arm.claw()).is_some() {
+                self.bend(arm, &links);
+            } else if ticks.is_multiple_of(CRUMBLE_TIME) {
+                self.crumble(arm);
+            }
         }
 
         if let Some(hull) = self.world.get_mut(hull) {
@@ -158,21 +176,29 @@ impl Game {
         }
     }
 
-    /// Each link points a little further forwards than the one before, and follows it a little later.
-    fn bend(&mut self, arm: Arm, joint: usize, beat: Angle) {
-        let sway = Fix16::sin(beat - Angle::from_steps(70 * joint as i16)).to_bits();
-        let angle = Angle::LEFT - Angle::from_steps(arm.side * (190 - 60 * joint as i16 + sway));
-        self.world.attach(arm.parts[joint + 1], arm.parts[joint], Vec2::from_angle(angle, REACH).floor()).ok();
+    /// The upper arm is the mirror image of the lower.
+    fn bend(&mut self, arm: &Arm, links: &[Point; 4]) {
+        for (joint, link) in links.iter().enumerate() {
+            let offset = Point::new(link.x, if arm.side < 0 { -link.y } else { link.y });
+            self.world.attach(arm.parts[joint + 1], arm.parts[joint], offset).ok();
+        }
     }
 
     /// An arm that has lost its claw blows up, link by link.
-    fn crumble(&mut self, arm: Arm) {
+    fn crumble(&mut self, arm: &Arm) {
         if let Some(link) = arm.parts.iter().rev().find_map(|&link| self.world.get(link)) {
             let (link, place) = (link.handle(), link.pixel());
             self.world.despawn(link);
             self.explode(place);
         }
     }
+}
+
+/// From a joint of the lower arm to the next. Each link points a little further forwards than the one before, and
+/// follows it a little later.
+fn link(joint: i16, beat: Angle) -> Point {
+    let sway = Fix16::sin(beat - Angle::from_steps(70 * joint)).to_bits();
+    Vec2::from_angle(Angle::LEFT - Angle::from_steps(190 - 60 * joint + sway), REACH).floor()
 }
 
 impl Arm {

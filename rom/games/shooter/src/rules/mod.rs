@@ -19,7 +19,6 @@ use megadrive::script::Script;
 
 use cast::Stats;
 pub use cast::kind;
-use foes::Targets;
 pub use guns::Bullets;
 pub use kraken::KRAKEN_HEALTH;
 use kraken::Kraken;
@@ -31,6 +30,9 @@ use crate::assets::{classes, music};
 
 /// The line of the screen at which the water begins. The camera only moves across, so it is that line of the map too.
 pub const SEA_LEVEL: i16 = 128;
+
+/// The most of the ship's shots that can be in flight.
+const MOST_SHOTS: usize = 20;
 
 /// The script that sends in the foes. It is lent the game in each step, so it is kept beside the game, not in it.
 pub type Mission = Script<Game>;
@@ -52,10 +54,10 @@ pub enum Phase {
 
 /// A game from its start to its end.
 pub struct Game {
-    /// The map, with room for 40 entities and 10 particles.
-    pub world: World<Stats, 40, 10>,
+    /// The map, with room for 56 entities and 10 particles.
+    pub world: World<Stats, 56, 10>,
     /// What the ship has fired.
-    pub shots: Projectiles<20>,
+    pub shots: Projectiles<MOST_SHOTS>,
     /// What the foes have fired.
     pub bullets: Bullets,
     /// The player.
@@ -84,7 +86,7 @@ impl Game {
         }
     }
 
-    /// Puts the turrets of the Tiled map and the ship in the world, and starts the script.
+    /// Puts the turrets of the Tiled map, the ship and the Kraken in the world, and starts the script.
     pub fn start(&mut self, mut mission: Pin<&mut Mission>, pilot: Pilot) {
         let (world, turret) = (&mut self.world, (&cast::TURRET.blueprint, cast::TURRET.stats));
         let loaded = world.load(&coast::TERRAIN, |object| (object.class == Some(classes::TURRET)).then_some(turret));
@@ -95,7 +97,8 @@ impl Game {
         let ship = world.spawn(&cast::SHIP, ship::START.to_fix32(), cast::SHIP_Z, Stats::NONE).expect("the ship fits");
 
         self.ship = Ship::new(pilot, Some(ship.handle()));
-        (self.score, self.phase, self.kraken) = (0, Phase::Coast, None);
+        (self.score, self.phase) = (0, Phase::Coast);
+        self.add_kraken();
         self.shots.clear();
         self.bullets.clear();
         mission.start(waves::mission);
@@ -116,14 +119,8 @@ impl Game {
             }
         }
 
-        // At 50 Hz one frame in five has two steps. What can wait is done in every other step, so only once there.
-        let mut targets = Targets::default();
-        if self.world.ticks().is_multiple_of(2) {
-            self.move_foes(&mut targets);
-        } else {
-            self.touch_rock();
-        }
-        self.move_shots(step, &targets);
+        self.move_foes();
+        self.move_shots(step);
         self.move_bullets(step);
     }
 

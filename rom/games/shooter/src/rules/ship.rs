@@ -14,6 +14,9 @@ pub(super) const START: Point = Point::new(64, 72);
 const TOP_LEFT: Point = Point::new(18, 26);
 const BOTTOM_RIGHT: Point = Point::new(300, 212);
 
+/// How far its middle can be from the water line while it skims along that.
+const DRAUGHT: i16 = 3;
+
 /// Pixels a tick.
 const SPEED: i16 = 2;
 const SHOT_SPEED: Fix16 = Fix16::lit("8");
@@ -62,6 +65,7 @@ pub struct Ship {
     pub(super) handle: Option<Handle>,
     /// Where it was last seen, which is what the foes aim at.
     pub(super) place: Point,
+    is_submerged: bool,
     /// Ticks until it can fire again, and until it can be hurt again.
     reload: u8,
     safe: u8,
@@ -69,7 +73,16 @@ pub struct Ship {
 
 impl Ship {
     pub(super) const fn new(pilot: Pilot, handle: Option<Handle>) -> Self {
-        Self { pilot, shields: pilot.shields(), power: 1, handle, place: START, reload: 0, safe: 0 }
+        Self {
+            pilot,
+            shields: pilot.shields(),
+            power: 1,
+            handle,
+            place: START,
+            is_submerged: false,
+            reload: 0,
+            safe: 0,
+        }
     }
 }
 
@@ -95,8 +108,11 @@ impl Game {
             self.ship.safe -= 1;
             entity.set_visible(self.ship.safe & 4 == 0);
         }
-        let before = core::mem::replace(&mut self.ship.place, place);
-        if (before.y < SEA_LEVEL) != (place.y < SEA_LEVEL) {
+        self.ship.place = place;
+        // Skimming along the water makes no splash. Diving in does, and so does coming out.
+        let depth = place.y - SEA_LEVEL;
+        if depth.abs() > DRAUGHT && self.ship.is_submerged != (depth > 0) {
+            self.ship.is_submerged = depth > 0;
             self.emit(&cast::SPLASH, Point::new(place.x, SEA_LEVEL));
         }
 
