@@ -18,6 +18,7 @@ mod slots;
 mod step;
 mod stepping;
 mod triggers;
+mod walking;
 
 use core::cell::Cell;
 

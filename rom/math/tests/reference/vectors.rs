@@ -77,6 +77,10 @@ fn a_result_that_does_not_fit_saturates() {
     assert_eq!(Point::new(30_000, 20_000).length(), i16::MAX);
     let longest = Vec2::new(i32::MIN, i32::MIN);
     assert_eq!([longest.length(), longest.approx_length()], [i32::MAX; 2]);
+    assert_eq!(
+        [(i32::MIN, 0), (1, i32::MIN), (i32::MAX, 0)].map(|(x, y)| Vec2::new(x, y).approx_length()),
+        [i32::MAX; 3]
+    );
     let [near, far] = [100, 1500].map(|x| Point::new(x, 0).to_fix32());
     assert_eq!([far, near].into_iter().min_by_key(|way| way.length_squared()), Some(near));
 
@@ -85,6 +89,7 @@ fn a_result_that_does_not_fit_saturates() {
     assert_eq!(longest.rotated(diagonal).y, i32::MIN);
     assert_eq!(long.reflected(Angle::from_degrees(22).direction()).x, Fix16::MIN);
     assert_eq!(Direction::LEFT.scaled(i16::MIN).x, i16::MAX);
+    assert_eq!([Direction::UP, Direction::DOWN].map(|way| way.scaled(i16::MIN).y), [i16::MAX, i16::MIN]);
     assert_eq!(Point::ZERO.lerp(Point::new(20_000, -20_000), Fix32::from_int(2)), Point::new(i16::MAX, i16::MIN));
 }
 

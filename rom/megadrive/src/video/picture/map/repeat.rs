@@ -7,7 +7,7 @@ use core::cell::Cell;
 use core::ops::Range;
 
 use super::MapView;
-use super::edits::Edit;
+use super::edit_list::Edit;
 use super::layer::Layer;
 use super::reading::{ACROSS, DOWN, remainder};
 use super::strips::ROW_BLOCKS;
@@ -180,5 +180,5 @@ pub fn scroll(
             *place = Some(layer.own_place(state, x, y));
         }
     }
-    move_layers(layers, video, &places, waits, edits)
+    move_layers(layers, video, |layer| places[usize::from(layer.index & 1)], waits, edits)
 }
