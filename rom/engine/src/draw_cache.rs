@@ -83,15 +83,6 @@ impl DrawCache {
         self.cell.set(cell);
     }
 
-    /// Takes all the rest from that of a figure which looks the same.
-    #[inline(always)]
-    pub(crate) fn copy(&self, other: &Self) {
-        self.size.set(other.size.get());
-        self.x.set(other.x.get());
-        self.y.set(other.y.get());
-        self.cell.set(other.cell.get());
-    }
-
     /// Works all the rest out from its `base`.
     #[inline(never)]
     pub fn fill(&self, frame: &'static FrameData) {

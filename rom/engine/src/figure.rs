@@ -133,11 +133,7 @@ impl Figure {
             && core::ptr::eq(animation.sheet, others.sheet)
         {
             self.cache.base.set(other.cache.base.get());
-            if self.step == other.step && self.style() == other.style() {
-                self.cache.copy(&other.cache);
-            } else {
-                self.cache.fill(step.data);
-            }
+            self.cache.fill(step.data);
             return true;
         }
         false
