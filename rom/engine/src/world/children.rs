@@ -1,5 +1,7 @@
 //! Entities that keep their place on another, such as the parts of a boss.
 
+use core::ops::Range;
+
 use megadrive_math::Point;
 
 use super::sleep::Sleepers;
@@ -9,7 +11,6 @@ use crate::entity::{Sides, Status, duties};
 use crate::event::Events;
 use crate::figure::Figure;
 use crate::linking::WALLS;
-use crate::place::Place;
 use crate::{Cause, Entity, Error, Handle};
 
 /// Only a step frees a slot, and that step ends the slot's attachments. So these never come to mean other entities.
@@ -27,13 +28,15 @@ type Follow<D, const N: usize> = fn(&mut Children<D, N>, &mut Slots<D, N>, &mut 
 pub(crate) struct Children<D, const N: usize> {
     /// The first attachment sets this, so a game with no children has no code for them.
     follow: Option<Follow<D, N>>,
+    /// How many bytes into the list a search starts. Games mostly move the parts of a thing in the order of the list.
+    next_to_move: u16,
     /// A parent's own attachment comes before those of its children.
     list: heapless::Vec<Attachment, 32, u8>,
 }
 
 impl<D, const N: usize> Children<D, N> {
     pub const fn new() -> Self {
-        Self { follow: None, list: heapless::Vec::new() }
+        Self { follow: None, next_to_move: 0, list: heapless::Vec::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -44,25 +47,55 @@ impl<D, const N: usize> Children<D, N> {
         self.list.clear();
     }
 
-    /// Brings each child to its place, or despawns it if its parent is gone.
+    /// Brings each child to its place, or despawns it if its parent is gone. Its place among those of its z-index is left
+    /// for the next step, which sorts them all anyway.
     #[inline(always)]
     pub fn follow(&mut self, slots: &mut Slots<D, N>, sleepers: &mut Sleepers, events: &mut Events) {
-        if let Some(follow) = self.follow {
+        if let Some(follow) = self.follow.filter(|_| slots.may_have_children_awake) {
             follow(self, slots, sleepers, events);
         }
     }
 
     fn follow_all(&mut self, slots: &mut Slots<D, N>, sleepers: &mut Sleepers, events: &mut Events) {
         let mut index = 0;
-        while let Some(skipped) = self.list[index..].iter_mut().position(|it| !it.place_if_awake(&mut slots.entities)) {
-            index += skipped;
-            if self.list[index].follow_anyhow(slots, sleepers, events) {
+        slots.may_have_children_awake = false;
+        while let Some(odd) = self.follow_plainly(index, slots) {
+            (index, slots.may_have_children_awake) = (odd, true);
+            if self.list[usize::from(odd)].follow_anyhow(slots, sleepers, events) {
                 index += 1;
             } else {
-                self.list.remove(index);
+                self.list.remove(odd.into());
             }
         }
-        slots.is_unsorted |= !self.list.is_empty();
+    }
+
+    /// Goes on from an index for as long as child and parent are both awake and unflipped, or both asleep. It returns
+    /// where they are not. It calls nothing, so its loop keeps to registers.
+    #[inline(never)]
+    fn follow_plainly(&self, first: u8, slots: &mut Slots<D, N>) -> Option<u8> {
+        let (base, count) = (slots.entities.base_mut(), self.list.len() as u8);
+        let mut next = self.list.as_ptr().wrapping_add(first.into());
+        let mut is_any_awake = false;
+        let odd = (0..u16::from(count - first)).any(|_| {
+            // SAFETY: it is in the list, its slots are good, and no entity is its own parent.
+            let (it, child, parent) = unsafe {
+                let [child, parent] = [(*next).child, (*next).parent].map(|slot| Entities::<D, N>::locate(base, slot));
+                (&*next, (*child).bare_mut(), (*parent).bare())
+            };
+            next = next.wrapping_add(1);
+            if !child.is_awake() {
+                return !(child.is(Status::Asleep) && parent.is(Status::Asleep));
+            } else if !parent.is_awake() || it.is_flipped(parent) {
+                core::hint::cold_path();
+                return true;
+            }
+            child.go_beside(parent, it.offset);
+            is_any_awake = true;
+            false
+        });
+        slots.may_have_children_awake |= is_any_awake;
+        // SAFETY: both are in the list, or at its end.
+        odd.then(|| unsafe { next.offset_from_unsigned(self.list.as_ptr()) } as u8 - 1)
     }
 
     /// Gives a child a parent that it did not have.
@@ -81,6 +114,31 @@ impl<D, const N: usize> Children<D, N> {
         self.put_descendants_last(child);
         self.follow = Some(Self::follow_all);
         self.list.iter_mut().find(|added| added.child == child).ok_or(Error::CannotAttach)
+    }
+
+    /// Changes the offset of a child that has that parent already, and says whether it has.
+    #[inline(always)]
+    fn move_child(&mut self, entities: &Entities<D, N>, child: Handle, parent: Handle, offset: Point) -> bool {
+        let Range { start, end } = self.list.as_mut_ptr_range();
+        let mut next = start.wrapping_byte_add(self.next_to_move.into());
+        for _ in 0..self.list.len() as u16 {
+            if next >= end {
+                core::hint::cold_path();
+                next = start;
+            }
+            // SAFETY: it is a whole number of attachments into the list, and before its end.
+            let known = unsafe { &mut *next };
+            next = next.wrapping_add(1);
+            let (own, parents) = (entities.get(known.child), entities.get(known.parent));
+            if own.handle == child {
+                if parents.handle != parent || !own.is_there() || !parents.is_there() {
+                    break;
+                }
+                (known.offset, self.next_to_move) = (offset, (next.addr() - start.addr()) as u16);
+                return true;
+            }
+        }
+        false
     }
 
     fn position(&self, child: Slot) -> Option<usize> {
@@ -110,18 +168,8 @@ impl<D, const N: usize> Children<D, N> {
 }
 
 impl Attachment {
+    /// Deals with a child or a parent that is flipped, asleep or gone. Returns whether the attachment lasts.
     #[inline(always)]
-    fn place_if_awake<D, const N: usize>(&mut self, entities: &mut Entities<D, N>) -> bool {
-        let Some([child, parent]) = entities.pair(self.child, self.parent) else { return false };
-        let are_awake = child.is_awake() && parent.is_awake();
-        if are_awake {
-            self.place(child, parent);
-        }
-        are_awake
-    }
-
-    /// Deals with a child or a parent that is asleep or gone. Returns whether the attachment lasts.
-    #[cold]
     fn follow_anyhow<D, const N: usize>(
         &mut self,
         slots: &mut Slots<D, N>,
@@ -138,16 +186,17 @@ impl Attachment {
         if child.is(Status::Asleep) {
             sleepers.wake(slots, self.child);
         }
-        let lasts = self.place_if_awake(&mut slots.entities);
-        if !lasts {
-            slots.entities.get_mut(self.child).bare_mut().leave(Cause::Parent, events);
+        let Some([child, parent]) = slots.entities.pair(self.child, self.parent) else { return false };
+        if parent.is_awake() {
+            self.place(child, parent);
+        } else {
+            child.leave(Cause::Parent, events);
         }
-        lasts
+        parent.is_awake()
     }
 
     /// Gives the child its parent's flips, and returns the offset that goes with them.
-    #[cold]
-    #[inline(never)]
+    #[inline(always)]
     fn flip(&mut self, child: &mut Entity, parent: &Entity) -> Point {
         let (flips, offset) = (parent.figure.style() & Figure::FLIPS, self.offset);
         if flips != self.flips {
@@ -159,23 +208,35 @@ impl Attachment {
     }
 
     #[inline(always)]
+    fn is_flipped(&self, parent: &Entity) -> bool {
+        parent.figure.style() & Figure::FLIPS | self.flips != 0
+    }
+
+    #[inline(never)]
     fn place(&mut self, child: &mut Entity, parent: &Entity) {
-        let is_flipped = parent.figure.style() & Figure::FLIPS | self.flips != 0;
-        let offset = if is_flipped { self.flip(child, parent) } else { self.offset };
-        let moved = |place: Place, pixels: i16| Place::new(place.bits().wrapping_add(i32::from(pixels) << 16));
-        (child.figure.x, child.figure.y) = (moved(parent.figure.x, offset.x), moved(parent.figure.y, offset.y));
+        let offset = if self.is_flipped(parent) { self.flip(child, parent) } else { self.offset };
+        child.go_beside(parent, offset);
+    }
+}
+
+impl Entity {
+    #[inline(always)]
+    fn go_beside(&mut self, parent: &Self, offset: Point) {
+        self.figure.x.set_beside(&parent.figure.x, offset.x);
+        self.figure.y.set_beside(&parent.figure.y, offset.y);
         // It has come as far as its parent has, so neither a flip nor a jump of the parent sweeps it through anything.
-        child.figure.previous = parent.figure.previous.wrapping_add(offset);
-        if WALLS.has_arisen() && child.duties & duties::WALLS != 0 {
-            child.touching = Sides(0);
-            child.doubt_footing();
+        self.figure.previous = parent.figure.previous.wrapping_add(offset);
+        if WALLS.has_arisen() && self.duties & duties::WALLS != 0 {
+            self.touching = Sides(0);
+            self.doubt_footing();
         }
     }
 }
 
 impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World<D, ENTITIES, PARTICLES, EDITS> {
-    /// Keeps `child` at an offset from `parent`'s position, from now on. Call it again to change the offset or the
-    /// parent. A child can have children of its own, and 32 entities in all can have a parent.
+    /// Keeps `child` at an offset from `parent`'s position, from now on. Call it again to change the parent,
+    /// or to have the next step change the offset. A child can have children of its own, and 32 entities in all can
+    /// have a parent.
     ///
     /// The child keeps its own animation, z-index and hits. When the parent flips, the child and its offset flip too.
     /// When the parent is gone, the next step despawns the child with [`Cause::Parent`].
@@ -195,18 +256,25 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
     /// # Ok::<(), Error>(())
     /// ```
     #[doc(alias("parent", "child", "set_parent"))]
+    #[inline]
     pub fn attach(&mut self, child: Handle, parent: Handle, offset: Point) -> Result<(), Error> {
+        if self.children.move_child(&self.slots.entities, child, parent, offset) {
+            return Ok(());
+        }
+        self.attach_afresh(child, parent, offset)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn attach_afresh(&mut self, child: Handle, parent: Handle, offset: Point) -> Result<(), Error> {
         let (children, slots) = (&mut self.children, &mut self.slots);
         let child = slots.entities.find(child).ok_or(Error::CannotAttach)?;
         let parent = slots.entities.find(parent).ok_or(Error::CannotAttach)?;
         if slots.entities.get(child).is(Status::Asleep) {
             self.sleepers.wake(slots, child);
         }
-        let attachment = match children.list.iter_mut().find(|known| known.child == child) {
-            Some(known) if known.parent == parent => known,
-            _ => children.add(child, parent, &slots.entities)?,
-        };
-        attachment.offset = offset;
+        let attachment = children.add(child, parent, &slots.entities)?;
+        (attachment.offset, slots.may_have_children_awake) = (offset, true);
         if let Some([child, parent]) = slots.entities.pair(child, parent) {
             attachment.place(child, parent);
         }

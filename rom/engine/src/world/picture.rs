@@ -29,27 +29,37 @@ pub struct Lens {
 }
 
 impl Lens {
+    /// The end of the last step.
+    pub const NOW: u8 = 0;
+    /// A moment within it.
+    pub const BETWEEN: u8 = 1;
+    /// Its start.
+    pub const BEFORE: u8 = u8::MAX;
+
     /// A lens that shows figures where they are now.
     pub fn new(corner: Point) -> Self {
         Self { corner, lag: 0 }
     }
 
-    /// Whether figures are shown between two steps.
+    /// Which moment it shows: [`Self::NOW`], [`Self::BEFORE`] or [`Self::BETWEEN`].
     #[inline(always)]
-    pub fn interpolates(&self) -> bool {
-        self.lag != 0
+    pub fn moment(&self) -> u8 {
+        match self.lag {
+            _ if !linking::INTERPOLATION.has_arisen() => Self::NOW,
+            Self::NOW | Self::BEFORE => self.lag,
+            _ => Self::BETWEEN,
+        }
     }
 
-    /// [`Self::place`], for a lens that is known to interpolate.
+    /// [`Self::place`], for a lens that is known to show that moment.
     #[inline(always)]
-    pub fn between_steps(&self, figure: &Figure) -> Point {
-        interpolate((figure.previous, figure.pixel()), self.lag).wrapping_sub(self.corner)
-    }
-
-    /// [`Self::place`], for a lens that is known not to interpolate.
-    #[inline(always)]
-    pub fn now(&self, figure: &Figure) -> Point {
-        figure.pixel().wrapping_sub(self.corner)
+    pub fn place_at<const MOMENT: u8>(&self, figure: &Figure) -> Point {
+        let place = match MOMENT {
+            Self::NOW => figure.pixel(),
+            Self::BEFORE => figure.previous,
+            _ => interpolate((figure.previous, figure.pixel()), self.lag),
+        };
+        place.wrapping_sub(self.corner)
     }
 
     /// Where a figure is on screen.
@@ -70,10 +80,21 @@ pub trait Canvas {
 pub struct Figures<'a> {
     next: *const Slot,
     left: u16,
-    /// Of the array that the slots are for. Each of its items starts with a figure.
+    /// Of the array that the slots are for, plus [`FIRST_READ`]. Each of its items starts with a figure.
     base: *const u8,
     item_size: usize,
     items: PhantomData<&'a Figure>,
+}
+
+/// Where the drawing loop reads several fields in a row. From a pointer to there, that takes no displacements.
+const FIRST_READ: usize = core::mem::offset_of!(Figure, cache.x);
+
+/// # Safety
+/// The slot must be good for the `base` and the `item_size` of some [`Figures`].
+#[inline(always)]
+unsafe fn figure_at<'a>(slot: Slot, (base, item_size): (*const u8, usize)) -> &'a Figure {
+    // SAFETY: by the caller's promise.
+    unsafe { &*slot.locate::<Figure>(base, item_size).byte_sub(FIRST_READ) }
 }
 
 impl<'a> Figures<'a> {
@@ -81,6 +102,7 @@ impl<'a> Figures<'a> {
     /// The slots must be good for an array of `T` with that base, and a `T` must start with a figure.
     #[inline(always)]
     unsafe fn new<T>(base: *const u8, slots: &'a [Slot]) -> Self {
+        let base = base.wrapping_add(FIRST_READ);
         Self { next: slots.as_ptr(), left: slots.len() as u16, base, item_size: size_of::<T>(), items: PhantomData }
     }
 
@@ -109,7 +131,7 @@ impl<'a> Figures<'a> {
         #[inline(never)]
         unsafe fn run<S, C: Copy>(
             (mut next, count): (*const Slot, u16),
-            (base, item_size): (*const u8, usize),
+            array: (*const u8, usize),
             mut state: S,
             context: C,
             take: impl Fn(&mut S, C, &Figure) -> bool,
@@ -117,7 +139,7 @@ impl<'a> Figures<'a> {
             // SAFETY: by the caller's promise.
             unsafe {
                 for _ in 0..count {
-                    let figure = &*(*next).locate(base, item_size);
+                    let figure = figure_at(*next, array);
                     next = next.add(1);
                     if !take(&mut state, context, figure) {
                         core::hint::cold_path();
@@ -147,7 +169,7 @@ impl<'a> Iterator for Figures<'a> {
         unsafe {
             let slot = *self.next;
             self.next = self.next.add(1);
-            Some(&*slot.locate(self.base, self.item_size))
+            Some(figure_at(slot, (self.base, self.item_size)))
         }
     }
 }
@@ -163,7 +185,7 @@ pub enum Outline {
 /// That many 256ths of the way back from one place to another.
 #[inline(always)]
 fn between(places: (Point, Point), lag: u8) -> Point {
-    if lag == 0 { places.1 } else { interpolate(places, lag) }
+    if lag == 0 || !linking::INTERPOLATION.has_arisen() { places.1 } else { interpolate(places, lag) }
 }
 
 #[inline(always)]
@@ -218,7 +240,9 @@ impl<'a, D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize>
             // SAFETY: both counts are within their lists, and a particle starts with its figure.
             unsafe {
                 let (in_front, behind) = entities.split_at_unchecked(count);
-                canvas.draw(of_entities(in_front));
+                if count != 0 {
+                    canvas.draw(of_entities(in_front));
+                }
                 let places = Slot::all::<Particle, PARTICLES>().get_unchecked(done..done + alike);
                 canvas.draw(Figures::new::<Particle>(Slot::base::<Particle, PARTICLES>(particles.as_ptr()), places));
                 (entities, done) = (behind, done + alike);

@@ -84,12 +84,14 @@ impl<const CELLS: usize> Stage<CELLS> {
     ) -> Result<(), Error> {
         let ticks = world.ticks().wrapping_sub(core::mem::replace(&mut self.ticks, world.ticks()));
         // A paused world has nothing to be interpolated between.
-        self.lag = if ticks == 0 { 0 } else { clock.lag() };
-        let picture = Picture::new(world, self.lag);
+        let lag = if ticks == 0 { 0 } else { clock.lag() };
+        self.lag = lag;
+        let picture = Picture::new(world, lag);
         let map = self.draw_map(frame, &picture, u16::try_from(ticks).unwrap_or(0));
         let figures = self.draw_figures(frame, &picture);
         load::note_end(frame);
-        map.and(figures)
+        map?;
+        figures
     }
 
     /// The view of the world's map, or `None` if the world has no map. Use it for bands of parallax and the map's other
@@ -119,13 +121,14 @@ impl<const CELLS: usize> Stage<CELLS> {
     #[inline(always)]
     fn follow_load(&mut self, video: &mut Video, epoch: u16, terrain: Option<&Terrain>) -> Result<(), Error> {
         if self.epoch != epoch {
+            core::hint::cold_path();
             self.map = load_map(video, terrain)?;
             (self.epoch, self.revision) = (epoch, 0);
         }
         Ok(())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn draw_map<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize>(
         &mut self,
         video: &mut Video,
@@ -158,9 +161,12 @@ impl<const CELLS: usize> Stage<CELLS> {
         self.cache.start_frame(open.is_some());
         picture.use_cache(self.cache.name());
         let mut painter = Painter::new(frame, &mut self.cache, picture.lens, picture);
-        painter.allow_priority(picture.terrain().map_or([u16::MAX; 2], |terrain| terrain.cover_range), open);
+        if let Some(terrain) = picture.terrain() {
+            painter.allow_priority(terrain.cover_range, open);
+        }
         picture.figures(&mut painter);
-        painter.result
+        painter.result?;
+        Ok(())
     }
 }
 

@@ -10,6 +10,7 @@ mod hits;
 mod projectiles;
 mod sleep;
 mod stage;
+mod targets;
 mod triggers;
 mod walls;
 
