@@ -109,11 +109,13 @@ fn split_at(function: &mut Function, call: Value, results: impl Iterator<Item = 
 }
 
 /// A callee may reach a private argument of its caller's through a pointer that has no label, unless it is private there too.
+/// So may whatever it calls, by a copy of the pointer that it has stored.
 fn lose_sight(function: &mut Function, pointers: &[Object], callee: &Function) {
     let seen: Vec<Object> = objects(callee).collect();
+    let makes_calls = insts(callee).any(|inst| matches!(inst.op, Op::Call(_)));
     let is_lost = |&(object, number): &(&Object, u16)| {
         matches!(object, Object::Argument(_, Sharing::Private))
-            && seen.contains(&Object::Unknown)
+            && (makes_calls || seen.contains(&Object::Unknown))
             && !seen.contains(&Object::Argument(number, Sharing::Private))
     };
     let lost: Vec<Object> = pointers.iter().zip(0..).filter(is_lost).map(|(&object, _)| object).collect();
