@@ -44,9 +44,8 @@ impl fmt::Display for Error {
             Self::TooManyChildren => "too many children: at most 32 entities can have a parent",
             Self::CannotAttach => "cannot attach: an entity is gone, or would be its own ancestor",
             Self::TooManyEdits => "too many changed tiles: raise EDITS in World<D, ENTITIES, PARTICLES, EDITS>",
-            Self::NoSuchTile(column, row) => {
-                // Every ROM has the code to print a `u32`.
-                return write!(f, "the map has no tile at column {}, row {}", u32::from(*column), u32::from(*row));
+            &Self::NoSuchTile(column, row) => {
+                return m68k_rt::text::write_with(f, "the map has no tile at column #, row #", &[column, row]);
             }
             Self::TilesOffGrid => "only tiles whose sides are multiples of 8 can be changed",
         })

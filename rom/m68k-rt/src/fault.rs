@@ -121,18 +121,11 @@ impl fmt::Display for Fault {
     }
 }
 
-/// The 24 bits that reach the bus. `{:06X}` would put `core`'s padding code into every ROM.
+/// The 24 bits that reach the bus.
 #[inline(never)]
-fn write_address(f: &mut fmt::Formatter<'_>, label: &str, mut address: u32) -> fmt::Result {
-    let mut digits = [0; 6];
-    // Hiding the length keeps the loop from being unrolled.
-    for digit in core::hint::black_box(&mut digits[..]).iter_mut().rev() {
-        *digit = b"0123456789ABCDEF"[address as usize & 15];
-        address >>= 4;
-    }
+fn write_address(f: &mut fmt::Formatter<'_>, label: &str, address: u32) -> fmt::Result {
     f.write_str(label)?;
-    // SAFETY: it is ASCII.
-    f.write_str(unsafe { core::str::from_utf8_unchecked(&digits) })
+    f.write_str(crate::text::hexadecimal(&mut [0; 6], address))
 }
 
 #[cfg(test)]

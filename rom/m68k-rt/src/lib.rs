@@ -14,6 +14,8 @@ mod fault;
 pub mod interrupt;
 #[cfg(target_arch = "m68k")]
 mod snapshot;
+#[doc(hidden)]
+pub mod text;
 
 pub use fault::{Cause, Fault};
 #[cfg(target_arch = "m68k")]

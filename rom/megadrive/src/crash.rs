@@ -6,7 +6,7 @@ use core::fmt::{self, Write};
 use core::panic::PanicInfo;
 use core::sync::atomic::{AtomicBool, Ordering};
 
-use m68k_rt::Snapshot;
+use m68k_rt::{Snapshot, text};
 
 use crate::hw::{self, Memory};
 use crate::log::{self, Log};
@@ -26,7 +26,8 @@ fn on_panic(info: &PanicInfo<'_>) -> ! {
 
     m68k_rt::interrupt::disable();
     // A message whose `Display` panics would otherwise go round for ever.
-    if !PANICKING.swap(true, Ordering::Relaxed) {
+    if !PANICKING.load(Ordering::Relaxed) {
+        PANICKING.store(true, Ordering::Relaxed);
         // SAFETY: interrupts are masked, and only a fault, which never comes back here, takes another.
         let snapshot = unsafe { Snapshot::take() };
         let mut report = Report::start("PANIC");
@@ -38,7 +39,8 @@ fn on_panic(info: &PanicInfo<'_>) -> ! {
             // Formatting a string would put the code for padding it into every ROM.
             report.write("at ");
             report.write(location.file());
-            let _ = write!(report, ":{}:{}", location.line(), location.column());
+            report.coordinate(location.line());
+            report.coordinate(location.column());
         }
         report.snapshot(snapshot);
     }
@@ -91,6 +93,12 @@ impl Report {
         self.row = (self.row + 2).min(BOTTOM - 3);
     }
 
+    #[inline(never)]
+    fn coordinate(&mut self, number: u32) {
+        self.put(b':');
+        self.write(text::decimal(&mut [0; 10], number));
+    }
+
     /// What a long message leaves no room for still reaches the log.
     #[inline(never)]
     fn snapshot(&mut self, snapshot: &Snapshot) {
@@ -108,12 +116,7 @@ impl Report {
         self.write(heading);
         for (index, &number) in numbers.iter().enumerate() {
             self.put(if index % 4 == 0 { b'\n' } else { b' ' });
-            // The marker below the digits ends the loop, which a count would have had unrolled.
-            let (mut digit, mut rest) = (number >> 28, number << 4 | 8);
-            while rest != 0 {
-                self.put(b"0123456789ABCDEF"[digit as usize]);
-                (digit, rest) = (rest >> 28, rest << 4);
-            }
+            self.write(text::hexadecimal(&mut [0; 8], number));
         }
     }
 

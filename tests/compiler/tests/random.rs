@@ -44,8 +44,12 @@ fn at_other_levels() {
 
 /// Plants a bug in the generated functions, and leaves the prelude and the runtime alone.
 fn plant(image: Image, bug: fn(&mut Instruction)) -> Result<Image> {
+    plant_in(image, "program", bug)
+}
+
+fn plant_in(image: Image, name: &str, bug: fn(&mut Instruction)) -> Result<Image> {
     let mut program = image.program;
-    for section in program.sections.iter_mut().filter(|section| section.name.contains("program")) {
+    for section in program.sections.iter_mut().filter(|section| section.name.contains(name)) {
         for item in &mut section.items {
             if let Item::Instruction(instruction) = item {
                 bug(instruction);
@@ -91,6 +95,13 @@ fn an_outlined_run_that_forgets_its_return_address_is_caught() {
     let variants = ["3p".parse().unwrap()];
     let mut batches = (0..200).step_by(20).map(|first| random::check(first..first + 20, &variants, tamper));
     assert!(batches.any(|findings| !findings.unwrap().is_empty()));
+}
+
+#[test]
+fn a_wrong_step_in_an_outlined_expression_is_caught() {
+    let tamper: random::Tamper =
+        |image| plant_in(image, "outlined.expression", |it| replace(it, Opcode::Eor, None, Opcode::Or));
+    assert!(!random::check(200..300, &["s".parse().unwrap()], tamper).unwrap().is_empty());
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod allocate;
 mod analysis;
+mod cold;
 mod convention;
 mod data;
 mod debug;
@@ -17,6 +18,7 @@ mod machine;
 mod memo;
 mod optimise;
 mod outline;
+mod panic_formats;
 mod profile;
 mod program;
 mod registers;

@@ -2,7 +2,7 @@
 //!
 //! The slow steps run on all cores. Whatever names a symbol runs in a fixed order, so the result is always the same.
 
-use mega_isa::{Expr, Item, Program, Section, Symbol, Symbols};
+use mega_isa::{Expr, Item, Program, Section, Symbol, SymbolKind, Symbols};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -16,7 +16,10 @@ use crate::ir::Function;
 use crate::llvm::{Definition, Module};
 use crate::machine::Code;
 use crate::select::{Summaries, Summary};
-use crate::{Guide, Guided, Input, Memo, ObjectNames, Options, data, finish, lower, outline, profile, select, steps};
+use crate::{
+    Guide, Guided, Input, Memo, ObjectNames, Options, cold, data, finish, lower, outline, panic_formats, profile,
+    select, steps,
+};
 
 /// Set this environment variable to part of a function's symbol to see the function after every pass.
 pub const TRACE_VARIABLE: &str = "MEGA_TRACE_PASSES";
@@ -28,6 +31,17 @@ pub struct Pending {
     pub section: Section,
     pub function: Function,
     pub trace: bool,
+}
+
+impl Pending {
+    /// A function that the generator has made itself.
+    pub fn new(name: String, function: Function, symbols: &mut Symbols) -> Self {
+        let symbol = symbols.private(&name);
+        symbols.set_kind(symbol, SymbolKind::Function);
+        let section =
+            Section { name: format!(".text.{name}"), align: 2, keep: false, items: vec![Item::Label(symbol)] };
+        Self { name, symbol, section, function, trace: false }
+    }
 }
 
 pub fn compile(
@@ -57,13 +71,15 @@ pub fn compile(
     program.sections.append(&mut globals.tables);
     program.equates.extend(globals.aliases.iter().map(|&(alias, target)| (alias, Expr::address(target, 0))));
     (program.symbols, program.sources) = (globals.symbols, globals.debug.sources);
+    panic_formats::run(&mut functions, &program);
     let guided = reshape(&mut functions, guide, options, memo, &mut program)?;
+    let graph = call_graph(&functions);
+    cold::find(&mut functions, &graph, &program.sections, options.goal);
+    optimise(&mut functions, &graph, options, &program.symbols, memo)?;
+    outline::expressions::run(&mut functions, &mut program.symbols);
     let linked = objects.iter().flat_map(|objects| &objects.defined).filter_map(|name| program.symbols.find(name));
-    optimise(&mut functions, options, &program.symbols, memo)?;
     generate(functions, &linked.collect(), options, memo, &mut program)?;
-    if let Guide::Follow(_) = guide {
-        outline::run(&mut program);
-    }
+    outline::run(&mut program);
     Ok((program, guided))
 }
 
@@ -94,19 +110,19 @@ fn reshape(
     ranges::through_calls(&mut bodies(functions), &graph);
     fields::promise_loads(&mut bodies(functions), &graph);
     inline::run(functions, &graph, options, &mut program.symbols, &mut program.sources)?;
-    if let Guide::Follow(_) = guide {
-        let graph = call_graph(functions);
-        profile::heat::spread(functions, &graph);
-    }
     Ok(guided)
 }
 
 /// After the first phase, the functions learn from each other what their calls touch and which values they pass.
-fn optimise(functions: &mut [Pending], options: &Options, symbols: &Symbols, memo: &Memo) -> Result<()> {
-    let graph = call_graph(functions);
-
-    effects::label_calls(&mut bodies(functions), &graph);
-    ranges::through_calls(&mut bodies(functions), &graph);
+fn optimise(
+    functions: &mut [Pending],
+    graph: &CallGraph,
+    options: &Options,
+    symbols: &Symbols,
+    memo: &Memo,
+) -> Result<()> {
+    effects::label_calls(&mut bodies(functions), graph);
+    ranges::through_calls(&mut bodies(functions), graph);
     in_parallel(functions, |pending| steps::optimise(pending, options, symbols, memo)).map(drop)
 }
 

@@ -8,13 +8,13 @@ use mega_isa::{Symbol, Symbols};
 
 use crate::analysis::Loops;
 use crate::error::Result;
-use crate::ir::Function;
+use crate::ir::{Function, Heat};
 use crate::machine::Code;
 use crate::memo::Step;
 use crate::optimise::{Optimiser, PHASES, Pass};
 use crate::program::Pending;
 use crate::select::{Summaries, Summary};
-use crate::{Memo, Options, allocate, finish};
+use crate::{Goal, Memo, Options, allocate, cold, finish};
 
 const CANONICALISE: Step<(Function, Options), Function> = Step {
     name: "canonicalise",
@@ -35,15 +35,18 @@ const OPTIMISE: Step<(Function, Options), Function> = Step {
     },
 };
 
-/// Code with virtual registers, and what its callees do to the real ones.
-type Selected = (Code, Loops, Vec<(Symbol, Summary)>, Options);
+/// Code with virtual registers, what its callees do to the real ones, and how often it runs.
+type Selected = (Code, Loops, Vec<(Symbol, Summary)>, Options, Heat);
 
 const ALLOCATE: Step<Selected, (Code, Vec<usize>)> = Step {
     name: "allocate",
-    run: |(mut code, loops, callees, options), trace| {
+    run: |(mut code, loops, callees, options, heat), trace| {
         trace.inspect(|symbols| eprintln!("after select:\n{}", code.listing(symbols)));
         allocate::run(&mut code, &loops, &callees.into_iter().collect(), &options)?;
         trace.inspect(|symbols| eprintln!("after allocate:\n{}", code.listing(symbols)));
+        if heat.spares_loops {
+            cold::spare_loops(&mut code, &loops);
+        }
         let order = finish::arrange(&mut code, options.goal);
         Ok((code, order))
     },
@@ -74,7 +77,9 @@ pub fn allocate(
 ) -> Result<Vec<usize>> {
     let callees = code.insts().filter_map(|inst| summaries.get_key_value(&inst.callee()?));
     let callees = callees.map(|(&callee, &summary)| (callee, summary)).collect();
-    let input = (take(code), Loops::clone(&Loops::of(&pending.function)), callees, options.of(&pending.function));
+    code.keeps_panics_apart = options.goal == Goal::Speed;
+    let (loops, heat) = (Loops::clone(&Loops::of(&pending.function)), pending.function.heat.unwrap_or_default());
+    let input = (take(code), loops, callees, options.of(&pending.function), heat);
     let done = memo.run(ALLOCATE, input, pending.trace.then_some(symbols));
     let (allocated, order) = done.map_err(|error| error.within(&pending.name))?;
     *code = allocated;

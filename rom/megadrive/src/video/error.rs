@@ -1,5 +1,7 @@
 use core::fmt;
 
+use m68k_rt::text::write_with;
+
 /// Into how many blocks VRAM can be divided.
 pub(super) const MAX_BLOCKS: usize = 96;
 
@@ -57,35 +59,45 @@ pub enum Error {
     CanvasPlace,
 }
 
+impl Error {
+    // Inlined, the table of sentences would become a branch for each.
+    #[inline(never)]
+    fn text(&self) -> &'static str {
+        match self {
+            Self::OutOfTiles { .. } => "out of VRAM: # tiles wanted, # free, # in one block",
+            Self::TooManyBlocks => "VRAM is in # blocks already",
+            Self::PlaneSize(..) => "no plane is #x# cells: sides are 32, 64 or 128, with at most 4096 cells",
+            Self::Resolution(..) => "no screen is #x#: it is 256 or 320 by 224, or by 240 on a PAL console",
+            Self::TilesInTheWay => "tiles are in the way: set plane size and split screen before loading",
+            Self::PlaneCannotScroll => "each plane of a map needs plane A or B to itself, at least 64 cells wide",
+            Self::CanvasPlace => "a canvas must lie within a plane that is at most 64 cells wide",
+            Self::TooManyEdits => "too many changed cells: raise N in MapView<N>",
+            Self::StreamedCell => "that cell's tile is streamed: use copy_cell",
+            Self::TooManyCopiedTiles => "a streamed map's copies come from over 8 places",
+            Self::AreaTooSmall(..) => "the area needs #x# cells inside any frame",
+            Self::NotNineSlice(..) => "a panel's image is #x# cells: both must be multiples of 3",
+            Self::TooManySheets => "over 32 sheets in view",
+            Self::VblankFull => "the next vblank is full: commit first, or queue less at a time",
+            Self::QueueFull => "too many uploads are waiting: commit first",
+        }
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let numbers = match *self {
+            Self::OutOfTiles { wanted, free, largest, .. } => [wanted, free, largest],
+            Self::PlaneSize(x, y) | Self::Resolution(x, y) | Self::AreaTooSmall(x, y) | Self::NotNineSlice(x, y) => {
+                [x, y, 0]
+            }
+            _ => [MAX_BLOCKS as u16, 0, 0],
+        };
+        write_with(f, self.text(), &numbers)?;
         match *self {
-            Self::OutOfTiles { wanted, free, largest, retired } => {
-                write!(f, "out of VRAM: {wanted} tiles wanted, {free} free, {largest} in one block")?;
-                if retired == 0 { Ok(()) } else { write!(f, "; the next commit frees {retired} more") }
+            Self::OutOfTiles { retired: retired @ 1.., .. } => {
+                write_with(f, "; the next commit frees # more", &[retired])
             }
-            Self::TooManyBlocks => write!(f, "VRAM is in {} blocks already", MAX_BLOCKS),
-            Self::PlaneSize(columns, rows) => {
-                write!(f, "no plane is {columns}x{rows} cells: sides are 32, 64 or 128, with at most 4096 cells")
-            }
-            Self::Resolution(width, height) => {
-                write!(f, "no screen is {width}x{height}: it is 256 or 320 by 224, or by 240 on a PAL console")
-            }
-            Self::TilesInTheWay => f.write_str("tiles are in the way: set plane size and split screen before loading"),
-            Self::PlaneCannotScroll => {
-                f.write_str("each plane of a map needs plane A or B to itself, at least 64 cells wide")
-            }
-            Self::CanvasPlace => f.write_str("a canvas must lie within a plane that is at most 64 cells wide"),
-            Self::TooManyEdits => f.write_str("too many changed cells: raise N in MapView<N>"),
-            Self::StreamedCell => f.write_str("that cell's tile is streamed: use copy_cell"),
-            Self::TooManyCopiedTiles => f.write_str("a streamed map's copies come from over 8 places"),
-            Self::AreaTooSmall(columns, rows) => write!(f, "the area needs {columns}x{rows} cells inside any frame"),
-            Self::NotNineSlice(columns, rows) => {
-                write!(f, "a panel's image is {columns}x{rows} cells: both must be multiples of 3")
-            }
-            Self::TooManySheets => f.write_str("over 32 sheets in view"),
-            Self::VblankFull => f.write_str("the next vblank is full: commit first, or queue less at a time"),
-            Self::QueueFull => f.write_str("too many uploads are waiting: commit first"),
+            _ => Ok(()),
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Both ROMs run in BlastEm, and each kernel must give the result that its Rust gives on the host.
 
+use std::collections::BTreeSet;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -10,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use mega_build::{OptLevel, Options, Overrides, Project};
 use mega_emulator::{BlastEm, Headless};
+use mega_isa::Item;
 
 const PACKAGE: &str = env!("CARGO_MANIFEST_DIR");
 /// GCC gets the best of these for each kernel.
@@ -152,8 +154,17 @@ impl Set<'_> {
         let overrides = Overrides { opt_level: Some(OptLevel::S), ..Overrides::default() };
         let project = Project::open(Some(&self.game().join("Cargo.toml")), None)?;
         let built = project.build(&Options { overrides, ..Options::default() })?;
+        let (mut outlined, mut callers) = (BTreeSet::new(), vec!["kernels"]);
+        // A routine counts in full, even if the library shares it.
+        while let Some(caller) = callers.pop() {
+            let is_caller = |name: &str| name.ends_with(caller) || caller == "kernels" && name.contains(caller);
+            let items = built.program.sections.iter().filter(|it| is_caller(&it.name)).flat_map(|it| &it.items);
+            let names = items.flat_map(Item::exprs).filter_map(|expr| built.program.symbols.name(expr.plus?));
+            callers.extend(names.filter(|&name| name.starts_with("outlined.") && outlined.insert(name)));
+        }
+        let is_ours = |name: &str| name.contains("kernels") || outlined.contains(name);
         let functions = built.linked.symbols().iter().filter(|symbol| symbol.kind == mega_isa::SymbolKind::Function);
-        Ok(functions.filter(|symbol| symbol.name.contains("kernels")).map(|symbol| symbol.size).sum())
+        Ok(functions.filter(|symbol| is_ours(&symbol.name)).map(|symbol| symbol.size).sum())
     }
 }
 

@@ -1,6 +1,7 @@
 //! The crash screen, the log, and large state.
 
 use console_tests::{Canvas, case, repository};
+use mega_build::{Options, Project};
 use megadrive::math::Fix16;
 
 /// The screen with the logged registers and backtrace from `row` down.
@@ -48,6 +49,15 @@ fn other_mistakes_are_explained() {
         let log = case(name).log(60).concat();
         assert!(log.contains(explanation) && !log.contains("done"), "{name}: {log}");
     }
+}
+
+#[test]
+fn panics_and_errors_bring_no_code_for_padding() {
+    let project = Project::open(Some(&repository("tests/console/shooter/Cargo.toml")), None).unwrap();
+    let built = project.build(&Options::default()).unwrap();
+    let has = |part: &str| built.linked.symbols().iter().any(|symbol| symbol.name.contains(part));
+    assert!(has("panic_bounds_check") && has("6result13unwrap_failed"));
+    assert!(!has("Formatter12pad_integral") && !has("Formatter3pad") && !has("3fmtReNtB6_7Display"));
 }
 
 #[test]

@@ -70,6 +70,13 @@ fn with_slots(item: &Item, inst: &Inst) -> Item {
     Item::Instruction(real)
 }
 
+/// Whether all that a block does is to call a function that never returns.
+fn only_stops(block: &Block) -> bool {
+    let is_quiet = |inst: &Inst| inst.hidden_effects().is_none() && inst.kind != Kind::Volatile;
+    let (Exit::Unreachable, [rest @ .., last]) = (&block.exit, &block.insts[..]) else { return false };
+    last.callee().is_some() && rest.iter().all(is_quiet)
+}
+
 impl Emitter<'_> {
     fn push(&mut self, real: Instruction) {
         self.items.push(Item::Instruction(real));
@@ -111,10 +118,12 @@ impl Emitter<'_> {
         // What has no origin of its own must not seem to belong to the block that happens to lie before.
         let mut origins = block.insts.iter().map(|inst| inst.origin).chain([block.origin]);
         origins.find(|origin| origin.0.is_some()).into_iter().for_each(|first| self.note(first));
+        let is_cold = block.frequency < self.code.cold_below || only_stops(block);
+        self.note_cold(is_cold);
         for inst in &block.insts[..block.insts.len() - usize::from(tail_call.is_some())] {
             self.note(inst.origin);
             // Assembly may count its cycles.
-            self.note_cold(block.frequency < self.code.cold_below && !matches!(inst.kind, Kind::Inline { .. }));
+            self.note_cold(is_cold && !matches!(inst.kind, Kind::Inline { .. }));
             match inst.kind {
                 Kind::Inline { text, .. } => {
                     self.items.extend(self.code.inline[text as usize].iter().map(|item| with_slots(item, inst)))

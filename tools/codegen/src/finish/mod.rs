@@ -6,6 +6,7 @@ mod check;
 mod clearing;
 mod compare;
 mod copies;
+mod doubling;
 mod emit;
 mod flags;
 mod frame;
@@ -55,6 +56,7 @@ pub fn arrange(code: &mut Code, goal: Goal) -> Vec<usize> {
     if limit > 0.0 {
         tails::run(code, limit);
         code.blocks.iter_mut().filter(|block| block.frequency < limit).for_each(peephole::shorten_constants);
+        code.blocks.iter_mut().filter(|block| block.frequency < limit).for_each(doubling::run);
         branch::thread_jumps(code);
     }
     let mut order = layout::run(code);

@@ -16,7 +16,8 @@ pub fn run(code: &mut Code, limit: f32) {
     for number in 1..code.blocks.len() {
         let block = &code.blocks[number];
         let goes_one_way = matches!(block.exit, Exit::Jump(_) | Exit::Return(_) | Exit::Unreachable);
-        if !goes_one_way || block.insts.is_empty() || block.frequency >= limit {
+        let is_apart = code.keeps_panics_apart && block.exit == Exit::Unreachable;
+        if !goes_one_way || is_apart || block.insts.is_empty() || block.frequency >= limit {
             continue;
         }
         let partners = earlier.entry(block.exit.clone()).or_default();

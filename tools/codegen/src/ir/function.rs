@@ -116,12 +116,14 @@ pub struct Call {
     pub pointers: Vec<Object>,
     /// `None` if no access may move across it.
     pub effects: Option<Effects>,
+    /// For a run of moves: the helper that does the same with its two operands and this length.
+    pub helper: Option<(Helper, u32)>,
 }
 
 impl Call {
     /// One of which nothing more is known.
     pub fn new(target: Target, args: Vec<(Reg, Size)>, results: Vec<(Reg, Size)>, clobbers: RegSet) -> Self {
-        Self { target, args, results, clobbers, cold: false, pointers: Vec::new(), effects: None }
+        Self { target, args, results, clobbers, cold: false, pointers: Vec::new(), effects: None, helper: None }
     }
 }
 
@@ -163,6 +165,8 @@ pub struct Function {
     /// Whether the source asks that it not be inlined, or that it lie in a place of its own, as a handler does.
     pub is_noinline: bool,
     pub is_pinned: bool,
+    /// Whether it is `#[cold]`, or always calls a function that is.
+    pub is_cold: bool,
     pub heat: Option<Heat>,
     #[serde(skip)]
     pub analyses: Cache,
@@ -182,6 +186,10 @@ impl Function {
 
     pub fn block_ids(&self) -> impl DoubleEndedIterator<Item = BlockId> + use<> {
         (0..self.blocks.len() as u32).map(BlockId)
+    }
+
+    pub fn returns(&self) -> bool {
+        self.blocks.iter().any(|block| block.exit.kind == ExitKind::Return)
     }
 
     pub fn add_block(&mut self, block: Block) -> BlockId {

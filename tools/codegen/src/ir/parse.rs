@@ -208,7 +208,8 @@ impl<'a> Parser<'a> {
                 text.parse::<f32>().map_err(|_| format!("`{text}` is not a number"))
             };
             let [rate, cold_below] = self.list(decimal)?[..] else { return Err("heat has two numbers".into()) };
-            self.function.heat = Some(Heat { rate, cold_below, goal: self.one_of("`hot`, `warm` or `cold`", &GOALS)? });
+            let goal = self.one_of("`hot`, `warm` or `cold`", &GOALS)?;
+            self.function.heat = Some(Heat { rate, cold_below, goal, ..Heat::default() });
         }
         Ok(())
     }

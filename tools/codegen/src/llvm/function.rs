@@ -71,6 +71,7 @@ pub struct Body {
     /// The function of the source.
     pub debug: Option<NodeId>,
     pub is_noinline: bool,
+    pub is_cold: bool,
 }
 
 #[derive(Debug)]

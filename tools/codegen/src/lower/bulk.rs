@@ -46,12 +46,15 @@ impl Lowering<'_, '_> {
         source: Operand,
         inputs: &[(Reg, Size, Value)],
         stepped: &[Reg],
+        helper: Option<Helper>,
     ) {
         let step = |&(_, size): &(u32, Size)| {
             Item::Instruction(Instruction::binary(Opcode::Move, size, source, Operand::PostIncrement(TO)))
         };
         let overwritten: Vec<(Reg, Size)> = stepped.iter().map(|&reg| (reg, Size::Long)).collect();
         self.inline(pieces.iter().map(step).collect(), inputs, &overwritten);
+        let length = pieces.iter().map(|piece| piece.1.bytes()).sum();
+        self.b.calls.last_mut().into_iter().for_each(|call| call.helper = helper.map(|helper| (helper, length)));
     }
 
     /// `Helper::Memcpy` or `Helper::Memmove`.
@@ -78,7 +81,8 @@ impl Lowering<'_, '_> {
             }
             Some(pieces) if !may_overlap => {
                 let inputs = [(TO, Size::Long, to.address), (FROM, Size::Long, from.address)];
-                self.run_of_moves(&pieces, Operand::PostIncrement(FROM), &inputs, &[TO, FROM]);
+                let helper = Some(helper).filter(|_| !to.volatile && !from.volatile);
+                self.run_of_moves(&pieces, Operand::PostIncrement(FROM), &inputs, &[TO, FROM], helper);
             }
             _ => _ = self.b.emit(Op::Helper(helper), Size::Long, &[to.address, from.address, length]),
         }
@@ -99,6 +103,7 @@ impl Lowering<'_, '_> {
                 Operand::Reg(PATTERN),
                 &[(TO, Size::Long, to.address), (PATTERN, size, pattern)],
                 &[TO],
+                Some(Helper::Memset).filter(|_| !to.volatile),
             ),
             None => _ = self.b.emit(Op::Helper(Helper::Memset), Size::Long, &[to.address, byte, length]),
         }

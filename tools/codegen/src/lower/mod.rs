@@ -58,7 +58,7 @@ pub fn function(globals: &mut Globals, id: GlobalId, body: &Body, goal: Goal) ->
     let mut function = Function::default();
     let mut lowering = Lowering::new(&mut function, globals, id, goal);
     lowering.b.start = lowering.globals.start(lowering.module, body.debug);
-    lowering.b.is_noinline = body.is_noinline;
+    (lowering.b.is_noinline, lowering.b.is_cold) = (body.is_noinline, body.is_cold);
     let (signature, convention) = lowering.signature_of(id)?;
     lowering.locals.resize(body.local_count.max(signature.params.len()), None);
     for (index, limbs) in lowering.receive(&signature, &convention).into_iter().enumerate() {

@@ -109,9 +109,11 @@ pub struct Code {
     pub saved: RegSet,
     pub unwanted: RegSet,
     pub style: Style,
-    /// A profile has found the blocks cold whose frequency is less than this.
+    /// The blocks are cold whose frequency is less than this.
     pub cold_below: f32,
-    /// How often it found the function to be called in a frame's worth of work.
+    /// Whether each call that never returns stays apart, so that a backtrace has its line.
+    pub keeps_panics_apart: bool,
+    /// How often a profile found the function to be called in a frame's worth of work.
     pub rate: Option<f32>,
     /// That of the prologue.
     pub origin: Origin,

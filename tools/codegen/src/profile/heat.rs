@@ -5,9 +5,10 @@
 
 use crate::Goal;
 use crate::analysis::{Cfg, Frequencies, Loops};
+use crate::cold::Warmth;
 use crate::convention::Style;
 use crate::interprocedural::CallGraph;
-use crate::ir::{ExitKind, Function, Heat, Op};
+use crate::ir::{Function, Heat, Op};
 use crate::program::Pending;
 
 /// Rates are runs in this many cycles of work, which is one frame's worth at 60 Hz.
@@ -39,14 +40,13 @@ pub fn measure(function: &mut Function, calls: u64, cycles: u64) {
 }
 
 /// Decides what to favour in each function, and which of its blocks are cold. Callers come first.
-pub fn spread(functions: &mut [Pending], graph: &CallGraph) {
+pub fn spread(functions: &mut [Pending], graph: &CallGraph, warmths: &[Warmth]) {
     let mut rates = vec![0f32; functions.len()];
-    for &number in graph.postorder.iter().rev() {
+    for &number in graph.postorder.iter().rev().filter(|&&number| warmths[number] != Warmth::Panic) {
         let function = &mut functions[number].function;
         let frequencies = frequencies(function);
         let busiest = function.block_ids().map(|block| frequencies.block(block)).fold(1.0, f32::max);
-        let returns = function.blocks.iter().any(|block| block.exit.kind == ExitKind::Return);
-        let has_unseen_callers = returns && (function.style != Style::Private || graph.is_reentered[number]);
+        let has_unseen_callers = function.returns() && (function.style != Style::Private || graph.is_reentered[number]);
         let own = match function.heat {
             _ if function.is_pinned => PINNED,
             None => UNKNOWN,

@@ -71,6 +71,8 @@ impl Selector<'_> {
 
     /// The block before the outermost loop that makes no call, or else before this one, if that runs less often.
     fn hoisting_place(&self) -> Option<BlockId> {
+        // Loading it there is no shorter, and takes a register from others.
+        self.function.heat.is_none_or(|heat| heat.goal != Some(crate::Goal::Size)).then_some(())?;
         let mut around = self.loops.around(self.block);
         let innermost = around.next()?;
         let id = around.take_while(|&id| !self.has_call[id]).last().unwrap_or(innermost);

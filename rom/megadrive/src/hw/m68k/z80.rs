@@ -225,9 +225,11 @@ fn restart() {
 }
 
 /// Silences both sound chips and leaves the Z80 idling. Interrupts must be masked.
+#[inline(never)]
 pub fn silence() {
     DRIVER_RUNS.get().set(false);
-    load(IDLE_PROGRAM.as_chunks::<1>().0);
+    // Hiding the length keeps the loop from being unrolled.
+    load(core::hint::black_box(IDLE_PROGRAM.as_chunks::<1>().0));
     restart();
     silence_psg();
 }

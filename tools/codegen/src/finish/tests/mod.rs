@@ -285,6 +285,19 @@ fn constants_take_fewer_words() {
 }
 
 #[test]
+fn doublings_become_one_shift() {
+    let applies =
+        |text: &str| preserves(|code| doubling::run(&mut code.blocks[0]), vec![end(text)], &[(D0, Size::Long)]);
+    for s in ["b", "w", "l"] {
+        assert!(applies(&"add.S d0,d0; add.S d0,d0".replace('S', s)));
+        assert!(applies(&"lsl.S #6,d0; add.S d0,d0; add.S d0,d0; add.S d0,d0".replace('S', s)));
+    }
+    assert!(
+        !["add.w d0,d0; add.l d0,d0", "add.w d1,d1; add.w d0,d0", "lsl.w #8,d0; add.w d0,d0"].into_iter().any(applies)
+    );
+}
+
+#[test]
 fn pointers_step_as_they_are_used() {
     for (size, s) in SIZES {
         let n = size.bytes();

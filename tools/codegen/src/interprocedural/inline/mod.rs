@@ -9,8 +9,8 @@ mod graft;
 #[cfg(test)]
 mod tests;
 
+use mega_isa::Symbols;
 use mega_isa::sources::Sources;
-use mega_isa::{Item, Section, SymbolKind, Symbols};
 use rustc_hash::FxHashMap;
 
 use self::cost::{Cost, Known};
@@ -180,13 +180,10 @@ impl Inliner<'_> {
         }
         let (original, copy) = (&self.functions[number], self.functions.len());
         let name = format!("{}.{}", original.name, self.copies.keys().filter(|key| key.0 == number).count() + 1);
-        let (symbol, mut function) = (self.symbols.private(&name), original.function.clone());
-        self.symbols.set_kind(symbol, SymbolKind::Function);
+        let mut function = original.function.clone();
         graft::bind(&mut function, known);
         function.heat = function.heat.map(|_| Heat::default());
-        let section =
-            Section { name: format!(".text.{name}"), align: 2, keep: false, items: vec![Item::Label(symbol)] };
-        self.functions.push(Pending { name, symbol, section, function, trace: original.trace });
+        self.functions.push(Pending { trace: original.trace, ..Pending::new(name, function, self.symbols) });
         self.copies.insert((number, known.clone()), copy);
         self.note_copy(number);
         self.tidy(copy).map(|()| copy)

@@ -32,6 +32,7 @@ impl Parser<'_, '_> {
         }
         Ok(Body {
             is_noinline: false,
+            is_cold: false,
             blocks: blocks.into_iter().map(|(_, block)| block).collect(),
             local_count: self.locals.len(),
             addressed: std::mem::take(&mut self.addressed),

@@ -56,11 +56,10 @@ impl<'a> Module<'a> {
             .and_then(|_| {
                 let debug = Parser::at(self, entity.start).attached("!dbg");
                 let words = Parser::at(self, entity.start).rest_of_line().split(' ');
-                let mut attributes =
-                    words.flat_map(|word| self.attributes.get(word).copied().unwrap_or(word).split(' '));
-                let is_noinline = attributes.any(|word| word == "noinline");
+                let attributes = words.flat_map(|word| self.attributes.get(word).copied().unwrap_or(word).split(' '));
+                let [is_noinline, is_cold] = ["noinline", "cold"].map(|name| attributes.clone().any(|it| it == name));
                 parser.skip_line();
-                Ok(Body { debug, is_noinline, ..parser.body()? })
+                Ok(Body { debug, is_noinline, is_cold, ..parser.body()? })
             })
             .map_err(|error| error.within(&entity.name))
     }

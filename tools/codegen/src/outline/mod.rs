@@ -3,6 +3,12 @@
 //! `BSR` and `RTS` keep every register and flag, so only operands that count from the stack pointer change. A run that
 //! ends in a call jumps to the callee, which then sees the stack that it always did.
 
+mod arguments;
+mod chains;
+pub mod expressions;
+#[cfg(test)]
+mod tests;
+
 use std::collections::BinaryHeap;
 
 use mega_isa::{Cond, Expr, Instruction, Item, Note, Opcode, Operand, Program, Reg, Section, Size, SymbolKind, Width};
@@ -91,9 +97,12 @@ impl Text {
         repeats
     }
 
+    fn is_call(&self, index: usize) -> bool {
+        self.distinct[self.numbers[index] as usize].opcode == Opcode::Bcc(Cond::T)
+    }
+
     fn body(&self, start: usize, length: usize) -> impl Iterator<Item = Instruction> {
-        let last = self.distinct[self.numbers[start + length - 1] as usize];
-        let ending = (last.opcode != Opcode::Bcc(Cond::T)).then_some(Instruction::nullary(Opcode::Rts));
+        let ending = (!self.is_call(start + length - 1)).then_some(Instruction::nullary(Opcode::Rts));
         self.numbers[start..start + length].iter().map(|&number| self.distinct[number as usize]).chain(ending)
     }
 
@@ -127,8 +136,24 @@ fn bytes(mut real: Instruction) -> u32 {
     }
 }
 
-/// Takes the run that saves most, until none saves anything. Also drops the notes that say what is cold.
+/// Shrinks the cold code of a finished program, and drops the notes that say what is cold.
 pub fn run(program: &mut Program) {
+    arguments::run(program);
+    let routines = share_runs(program);
+    for Section { items, .. } in &mut program.sections {
+        chains::run(items, &mut program.symbols);
+        items.retain(|item| !matches!(item, Item::Note(Note::Cold(_))));
+    }
+    // In the first 32 KiB, a short call reaches a routine from anywhere. Beside its only caller, a shorter one may.
+    let mut sections: Vec<_> =
+        std::mem::take(&mut program.sections).into_iter().zip(0..).map(|(it, number)| (Some(number), it)).collect();
+    sections.extend(routines);
+    sections.sort_by_key(|&(place, _)| place);
+    program.sections = sections.into_iter().map(|(_, section)| section).collect();
+}
+
+/// Takes the run that saves most, until none saves anything. Gives the routines, each with its only caller's section.
+fn share_runs(program: &mut Program) -> Vec<(Option<usize>, Section)> {
     let text = Text::of(program);
     let (mut repeats, mut is_taken) = (text.repeats(), vec![false; text.numbers.len()]);
     let gains = repeats.iter_mut().map(|(length, starts)| text.gain(*length, starts, &is_taken));
@@ -154,9 +179,9 @@ pub fn run(program: &mut Program) {
         }
         let heading = [Item::Label(symbol), Item::Note(Note::Frame { depth: 0, saved: 0 })];
         let items = heading.into_iter().chain(text.body(starts[0], length).map(Item::Instruction)).collect();
-        shared.push(Section { name: format!(".text.{name}"), align: 2, keep: false, items });
+        let caller =
+            Some(text.places[starts[0]].0).filter(|&it| starts.iter().all(|&start| text.places[start].0 == it));
+        shared.push((caller, Section { name: format!(".text.{name}"), align: 2, keep: false, items }));
     }
-    program.sections.iter_mut().for_each(|it| it.items.retain(|item| !matches!(item, Item::Note(Note::Cold(_)))));
-    // In the first 32 KiB, a short call reaches them from anywhere.
-    program.sections.splice(..0, shared);
+    shared
 }
