@@ -117,7 +117,6 @@ impl Video {
     }
 
     /// All that most frames have no need of, behind one test.
-    #[cold]
     fn close_eventful_frame(&mut self) {
         // Each table goes ahead of all that is queued, so the colours, which must not be late, are queued last.
         let fades = palette::queue_colors(self);
@@ -184,6 +183,8 @@ fn queue_changes() {
     let (state, palettes) = video.state_with(&PALETTES);
     sprite::queue_table(state);
     if state.queue.eventful | palettes.changed {
+        // A fade comes here in every frame, so the function is not `#[cold]`, which would make it small.
+        core::hint::cold_path();
         video.close_eventful_frame();
     } else {
         state.queue.close();
