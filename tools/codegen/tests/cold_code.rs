@@ -52,6 +52,24 @@ fn start_up_is_small_but_for_what_its_loops_call() {
 }
 
 #[test]
+fn a_screen_that_runs_once_is_fast_if_its_loop_is_long() {
+    let is_screen_small = |stores: usize| {
+        let work = |count| "store volatile i32 1, ptr @port, align 2\n".repeat(count);
+        let program = format!(
+            "@port = external global i32\ndeclare void @commit()\n\
+             define internal void @screen() noinline {{\nbr label %turn\nturn:\n{}call void @commit()\n\
+             %x = load volatile i32, ptr @port, align 2\n%y = mul i32 %x, %x\nstore volatile i32 %y, ptr @port, align 2\n\
+             {IF}, label %turn, label %done\ndone:\nret void\n}}\n\
+             define void @__m68k_main() {{\ncall void @screen()\nbr label %turn\nturn:\n{}br label %turn\n}}\n",
+            work(stores),
+            work(200)
+        );
+        function(&listing(&program, Goal::Speed), "screen").contains("__m68k_mul32")
+    };
+    assert_eq!([1, 70].map(is_screen_small), [true, false]);
+}
+
+#[test]
 fn a_program_that_works_and_then_idles_has_no_start_up() {
     assert!(!is_small("", &format!("{CALL}\n{FRAME}"), "", ""));
 }

@@ -9,7 +9,7 @@ use mega_isa::{Section, Size};
 
 pub use self::warmth::Warmth;
 use crate::Goal;
-use crate::analysis::{Cfg, Frequencies, Loop, Loops};
+use crate::analysis::{Cfg, Frequencies, Loops};
 use crate::interprocedural::CallGraph;
 use crate::ir::{BlockId, Function, Heat, Op, Value};
 use crate::machine::Code;
@@ -38,17 +38,19 @@ pub fn find(functions: &mut [Pending], graph: &CallGraph, sections: &[Section], 
     }
 }
 
-/// Whether much time may go in its own loops: the main loop, or one without calls that is nested or has slow arithmetic.
+/// Whether much time may go in its own loops: the main loop, a long one such as a title screen's, or one without calls
+/// that is nested or has slow arithmetic.
 fn may_work_long(function: &Function) -> bool {
+    const LONG_LOOP: usize = 64;
     let is_slow = |&value: &Value| match function[value].op {
         Op::Mul => !function.is_floating(function[value].args[1]),
         op => op.may_trap(),
     };
-    let is_tight = |each: &Loop| {
-        !each.has_call(function)
-            && (each.parent.is_some() || each.blocks.iter().flat_map(|&it| &function[it].body).any(is_slow))
-    };
-    Loops::of(function).all.iter().any(|each| !function.returns() || is_tight(each))
+    Loops::of(function).all.iter().any(|each| {
+        let body = || each.blocks.iter().flat_map(|&it| &function[it].body);
+        let is_tight = !each.has_call(function) && (each.parent.is_some() || body().any(is_slow));
+        !function.returns() || is_tight || body().count() >= LONG_LOOP
+    })
 }
 
 /// Gives the copies and fills that lowering wrote out in cold blocks back to the helpers.
