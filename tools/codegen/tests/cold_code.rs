@@ -118,3 +118,19 @@ fn repeated_arithmetic_is_shared_only_for_size() {
     let shifts = |goal| listing(&program, goal).matches("#7,").count();
     assert_eq!([Goal::Speed, Goal::Size].map(shifts), [5, 1]);
 }
+
+#[test]
+fn the_lighter_way_of_a_branch_comes_last_however_great_the_weights() {
+    let first_arm_is_last = |weights: &str| {
+        let program = format!(
+            "@port = external global i32\ndefine void @f() {{\n{IF}, label %a, label %b, !prof !0\n\
+             a:\nstore volatile i32 1111, ptr @port, align 2\nret void\n\
+             b:\nstore volatile i32 2222, ptr @port, align 2\nret void\n}}\n\
+             !0 = !{{!\"branch_weights\", {weights}}}\n"
+        );
+        let listing = listing(&program, Goal::Speed);
+        listing.find("#1111").unwrap() > listing.find("#2222").unwrap()
+    };
+    let weights = ["i32 1, i32 2000", "i32 2000, i32 1", "i32 70000, i32 -5", "i32 -5, i32 70000"];
+    assert_eq!(weights.map(first_arm_is_last), [true, false, true, false]);
+}

@@ -197,8 +197,10 @@ impl<D> Entity<D> {
     /// }
     /// # Ok::<(), Error>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn despawn(&mut self) {
+        // A game's loop lets most entities live. Only if rustc itself inlines this does the hint reach that loop's tests.
+        core::hint::cold_path();
         self.end(Status::Gone);
         // It takes no more steps. Unlike adding a duty, this reads nothing in a game's loop.
         self.duties = duties::UNSETTLED;

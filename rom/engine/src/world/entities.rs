@@ -50,8 +50,10 @@ impl<D, const ENTITIES: usize, const PARTICLES: usize, const EDITS: usize> World
 
     /// Removes an entity, with no event, and says whether it was there.
     #[doc(alias("SPR_releaseSprite"))]
-    #[inline]
+    #[inline(always)]
     pub fn despawn(&mut self, handle: Handle) -> bool {
+        // As in `Entity::despawn`.
+        core::hint::cold_path();
         self.find_awake(handle).map(|slot| self.slots.entities.get_mut(slot).despawn()).is_some()
     }
 

@@ -148,6 +148,8 @@ unsafe fn draw_in_place(frame: &mut Frame<'_>, volley: Volley<'_>, look: &DrawCa
         if (at.y as u16) < rows {
             // SAFETY: by the caller's promise.
             unsafe { batch.draw(cell, size, at.wrapping_add(TO_BATCH + Point::new(0, top))) };
+        } else {
+            core::hint::cold_path();
         }
     });
     // SAFETY: it is this frame's batch, and nothing else has been drawn.
@@ -167,6 +169,8 @@ unsafe fn draw_ahead(frame: &mut Frame<'_>, volley: Volley<'_>, look: &DrawCache
         if spot.plus(origin).is_before(end) {
             // SAFETY: by the caller's promise.
             unsafe { batch.draw(cell, size, spot.plus(origin).pixel()) };
+        } else {
+            core::hint::cold_path();
         }
     });
     // SAFETY: it is this frame's batch, and nothing else has been drawn.

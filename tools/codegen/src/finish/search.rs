@@ -9,6 +9,8 @@ use crate::machine::{Block, Code, Exit, Inst};
 
 /// A test must hold less often than this.
 const SELDOM: f32 = 0.3;
+/// A test that holds this often is known to, as by `cold_path` on its other way.
+const LIKELY: f32 = 0.8;
 /// The share of turns in which an event is taken to happen.
 const EVENT: f32 = 0.15;
 /// How many blocks of an arm are searched for further tests.
@@ -51,7 +53,7 @@ pub fn step_early(code: &mut Code) {
     let (live_in, predecessors) = (live_in(code), code.predecessors());
     for number in 0..code.blocks.len() {
         let Some((cond, ways @ [mut found, latch], share)) = before_count(code, number, true) else { continue };
-        let is_guessed = code.rate.is_none() && is_event(code, &code.blocks[number], cond, ways);
+        let is_guessed = code.rate.is_none() && share < LIKELY && is_event(code, &code.blocks[number], cond, ways);
         let new_share = if is_guessed { share.min(EVENT) } else { share };
         let (steps, frequency) = (code.blocks[latch].insts.clone(), code.blocks[number].frequency);
         let wanted = steps.iter().filter_map(as_increment).filter(|step| live_in[found].contains(step.0));

@@ -79,6 +79,20 @@ fn a_rare_test_joins_the_count() {
 }
 
 #[test]
+fn a_test_that_is_known_to_hold_keeps_its_branch() {
+    let joins = |bias| {
+        let test = Block { bias, ..block("cmp.b d1,d0", Exit::Branch(Cond::Hi, [4, 2])) };
+        let count = Block { bias: 0.9, ..block("", Exit::Count(D2, [1, 3])) };
+        let blocks = vec![block("", Exit::Jump(1)), test, count, end(""), block("move.b d0,d1", Exit::Jump(2))];
+        let mut code = Code { blocks, ..Code::default() };
+        search::step_early(&mut code);
+        search::form_dbcc(&mut code);
+        code.blocks.iter().any(|block| matches!(block.exit, Exit::Search(..)))
+    };
+    assert_eq!([0.5, 0.95].map(joins), [true, false]);
+}
+
+#[test]
 fn an_indexed_operand_makes_the_sum() {
     for (text, result) in [
         ("lea 5(a1),a0; add.w d0,a0", A0),

@@ -130,8 +130,9 @@ impl Parser<'_, '_> {
     fn unlikely_target(&self) -> Option<usize> {
         const LOPSIDED: u64 = 100;
         let weights = self.attachment("!prof")?;
-        let weights: Vec<u64> =
-            weights.iter().filter_map(|item| item.strip_prefix("i32 ")?.parse::<u32>().ok().map(u64::from)).collect();
+        // They are unsigned, but printed with a sign.
+        let weight = |item: &str| Some(u64::from(item.strip_prefix("i32 ")?.parse::<i32>().ok()?.cast_unsigned()));
+        let weights: Vec<u64> = weights.iter().filter_map(|item| weight(item)).collect();
         let [first, second] = weights[..] else { return None };
         [first * LOPSIDED < second, second * LOPSIDED < first].iter().position(|&rare| rare)
     }
