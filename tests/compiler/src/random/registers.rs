@@ -21,7 +21,7 @@ impl Generator {
             "for v in y { if a >= *v { b = a.wrapping_sub(*v); *v = b; } a = a.rotate_left(3) ^ b; }".to_owned(),
             "for v in y { (a, b) = (b, a); if *v & 1 == 0 { *v ^= a; } }".to_owned(),
             format!(
-                "let (p, q, r) = (y[0] as u16, y[1] as u16, y[2] as u16); \
+                "if y.len() < 4 {{ return a; }} let (p, q, r) = (y[0] as u16, y[1] as u16, y[2] as u16); \
                  if (p ^ {mask}) > (q & {mask}) || (r | {mask}) < p.wrapping_add({mask}) {{ \
                  a = ((a as u32 ^ {mask}).rotate_left(16) | {mask}).wrapping_add(y[3] as u32 & {mask}).swap_bytes() as {ty}; }}"
             ),
